@@ -1,0 +1,32 @@
+cmake_minimum_required(VERSION 3.22)
+project(acc2cuda VERSION 0.1.0 LANGUAGES C CXX)
+
+option(ACC2CUDA_TRANSLATOR "Build the translator and the drivers, which need LLVM 22" ON)
+option(ACC2CUDA_TESTS "Build the tests" OFF)
+option(ACC2CUDA_WERROR "Treat warnings as errors" OFF)
+
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+add_compile_options(-Wall -Wextra $<$<BOOL:${ACC2CUDA_WERROR}>:-Werror>)
+include_directories(include lib)
+
+# The build tree has the layout of an install, so the programs find their files in one way.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include SYMBOLIC)
+install(DIRECTORY include/ DESTINATION include)
+
+find_package(CUDAToolkit REQUIRED)
+add_subdirectory(lib/Runtime)
+add_subdirectory(lib/Simulator)
+if(ACC2CUDA_TRANSLATOR)
+  add_subdirectory(lib)
+  add_subdirectory(tools)
+endif()
+if(ACC2CUDA_TESTS)
+  add_subdirectory(test)
+endif()

@@ -1,0 +1,21 @@
+// Keeps the meaning of C source that is compiled as C++.
+#ifndef ACC2CUDA_CLANGUAGE_H
+#define ACC2CUDA_CLANGUAGE_H
+
+#include "acc2cuda/Cuda.h"
+
+namespace acc2cuda {
+
+/// Converts as C does, to a type that has no name to cast to.
+template <typename From> struct Converted {
+  From Value;
+  template <typename To> __host__ __device__ operator To() const { return (To)Value; }
+};
+
+template <typename From> __host__ __device__ Converted<From> converted(From Value) {
+  return {Value};
+}
+
+} // namespace acc2cuda
+
+#endif

@@ -1,0 +1,85 @@
+// The shape and the arguments of a kernel launch.
+#ifndef ACC2CUDA_LAUNCH_H
+#define ACC2CUDA_LAUNCH_H
+
+#include <cstddef>
+
+namespace acc2cuda {
+
+/// The size of a block, in threads.
+struct Block {
+  explicit constexpr Block(long long X, long long Y = 1, long long Z = 1) : x(X), y(Y), z(Z) {}
+  constexpr long long size() const { return x * y * z; }
+
+  long long x, y, z;
+};
+
+/// Cuts a block to CUDA's limits, outer dimensions first.
+constexpr Block withinLimits(const Block &Wanted) {
+  const auto AtMost = [](long long Size, long long Most) { return Size < Most ? Size : Most; };
+  const long long X = AtMost(Wanted.x, 1024);
+  const long long Y = AtMost(Wanted.y, 1024 / X);
+  return Block(X, Y, AtMost(AtMost(Wanted.z, 64), 1024 / X / Y));
+}
+
+/// The size of a grid, in blocks, cut to what CUDA allows. Kernels stride over what is left.
+struct Grid {
+  explicit constexpr Grid(long long X, long long Y = 1, long long Z = 1)
+      : x(clamp(X, 0x7fffffff)), y(clamp(Y, 0xffff)), z(clamp(Z, 0xffff)) {}
+  constexpr long long size() const { return x * y * z; }
+
+  long long x, y, z;
+
+private:
+  static constexpr long long clamp(long long Value, long long Most) {
+    if (Value < 1)
+      return 1;
+    return Value < Most ? Value : Most;
+  }
+};
+
+constexpr long long blocksFor(long long Trips, long long PerBlock) {
+  return PerBlock < 1 ? 1 : Trips / PerBlock + (Trips % PerBlock != 0 ? 1 : 0);
+}
+
+/// Shares \p Threads among two or three loops, innermost first, so that a short loop idles few
+/// of them. Each size is a power of two.
+constexpr Block fitBlock(long long Threads, long long TripsX, long long TripsY,
+                         long long TripsZ = 1) {
+  const auto Cover = [](long long Trips, long long Most) {
+    long long Size = 1;
+    while (Size < Trips && Size * 2 <= Most)
+      Size *= 2;
+    return Size;
+  };
+  const long long X = Cover(TripsX, Threads < 128 ? Threads : 128);
+  const long long Y = Cover(TripsY, Threads / X);
+  const long long Z = Cover(TripsZ, Threads / X / Y < 64 ? Threads / X / Y : 64);
+  return Block(Cover(TripsX, Threads / Y / Z), Y, Z);
+}
+
+/// Where a kernel puts the result of a reduction, and its working space.
+template <typename T> struct Reduction {
+  T *Target;
+  /// The variable's value before the kernel is in the target, or else in Initial.
+  bool TargetIsSet;
+  T Initial;
+  T *BlockTotals;
+  unsigned *FinishedBlocks;
+};
+
+/// A kernel and its arguments, with the types erased.
+struct KernelCall {
+  using Function = void (*)();
+
+  Function Kernel;
+  void **Arguments;
+  const std::size_t *ArgumentSizes;
+  std::size_t ArgumentCount;
+  /// Calls the kernel as a host function. Null in code that nvcc built.
+  void (*Simulate)(Function Kernel, void **Arguments);
+};
+
+} // namespace acc2cuda
+
+#endif

@@ -1,0 +1,134 @@
+// Trip counts, and the ways in which a thread walks its share of a loop.
+#ifndef ACC2CUDA_LOOPS_H
+#define ACC2CUDA_LOOPS_H
+
+#include "acc2cuda/Cuda.h"
+
+#include <type_traits>
+
+namespace acc2cuda {
+
+/// std::min and std::max, for both host and device.
+template <typename T> __host__ __device__ constexpr const T &minimum(const T &A, const T &B) {
+  return B < A ? B : A;
+}
+
+template <typename T> __host__ __device__ constexpr const T &maximum(const T &A, const T &B) {
+  return A < B ? B : A;
+}
+
+__host__ __device__ constexpr long long floorDivide(long long Dividend, long long Divisor) {
+  return Dividend / Divisor - (Dividend % Divisor < 0 ? 1 : 0);
+}
+
+namespace detail {
+
+/// How many of 0, Step, 2 * Step, ... lie below, or up to, the distance from Low to High.
+template <bool Inclusive, typename A, typename B>
+__host__ __device__ constexpr long long countSteps(A From, B To, long long Step) {
+  using Common = std::common_type_t<A, B>;
+  const auto Low = static_cast<Common>(From);
+  const auto High = static_cast<Common>(To);
+  if (Inclusive ? !(Low <= High) : !(Low < High))
+    return 0;
+  unsigned long long Last = 0;
+  if constexpr (std::is_floating_point_v<Common>) {
+    const double Distance = static_cast<double>(High) - static_cast<double>(Low);
+    Last = static_cast<unsigned long long>(Distance);
+    Last -= !Inclusive && static_cast<double>(Last) == Distance ? 1 : 0;
+  } else if constexpr (std::is_pointer_v<Common>) {
+    Last = High - Low - (Inclusive ? 0 : 1);
+  } else {
+    Last = static_cast<unsigned long long>(High) - static_cast<unsigned long long>(Low) -
+           (Inclusive ? 0 : 1);
+  }
+  return static_cast<long long>(Last / static_cast<unsigned long long>(Step) + 1);
+}
+
+} // namespace detail
+
+/// The trips of `for (i = First; i < Limit; i += Step)`.
+template <typename A, typename B>
+__host__ __device__ constexpr long long tripsBelow(A First, B Limit, long long Step = 1) {
+  return detail::countSteps<false>(First, Limit, Step);
+}
+
+/// The trips of `for (i = First; i <= Limit; i += Step)`.
+template <typename A, typename B>
+__host__ __device__ constexpr long long tripsUpTo(A First, B Limit, long long Step = 1) {
+  return detail::countSteps<true>(First, Limit, Step);
+}
+
+/// The trips of `for (i = First; i > Limit; i -= Step)`.
+template <typename A, typename B>
+__host__ __device__ constexpr long long tripsAbove(A First, B Limit, long long Step = 1) {
+  return detail::countSteps<false>(Limit, First, Step);
+}
+
+/// The trips of `for (i = First; i >= Limit; i -= Step)`.
+template <typename A, typename B>
+__host__ __device__ constexpr long long tripsDownTo(A First, B Limit, long long Step = 1) {
+  return detail::countSteps<true>(Limit, First, Step);
+}
+
+/// Calls Body for First, First + Stride, ..., at most Count times and below Limit. A full set has
+/// no test between its calls, which lets nvcc issue all of their loads together.
+template <int Count, typename Counter, typename Function>
+__device__ __forceinline__ void unrolled(Counter First, unsigned Stride, Counter Limit,
+                                         Function Body) {
+  using Signed = std::make_signed_t<Counter>;
+  if (First + (Count - 1) * static_cast<Counter>(Stride) < Limit) {
+#ifdef __CUDACC__
+#pragma unroll
+#endif
+    for (int Step = 0; Step < Count; ++Step)
+      Body(static_cast<Signed>(First) + Step * static_cast<Signed>(Stride));
+  } else {
+#ifdef __CUDACC__
+#pragma unroll 1
+#endif
+    for (Counter At = First; At < Limit; At += Stride)
+      Body(static_cast<Signed>(At));
+  }
+}
+
+/// Walks collapsed loops from position Start in steps of Stride. Only the constructor divides.
+template <typename Counter, int Depth> class Odometer {
+public:
+  template <typename... Trips>
+  __device__ Odometer(Counter Start, Counter Stride, Trips... OutermostFirst)
+      : Limits{static_cast<Counter>(OutermostFirst)...} {
+    for (int Loop = Depth - 1; Loop > 0; --Loop) {
+      const Counter Limit = Limits[Loop] == 0 ? 1 : Limits[Loop];
+      Limits[0] = Limits[Loop] == 0 ? 0 : Limits[0];
+      Digits[Loop] = Start % Limit;
+      Steps[Loop] = Stride % Limit;
+      Start /= Limit;
+      Stride /= Limit;
+    }
+    Digits[0] = Start;
+    Steps[0] = Stride;
+  }
+
+  __device__ bool running() const { return Digits[0] < Limits[0]; }
+  __device__ Counter operator[](int Loop) const { return Digits[Loop]; }
+
+  __device__ void advance() {
+    Counter Carry = 0;
+    for (int Loop = Depth - 1; Loop > 0; --Loop) {
+      Digits[Loop] += Steps[Loop] + Carry;
+      Carry = Digits[Loop] >= Limits[Loop] ? 1 : 0;
+      Digits[Loop] -= Carry * Limits[Loop];
+    }
+    Digits[0] += Steps[0] + Carry;
+  }
+
+private:
+  Counter Limits[Depth];
+  Counter Digits[Depth] = {};
+  Counter Steps[Depth] = {};
+};
+
+} // namespace acc2cuda
+
+#endif

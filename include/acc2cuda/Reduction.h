@@ -1,0 +1,161 @@
+// Reductions over a worker, a block and a grid. Values are combined in an order that depends only
+// on the launch shape, so a program gives the same bits on every run.
+#ifndef ACC2CUDA_REDUCTION_H
+#define ACC2CUDA_REDUCTION_H
+
+#include "acc2cuda/Launch.h"
+#include "acc2cuda/Threads.h"
+
+#include <limits>
+
+namespace acc2cuda {
+
+template <typename T> struct Sum {
+  // Adding -0.0 changes no value, not even -0.0.
+  static constexpr T Identity = static_cast<T>(-0.0);
+  __device__ static T combine(T A, T B) { return static_cast<T>(A + B); }
+};
+
+template <typename T> struct Product {
+  static constexpr T Identity = 1;
+  __device__ static T combine(T A, T B) { return static_cast<T>(A * B); }
+};
+
+template <typename T> struct Maximum {
+  using Limits = std::numeric_limits<T>;
+  static constexpr T Identity = Limits::has_infinity ? -Limits::infinity() : Limits::lowest();
+  // As in fmax, a number wins over a NaN.
+  __device__ static T combine(T A, T B) { return B > A || A != A ? B : A; }
+};
+
+template <typename T> struct Minimum {
+  using Limits = std::numeric_limits<T>;
+  static constexpr T Identity = Limits::has_infinity ? Limits::infinity() : (Limits::max)();
+  __device__ static T combine(T A, T B) { return B < A || A != A ? B : A; }
+};
+
+template <typename T> struct BitAnd {
+  static constexpr T Identity = static_cast<T>(~0ULL);
+  __device__ static T combine(T A, T B) { return static_cast<T>(A & B); }
+};
+
+template <typename T> struct BitOr {
+  static constexpr T Identity = 0;
+  __device__ static T combine(T A, T B) { return static_cast<T>(A | B); }
+};
+
+template <typename T> struct BitXor {
+  static constexpr T Identity = 0;
+  __device__ static T combine(T A, T B) { return static_cast<T>(A ^ B); }
+};
+
+template <typename T> struct LogicalAnd {
+  static constexpr T Identity = 1;
+  __device__ static T combine(T A, T B) { return static_cast<T>(A && B); }
+};
+
+template <typename T> struct LogicalOr {
+  static constexpr T Identity = 0;
+  __device__ static T combine(T A, T B) { return static_cast<T>(A || B); }
+};
+
+namespace detail {
+
+/// Leaves the total of \p Count neighbouring lanes in the one whose \p Position is 0.
+template <typename Op, typename T>
+__device__ __forceinline__ T reduceLanes(T Value, unsigned Mask, unsigned Position,
+                                         unsigned Count) {
+  for (unsigned Delta = WarpLanes / 2; Delta > 0; Delta /= 2) {
+    T Other = Value;
+    shuffleWords(Other, [=](unsigned Word) { return __shfl_down_sync(Mask, Word, Delta); });
+    if (Position + Delta < Count)
+      Value = Op::combine(Value, Other);
+  }
+  return Value;
+}
+
+/// The lanes of a warp that exist, when \p Threads of the block are in or after that warp.
+template <typename Op, typename T> __device__ __forceinline__ T reduceWarp(T Value, unsigned Threads) {
+  const unsigned Lane = threadInBlock() % WarpLanes;
+  if (Threads >= WarpLanes)
+    return reduceLanes<Op>(Value, ~0U, 0, WarpLanes);
+  return reduceLanes<Op>(Value, lowLanes(Threads), Lane, Threads);
+}
+
+/// Leaves the block's total in its first thread.
+template <typename Op, typename T> __device__ __forceinline__ T reduceToFirstThread(T Value) {
+  __shared__ T WarpTotals[WarpLanes];
+  const unsigned Thread = threadInBlock();
+  const unsigned Threads = threadsInBlock();
+  Value = reduceWarp<Op>(Value, Threads - Thread / WarpLanes * WarpLanes);
+  if (Threads <= WarpLanes)
+    return Value;
+  if (Thread % WarpLanes == 0)
+    WarpTotals[Thread / WarpLanes] = Value;
+  __syncthreads();
+  if (Thread < WarpLanes)
+    Value = reduceWarp<Op>(Thread * WarpLanes < Threads ? WarpTotals[Thread] : Op::Identity,
+                           WarpLanes);
+  return Value;
+}
+
+/// Counts this block as finished and publishes its stores. The last block's call returns true and
+/// resets the count. Unlike __threadfence, a release does not empty the L1 cache.
+__device__ inline bool isLastToFinish(unsigned *Finished, unsigned Blocks) {
+  unsigned Before = 0;
+#ifdef __CUDACC__
+  asm volatile("atom.release.gpu.global.inc.u32 %0, [%1], %2;"
+               : "=r"(Before)
+               : "l"(Finished), "r"(Blocks - 1)
+               : "memory");
+  if (Before == Blocks - 1)
+    __threadfence();
+#else
+  Before = *Finished;
+  *Finished = (Before + 1) % Blocks;
+#endif
+  return Before == Blocks - 1;
+}
+
+} // namespace detail
+
+/// Returns the total of the worker's lanes to each of them.
+template <template <typename> class Op, typename T> __device__ T reduceWorker(T Value) {
+  Value = detail::reduceLanes<Op<T>>(Value, detail::lanesOfWorker(), threadIdx.x, blockDim.x);
+  broadcastInWorker(Value);
+  return Value;
+}
+
+/// Returns the total of the block's threads to each of them.
+template <template <typename> class Op, typename T> __device__ T reduceBlock(T Value) {
+  Value = detail::reduceToFirstThread<Op<T>>(Value);
+  broadcastInBlock(Value);
+  return Value;
+}
+
+/// Folds the values of all threads into the target. The last block to finish does the final step.
+template <template <typename> class Op, typename T>
+__device__ __forceinline__ void reduceGrid(T Value, Reduction<T> Into) {
+  __shared__ bool IsLast;
+  const unsigned Thread = threadInBlock();
+  const unsigned Blocks = gridDim.x * gridDim.y * gridDim.z;
+  Value = detail::reduceToFirstThread<Op<T>>(Value);
+  if (Thread == 0) {
+    Into.BlockTotals[blockIdx.x + gridDim.x * (blockIdx.y + gridDim.y * blockIdx.z)] = Value;
+    IsLast = detail::isLastToFinish(Into.FinishedBlocks, Blocks);
+  }
+  __syncthreads();
+  if (IsLast) {
+    Value = Op<T>::Identity;
+    for (unsigned Block = Thread; Block < Blocks; Block += threadsInBlock())
+      Value = Op<T>::combine(Value, Into.BlockTotals[Block]);
+    Value = detail::reduceToFirstThread<Op<T>>(Value);
+    if (Thread == 0)
+      *Into.Target = Op<T>::combine(Into.TargetIsSet ? *Into.Target : Into.Initial, Value);
+  }
+  __syncthreads();
+}
+
+} // namespace acc2cuda
+
+#endif

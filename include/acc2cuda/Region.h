@@ -1,0 +1,126 @@
+// The host side of one directive: its data clauses, its launches and their end.
+#ifndef ACC2CUDA_REGION_H
+#define ACC2CUDA_REGION_H
+
+#include "acc2cuda/Launch.h"
+#include "acc2cuda/Section.h"
+
+#include <initializer_list>
+#include <type_traits>
+#include <utility>
+
+namespace acc2cuda {
+
+/// Clauses are collected first and act together in enter(), enterData(), exitData() or update(),
+/// so that two names for the same memory share one device copy.
+class Region {
+public:
+  Region(const char *File, int Line);
+  Region(const Region &) = delete;
+  Region &operator=(const Region &) = delete;
+  /// Waits for the kernels, then performs the exit actions of the clauses.
+  ~Region();
+
+  Region &copy(const char *Name, const Section &Data);
+  Region &copyin(const char *Name, const Section &Data);
+  Region &copyout(const char *Name, const Section &Data);
+  Region &create(const char *Name, const Section &Data);
+  Region &present(const char *Name, const Section &Data);
+  /// The `delete` clause.
+  Region &discard(const char *Name, const Section &Data);
+  /// A copy of the host's data for this region alone, whatever is present.
+  Region &firstprivate(const char *Name, const Section &Data);
+
+  /// If the scalar is present, the host variable holds the device's value until the region ends.
+  template <typename T> Region &borrow(const char *Name, T &Scalar) {
+    return borrowBytes(Name, whole(Scalar));
+  }
+
+  /// Starts a structured region. False means that it runs on the host.
+  bool enter();
+  void enterData();
+  void exitData(bool Finalize = false);
+  /// Copies the `copyin` sections to the device and the `copyout` sections to the host.
+  void update(bool IfPresent = false);
+
+  template <typename T> T *device(const char *Name, T *Host) {
+    return static_cast<T *>(deviceAddress(Name, Host));
+  }
+
+  /// For a pointer that the kernel compares but never follows, so that it need not be present.
+  template <typename T> T *deviceIfPresent(T *Host) { return device(nullptr, Host); }
+
+  /// Device storage for a scalar that the next kernel writes.
+  template <typename T> T *shared(T &Scalar) { return static_cast<T *>(sharedCell(whole(Scalar))); }
+
+  template <typename T> Reduction<T> reduction(T &Scalar, const Grid &Blocks) {
+    const ReductionSpace Space = reductionSpace(whole(Scalar), Blocks.size());
+    return {static_cast<T *>(Space.Target), Space.TargetIsSet, Scalar,
+            static_cast<T *>(Space.BlockTotals), Space.FinishedBlocks};
+  }
+
+  /// Whether the written sections overlap neither each other nor those that are read.
+  bool disjoint(std::initializer_list<Section> Written, std::initializer_list<Section> Read);
+  /// Says, once for this directive, that a launch-time test sent a loop to its serial version.
+  void noteSerialVersion(int LoopLine);
+
+  /// The largest part of \p Wanted that the device runs in a few full waves.
+  Grid fewWaves(const Grid &Wanted, const Block &Threads);
+  /// Enough blocks to occupy the device, for loops whose trips the host does not know.
+  long long busyBlocks(const Block &Threads) { return fewWaves(Grid(1 << 30), Threads).x; }
+  /// Checks the value of `num_gangs` or its like.
+  long long positive(const char *Clause, long long Value);
+  /// Cuts a block of run-time size to what CUDA allows, and says so once.
+  Block allowed(const Block &Wanted);
+
+  template <typename... Parameters>
+  void launch(void (*Kernel)(Parameters...), const Grid &Blocks, const Block &Threads,
+              std::common_type_t<Parameters>... Arguments) {
+    (checkArgument(Arguments), ...);
+    void *Addresses[] = {const_cast<void *>(static_cast<const void *>(&Arguments))..., nullptr};
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): some parameters are pointers.
+    const std::size_t Sizes[] = {sizeof(Parameters)..., 0};
+    KernelCall Call{reinterpret_cast<KernelCall::Function>(Kernel), Addresses, Sizes,
+                    sizeof...(Parameters), nullptr};
+#ifndef __CUDACC__
+    Call.Simulate = [](KernelCall::Function Erased, void **Values) {
+      unpack(reinterpret_cast<void (*)(Parameters...)>(Erased), Values,
+             std::index_sequence_for<Parameters...>());
+    };
+#endif
+    launchCall(Call, Blocks, Threads);
+  }
+
+private:
+  struct ReductionSpace {
+    void *Target;
+    bool TargetIsSet;
+    void *BlockTotals;
+    unsigned *FinishedBlocks;
+  };
+
+  template <typename... Parameters, std::size_t... Positions>
+  static void unpack(void (*Kernel)(Parameters...), [[maybe_unused]] void **Values,
+                     std::index_sequence<Positions...> /*unused*/) {
+    Kernel(*static_cast<Parameters *>(Values[Positions])...);
+  }
+
+  template <typename T> void checkArgument([[maybe_unused]] const T &Argument) {
+    if constexpr (std::is_pointer_v<T>)
+      checkPointer(Argument);
+  }
+
+  Region &borrowBytes(const char *Name, const Section &Scalar);
+  void *deviceAddress(const char *Name, const volatile void *Host);
+  void *sharedCell(const Section &Scalar);
+  ReductionSpace reductionSpace(const Section &Scalar, long long Blocks);
+  void checkPointer(const volatile void *Argument);
+  void launchCall(const KernelCall &Call, const Grid &Blocks, const Block &Threads);
+
+  struct State;
+  State *Self;
+};
+
+} // namespace acc2cuda
+
+#endif

@@ -1,0 +1,98 @@
+// Describes the host memory that a data clause names.
+#ifndef ACC2CUDA_SECTION_H
+#define ACC2CUDA_SECTION_H
+
+#include <cstddef>
+
+namespace acc2cuda {
+
+/// A range of subscripts, with the interval arithmetic that inferred extents need.
+struct Span {
+  long long First, Last;
+
+  constexpr bool empty() const { return Last < First; }
+  constexpr Span when(bool Condition) const { return Condition ? *this : Span{0, -1}; }
+};
+
+constexpr Span span(long long First, long long Last) { return {First, Last}; }
+
+constexpr Span operator+(Span A, Span B) {
+  return Span{A.First + B.First, A.Last + B.Last}.when(!A.empty() && !B.empty());
+}
+
+constexpr Span operator*(Span A, long long Stride) {
+  const Span Scaled = Stride < 0 ? Span{A.Last * Stride, A.First * Stride}
+                                 : Span{A.First * Stride, A.Last * Stride};
+  return Scaled.when(!A.empty());
+}
+
+/// The smallest span that holds both.
+constexpr Span operator|(Span A, Span B) {
+  if (A.empty() || B.empty())
+    return A.empty() ? B : A;
+  return {A.First < B.First ? A.First : B.First, A.Last > B.Last ? A.Last : B.Last};
+}
+
+struct Section {
+  static constexpr int MaxRank = 8;
+
+  enum class Extent : unsigned char {
+    Stated,    ///< Written in a clause.
+    Accessed,  ///< Inferred, and the region touches both ends.
+    Estimated, ///< Inferred, and may be more than the region touches.
+    Unknown,   ///< Whatever is present where the pointer points.
+  };
+
+  struct Dimension {
+    long long First, Count;
+    std::size_t Stride;
+  };
+
+  /// Narrows each element to \p Count of its parts.
+  Section inner(long long First, long long Count, std::size_t PartSize) const {
+    Section Result = *this;
+    Result.Dimensions[Result.Rank++] = {First, Count, PartSize};
+    return Result;
+  }
+
+  /// The address of element zero, which may lie outside the section.
+  const volatile void *Base;
+  Extent Kind;
+  int Rank;
+  Dimension Dimensions[MaxRank];
+};
+
+inline Section section(const volatile void *Base, long long First, long long Count,
+                       std::size_t ElementSize) {
+  return {Base, Section::Extent::Stated, 1, {{First, Count, ElementSize}}};
+}
+
+/// `Base[First:Count]`.
+template <typename T> Section section(T *Base, long long First, long long Count) {
+  return section(Base, First, Count, sizeof(T));
+}
+
+template <typename T> Section whole(T &Variable) {
+  return section(__builtin_addressof(Variable), 0, 1, sizeof(T));
+}
+
+template <typename T> Section accessed(T *Base, Span Elements) {
+  Section Result =
+      section(Base, Elements.First, Elements.empty() ? 0 : Elements.Last - Elements.First + 1);
+  Result.Kind = Section::Extent::Accessed;
+  return Result;
+}
+
+/// Lets a smaller part that is already present stand in for \p Data.
+inline Section atMost(Section Data) {
+  Data.Kind = Section::Extent::Estimated;
+  return Data;
+}
+
+inline Section targetOf(const volatile void *Pointer) {
+  return {Pointer, Section::Extent::Unknown, 1, {{0, 1, 1}}};
+}
+
+} // namespace acc2cuda
+
+#endif

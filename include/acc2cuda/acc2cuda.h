@@ -1,0 +1,12 @@
+// Everything that generated code needs. It builds with nvcc, or with a host compiler for the
+// simulator. Every translated file includes it, so it stays clear of heavy headers.
+#ifndef ACC2CUDA_ACC2CUDA_H
+#define ACC2CUDA_ACC2CUDA_H
+
+#include "acc2cuda/CLanguage.h"
+#include "acc2cuda/Loops.h"
+#include "acc2cuda/Reduction.h"
+#include "acc2cuda/Region.h"
+#include "openacc.h"
+
+#endif

@@ -1,0 +1,79 @@
+/* The OpenACC runtime routines, for C and C++. */
+#ifndef ACC2CUDA_OPENACC_H
+#define ACC2CUDA_OPENACC_H
+
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum acc_device_t {
+  acc_device_none = 0,
+  acc_device_default = 1,
+  acc_device_host = 2,
+  acc_device_not_host = 3,
+  acc_device_nvidia = 4,
+  acc_device_current = 10
+} acc_device_t;
+
+typedef enum acc_device_property_t {
+  acc_property_memory = 1,
+  acc_property_free_memory = 2,
+  acc_property_shared_memory_support = 3,
+  acc_property_name = 0x10001,
+  acc_property_vendor = 0x10002,
+  acc_property_driver = 0x10003
+} acc_device_property_t;
+
+int acc_get_num_devices(acc_device_t dev_type);
+void acc_set_device_type(acc_device_t dev_type);
+acc_device_t acc_get_device_type(void);
+void acc_set_device_num(int dev_num, acc_device_t dev_type);
+int acc_get_device_num(acc_device_t dev_type);
+size_t acc_get_property(int dev_num, acc_device_t dev_type, acc_device_property_t property);
+const char *acc_get_property_string(int dev_num, acc_device_t dev_type,
+                                    acc_device_property_t property);
+void acc_init(acc_device_t dev_type);
+void acc_init_device(int dev_num, acc_device_t dev_type);
+void acc_shutdown(acc_device_t dev_type);
+void acc_shutdown_device(int dev_num, acc_device_t dev_type);
+int acc_on_device(acc_device_t dev_type);
+
+void *acc_malloc(size_t bytes);
+void acc_free(void *data_dev);
+void *acc_copyin(const void *data_arg, size_t bytes);
+void *acc_pcopyin(const void *data_arg, size_t bytes);
+void *acc_present_or_copyin(const void *data_arg, size_t bytes);
+void *acc_create(const void *data_arg, size_t bytes);
+void *acc_pcreate(const void *data_arg, size_t bytes);
+void *acc_present_or_create(const void *data_arg, size_t bytes);
+void acc_copyout(void *data_arg, size_t bytes);
+void acc_copyout_finalize(void *data_arg, size_t bytes);
+void acc_delete(const void *data_arg, size_t bytes);
+void acc_delete_finalize(const void *data_arg, size_t bytes);
+void acc_update_device(const void *data_arg, size_t bytes);
+void acc_update_self(void *data_arg, size_t bytes);
+void acc_map_data(void *data_arg, void *data_dev, size_t bytes);
+void acc_unmap_data(void *data_arg);
+void *acc_deviceptr(const void *data_arg);
+void *acc_hostptr(const void *data_dev);
+int acc_is_present(const void *data_arg, size_t bytes);
+void acc_memcpy_to_device(void *data_dev_dest, const void *data_host_src, size_t bytes);
+void acc_memcpy_from_device(void *data_host_dest, const void *data_dev_src, size_t bytes);
+void acc_memcpy_device(void *data_dev_dest, const void *data_dev_src, size_t bytes);
+
+#ifdef __cplusplus
+}
+#endif
+
+#ifdef __CUDA_ARCH__
+namespace acc2cuda {
+__host__ __device__ inline int isGpuType(acc_device_t Type) {
+  return Type == acc_device_nvidia || Type == acc_device_not_host;
+}
+} // namespace acc2cuda
+#define acc_on_device(dev_type) acc2cuda::isGpuType(dev_type)
+#endif
+
+#endif

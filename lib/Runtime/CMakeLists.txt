@@ -1,0 +1,27 @@
+# Headers come before their users: --standalone appends the files in this order.
+set(Headers Error.h Device.h PresentTable.h Clause.h DataEnvironment.h DeviceSelection.h
+            RegionScalars.h)
+set(Sources Clause.cpp DataEnvironment.cpp DataRoutines.cpp DeviceRoutines.cpp DeviceSelection.cpp
+            Error.cpp PresentTable.cpp Region.cpp RegionScalars.cpp)
+add_library(RuntimeCore OBJECT ${Sources})
+
+# A program links the core with exactly one backend.
+function(add_runtime Target FileName)
+  add_library(${Target} STATIC $<TARGET_OBJECTS:RuntimeCore> ${ARGN})
+  set_target_properties(${Target} PROPERTIES OUTPUT_NAME ${FileName}
+                                             ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+  install(TARGETS ${Target} DESTINATION lib)
+endfunction()
+
+add_runtime(RuntimeHost acc2cuda-host HostBackend.cpp)
+add_runtime(RuntimeCuda acc2cuda CudaBackend.cpp)
+target_link_libraries(RuntimeCuda PUBLIC CUDA::cudart_static)
+
+set(Amalgam ${PROJECT_BINARY_DIR}/share/acc2cuda/runtime.cpp)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/acc2cuda)
+add_custom_command(OUTPUT ${Amalgam}
+                   COMMAND ${CMAKE_COMMAND} -E cat ${Headers} ${Sources} CudaBackend.cpp > ${Amalgam}
+                   DEPENDS ${Headers} ${Sources} CudaBackend.cpp
+                   WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+add_custom_target(RuntimeSource ALL DEPENDS ${Amalgam})
+install(FILES ${Amalgam} DESTINATION share/acc2cuda)

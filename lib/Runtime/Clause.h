@@ -1,0 +1,37 @@
+// One item of a data clause, as the runtime sees it.
+#ifndef ACC2CUDA_RUNTIME_CLAUSE_H
+#define ACC2CUDA_RUNTIME_CLAUSE_H
+
+#include "Runtime/Device.h"
+#include "Runtime/PresentTable.h"
+#include "acc2cuda/Section.h"
+
+#include <functional>
+
+namespace acc2cuda::runtime {
+
+struct Clause {
+  enum Action : unsigned char { Copy, CopyIn, CopyOut, Create, Present, Delete };
+
+  Action Kind;
+  const char *Name;
+  Section Data;
+  /// What it holds a reference to. Null for empty sections and null pointers.
+  Mapping *Entry = nullptr;
+
+  bool copiesIn() const { return Kind == Copy || Kind == CopyIn; }
+  bool copiesOut() const { return Kind == Copy || Kind == CopyOut; }
+  bool hasExtent() const { return Data.Kind != Section::Extent::Unknown; }
+  /// Such as `a[25:50]`, with the values of the bounds.
+  std::string describe() const;
+};
+
+/// From the first byte of the section to its last.
+Range hullOf(const Section &Data);
+
+/// Visits the bytes of a non-empty section in as few pieces as its shape allows.
+void forEachPiece(const Section &Data, const std::function<void(Address, const Rows &)> &Visit);
+
+} // namespace acc2cuda::runtime
+
+#endif

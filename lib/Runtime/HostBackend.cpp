@@ -1,0 +1,10 @@
+// The backend of `-acc=host`: there is no device.
+#include "Runtime/Device.h"
+
+namespace acc2cuda::runtime {
+
+DeviceCensus countDevices() { return {}; }
+std::unique_ptr<Device> openDevice(int /*Number*/) { return nullptr; }
+bool isInsideKernel() { return false; }
+
+} // namespace acc2cuda::runtime

@@ -1,0 +1,45 @@
+#include "Runtime/PresentTable.h"
+
+#include <algorithm>
+
+namespace acc2cuda::runtime {
+
+Mapping &PresentTable::insert(Mapping Entry) {
+  const Address Key = Entry.Host.Begin;
+  return Entries.emplace(Key, std::move(Entry)).first->second;
+}
+
+Mapping *PresentTable::firstOverlap(Range Host) {
+  auto Next = Entries.upper_bound(Host.Begin);
+  if (Next != Entries.begin() && std::prev(Next)->second.Host.overlaps(Host))
+    return &std::prev(Next)->second;
+  return Next != Entries.end() && Next->second.Host.overlaps(Host) ? &Next->second : nullptr;
+}
+
+Mapping *PresentTable::containing(Range Host) {
+  Mapping *Entry = firstOverlap(Host);
+  return Entry && Entry->Host.contains(Host) ? Entry : nullptr;
+}
+
+Mapping *PresentTable::targetOf(Address Pointer) {
+  const auto HasBase = [&](const Mapping &Entry) {
+    return std::find(Entry.Bases.begin(), Entry.Bases.end(), Pointer) != Entry.Bases.end();
+  };
+  Mapping *Around = containing({Pointer, Pointer + 1});
+  if (Around && HasBase(*Around))
+    return Around;
+  // After `p[5:10]` the pointer itself is outside its data, and perhaps inside a neighbour.
+  for (auto &[Begin, Entry] : Entries)
+    if (HasBase(Entry))
+      return &Entry;
+  return Around;
+}
+
+Mapping *PresentTable::withDeviceAddress(Address Device) {
+  for (auto &[Begin, Entry] : Entries)
+    if (Device >= Entry.DeviceBegin && Device - Entry.DeviceBegin < Entry.Host.size())
+      return &Entry;
+  return nullptr;
+}
+
+} // namespace acc2cuda::runtime

@@ -1,0 +1,73 @@
+// Which host memory has a copy on one device.
+#ifndef ACC2CUDA_RUNTIME_PRESENTTABLE_H
+#define ACC2CUDA_RUNTIME_PRESENTTABLE_H
+
+#include "Runtime/Error.h"
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace acc2cuda::runtime {
+
+/// Addresses are integers here, since a base pointer may lie outside its object.
+using Address = std::uintptr_t;
+
+inline Address addressOf(const volatile void *Pointer) { return reinterpret_cast<Address>(Pointer); }
+// NOLINTNEXTLINE(performance-no-int-to-ptr)
+inline void *pointerTo(Address Value) { return reinterpret_cast<void *>(Value); }
+
+struct Range {
+  Address Begin = 0, End = 0;
+
+  std::size_t size() const { return End - Begin; }
+  bool empty() const { return Begin == End; }
+  bool contains(Range Other) const { return Begin <= Other.Begin && Other.End <= End; }
+  bool overlaps(Range Other) const {
+    return Begin < Other.End && Other.Begin < End && !empty() && !Other.empty();
+  }
+};
+
+struct Mapping {
+  Range Host;
+  Address DeviceBegin = 0;
+  /// The clause that made it, for messages.
+  std::string Description;
+  Site Origin;
+  unsigned StructuredCount = 0;
+  unsigned DynamicCount = 0;
+  /// The device memory is the program's own, from acc_map_data.
+  bool IsUserMemory = false;
+  /// The pointers through which it was mapped, as in `Base[5:10]`.
+  std::vector<Address> Bases;
+  /// The device's bytes, while they are known without asking it. Kept for scalars only.
+  std::vector<char> KnownValue;
+  /// The program has its device address, so the bytes can change at any time.
+  bool IsExposed = false;
+
+  Address toDevice(Address HostAddress) const { return DeviceBegin + (HostAddress - Host.Begin); }
+  bool isUnused() const { return StructuredCount == 0 && DynamicCount == 0; }
+};
+
+/// Not thread-safe: its DataEnvironment holds the lock.
+class PresentTable {
+public:
+  /// \p Entry must overlap no other.
+  Mapping &insert(Mapping Entry);
+  void erase(const Mapping &Entry) { Entries.erase(Address{Entry.Host.Begin}); }
+
+  Mapping *firstOverlap(Range Host);
+  Mapping *containing(Range Host);
+  /// The mapping that a pointer variable with this value refers to.
+  Mapping *targetOf(Address Pointer);
+  Mapping *withDeviceAddress(Address Device);
+  Mapping *any() { return Entries.empty() ? nullptr : &Entries.begin()->second; }
+
+private:
+  std::map<Address, Mapping> Entries;
+};
+
+} // namespace acc2cuda::runtime
+
+#endif

@@ -1,0 +1,300 @@
+#include "acc2cuda/Region.h"
+
+#include "Runtime/DeviceSelection.h"
+#include "Runtime/RegionScalars.h"
+
+#include <algorithm>
+
+namespace acc2cuda {
+
+using namespace runtime;
+
+struct Region::State {
+  /// The regions that this thread is inside, as a list through Outer.
+  static thread_local State *Innermost;
+
+  Site Where;
+  /// Null when the region runs on the host.
+  DataEnvironment *Data = nullptr;
+  State *Outer = nullptr;
+  bool IsEntered = false;
+  bool HasRunningKernels = false;
+  std::vector<Clause> Clauses;
+  /// Firstprivate data, which the present table does not know.
+  std::vector<std::pair<Address, Mapping>> PrivateCopies;
+  RegionScalars Scalars;
+  /// The device addresses handed out for the next launch.
+  std::vector<Address> Translated;
+
+  /// Locks the device's data, and blames errors on this directive.
+  struct Access {
+    explicit Access(State &Self) : Scope(Self.Where), Guard(Self.Data->lock()) {}
+    SiteScope Scope;
+    std::unique_lock<std::mutex> Guard;
+  };
+
+  void add(Clause::Action Kind, const char *Name, const Section &Part) {
+    if (Data)
+      Clauses.push_back({Kind, Name, Part});
+  }
+
+  void wait() {
+    const SiteScope Scope(Where);
+    if (HasRunningKernels)
+      Data->device().synchronize();
+    HasRunningKernels = false;
+  }
+
+  const Clause *clauseFor(Address Pointer) const;
+  Mapping *targetOf(Address Pointer);
+};
+
+thread_local Region::State *Region::State::Innermost = nullptr;
+
+/// The nearest clause that names this pointer.
+const Clause *Region::State::clauseFor(Address Pointer) const {
+  const Clause *Found = nullptr;
+  for (const Clause &Item : Clauses) {
+    if (addressOf(Item.Data.Base) != Pointer)
+      continue;
+    if (Found && Found->Entry && Item.Entry && Found->Entry != Item.Entry)
+      fail(Found->describe() + " and " + Item.describe() + " are separate copies on the device, " +
+           "which a kernel cannot reach through one pointer; map one section that holds both");
+    if (!Found || !Found->Entry)
+      Found = &Item;
+  }
+  if (Found && Found->Entry)
+    return Found;
+  const Clause *Enclosing = Outer && Outer->Data == Data ? Outer->clauseFor(Pointer) : nullptr;
+  return Enclosing ? Enclosing : Found;
+}
+
+Mapping *Region::State::targetOf(Address Pointer) {
+  for (auto &[Base, Copy] : PrivateCopies)
+    if (Base == Pointer)
+      return &Copy;
+  const Clause *Named = clauseFor(Pointer);
+  return Named && Named->Entry ? Named->Entry : Data->table().targetOf(Pointer);
+}
+
+Region::Region(const char *File, int Line) : Self(new State) {
+  Self->Where = {File, Line};
+  const SiteScope Scope(Self->Where);
+  Self->Data = currentEnvironment();
+}
+
+Region::~Region() {
+  if (Self->IsEntered) {
+    Self->wait();
+    const State::Access Locked(*Self);
+    Self->Scalars.endLoans(*Self->Data);
+    Self->Data->exitStructured(Self->Clauses);
+    for (const auto &[Base, Copy] : Self->PrivateCopies)
+      Self->Data->device().release(pointerTo(Copy.DeviceBegin));
+    State::Innermost = Self->Outer;
+  }
+  delete Self;
+}
+
+Region &Region::copy(const char *Name, const Section &Data) {
+  Self->add(Clause::Copy, Name, Data);
+  return *this;
+}
+
+Region &Region::copyin(const char *Name, const Section &Data) {
+  Self->add(Clause::CopyIn, Name, Data);
+  return *this;
+}
+
+Region &Region::copyout(const char *Name, const Section &Data) {
+  Self->add(Clause::CopyOut, Name, Data);
+  return *this;
+}
+
+Region &Region::create(const char *Name, const Section &Data) {
+  Self->add(Clause::Create, Name, Data);
+  return *this;
+}
+
+Region &Region::present(const char *Name, const Section &Data) {
+  Self->add(Clause::Present, Name, Data);
+  return *this;
+}
+
+Region &Region::discard(const char *Name, const Section &Data) {
+  Self->add(Clause::Delete, Name, Data);
+  return *this;
+}
+
+Region &Region::firstprivate(const char *Name, const Section &Data) {
+  Mapping Copy;
+  Copy.Host = hullOf(Data);
+  if (!Self->Data || Copy.Host.empty())
+    return *this;
+  const State::Access Locked(*Self);
+  void *Memory = Self->Data->allocate(Copy.Host.size(), "'" + std::string(Name) + "'");
+  Self->Data->device().copy(Memory, pointerTo(Copy.Host.Begin), {Copy.Host.size()},
+                            Direction::ToDevice);
+  Copy.DeviceBegin = addressOf(Memory);
+  Self->PrivateCopies.emplace_back(addressOf(Data.Base), std::move(Copy));
+  return *this;
+}
+
+Region &Region::borrowBytes(const char *Name, const Section &Scalar) {
+  if (Self->Data) {
+    const State::Access Locked(*Self);
+    Self->Scalars.addBorrowed(Name, hullOf(Scalar));
+    Self->Scalars.startLoans(*Self->Data);
+  }
+  return *this;
+}
+
+bool Region::enter() {
+  if (!Self->Data)
+    return false;
+  const State::Access Locked(*Self);
+  Self->Data->enter(Self->Clauses, Lifetime::Structured);
+  Self->Scalars.startLoans(*Self->Data);
+  Self->IsEntered = true;
+  Self->Outer = std::exchange(State::Innermost, Self);
+  return true;
+}
+
+void Region::enterData() {
+  if (!Self->Data)
+    return;
+  const State::Access Locked(*Self);
+  Self->Data->enter(Self->Clauses, Lifetime::Dynamic);
+}
+
+void Region::exitData(bool Finalize) {
+  if (!Self->Data)
+    return;
+  const State::Access Locked(*Self);
+  Self->Data->exitDynamic(Self->Clauses, Finalize);
+}
+
+void Region::update(bool IfPresent) {
+  if (!Self->Data)
+    return;
+  const State::Access Locked(*Self);
+  for (Clause &Item : Self->Clauses)
+    Self->Data->update(Item, IfPresent);
+}
+
+void *Region::deviceAddress(const char *Name, const volatile void *Host) {
+  const Address Pointer = addressOf(Host);
+  if (Pointer == 0)
+    return nullptr;
+  const State::Access Locked(*Self);
+  Mapping *Entry = Self->targetOf(Pointer);
+  // A kernel may compare with the end of an array, and may be given an empty one.
+  if (!Entry)
+    Entry = Self->Data->table().containing({Pointer - 1, Pointer});
+  if (!Entry && (!Name || Self->clauseFor(Pointer))) {
+    Self->Translated.push_back(Pointer);
+    return pointerTo(Pointer);
+  }
+  if (!Entry)
+    fail("the data that '" + std::string(Name) + "' refers to is not present on the device");
+  if (const char *Scalar = Self->Scalars.borrowedFrom(*Entry); Scalar && Name && !Entry->KnownValue.empty())
+    fail("'" + std::string(Name) + "' points to '" + Scalar +
+         "', which the region also uses by name; use one of the two");
+  Entry->KnownValue.clear();
+  Self->Translated.push_back(Entry->toDevice(Pointer));
+  return pointerTo(Self->Translated.back());
+}
+
+void *Region::sharedCell(const Section &Scalar) {
+  const State::Access Locked(*Self);
+  return Self->Scalars.sharedCell(*Self->Data, hullOf(Scalar));
+}
+
+Region::ReductionSpace Region::reductionSpace(const Section &Scalar, long long Blocks) {
+  const State::Access Locked(*Self);
+  void *DeviceCopy = nullptr;
+  const ReductionScratch Scratch =
+      Self->Scalars.reduction(*Self->Data, hullOf(Scalar), Blocks, DeviceCopy);
+  return {DeviceCopy ? DeviceCopy : Scratch.HostResult, DeviceCopy != nullptr, Scratch.BlockTotals,
+          Scratch.FinishedBlocks};
+}
+
+bool Region::disjoint(std::initializer_list<Section> Written, std::initializer_list<Section> Read) {
+  const State::Access Locked(*Self);
+  std::vector<Range> Ranges;
+  for (const std::initializer_list<Section> &List : {Written, Read}) {
+    for (const Section &Part : List) {
+      if (Part.Kind != Section::Extent::Unknown || !Part.Base) {
+        Ranges.push_back(hullOf(Part));
+        continue;
+      }
+      // A kernel stays inside the mapping. Without one, it is a device pointer to anywhere.
+      const Mapping *Entry = Self->targetOf(addressOf(Part.Base));
+      Ranges.push_back(Entry ? Entry->Host : Range{0, ~Address{0}});
+    }
+  }
+  for (std::size_t First = 0; First < Written.size(); ++First)
+    for (std::size_t Second = First + 1; Second < Ranges.size(); ++Second)
+      if (Ranges[First].overlaps(Ranges[Second]))
+        return false;
+  return true;
+}
+
+void Region::noteSerialVersion(int LoopLine) {
+  noticeOnce(Site{Self->Where.File, LoopLine}.text() +
+             ": remark: the loop runs serially, because the data it uses may overlap");
+}
+
+Grid Region::fewWaves(const Grid &Wanted, const Block &Threads) {
+  constexpr long long Waves = 2;
+  constexpr long long SmallestBlock = 64;
+  const long long Most = Waves * Self->Data->device().properties().ResidentThreads /
+                         std::max(Threads.size(), SmallestBlock);
+  // Equal shares: every block strides over the same number of pieces, give or take one.
+  const auto Share = [](long long Pieces, long long Blocks) {
+    return blocksFor(Pieces, blocksFor(Pieces, std::max(Blocks, 1LL)));
+  };
+  const long long X = Share(Wanted.x, Most);
+  const long long Y = Share(Wanted.y, Most / X);
+  return Grid(X, Y, Share(Wanted.z, Most / X / Y));
+}
+
+long long Region::positive(const char *Clause, long long Value) {
+  const SiteScope Scope(Self->Where);
+  if (Value < 1)
+    fail("the value of '" + std::string(Clause) + "' is " + std::to_string(Value) +
+         "; it must be positive");
+  return Value;
+}
+
+Block Region::allowed(const Block &Wanted) {
+  const Block Cut = withinLimits(Wanted);
+  if (Cut.x != Wanted.x || Cut.y != Wanted.y || Cut.z != Wanted.z)
+    noticeOnce(Self->Where.text() + ": remark: a gang has " + std::to_string(Cut.size()) +
+               " threads, since CUDA does not allow the size that was asked for");
+  return Cut;
+}
+
+void Region::checkPointer(const volatile void *Argument) {
+  const Address Value = addressOf(Argument);
+  const std::vector<Address> &Known = Self->Translated;
+  if (Value == 0 || std::find(Known.begin(), Known.end(), Value) != Known.end() ||
+      Self->Data->device().mayOwn(pointerTo(Value)))
+    return;
+  const SiteScope Scope(Self->Where);
+  fail("a host pointer was passed to a kernel where a device pointer belongs");
+}
+
+void Region::launchCall(const KernelCall &Call, const Grid &Blocks, const Block &Threads) {
+  const SiteScope Scope(Self->Where);
+  Self->Data->device().launch(Call, Blocks, Threads);
+  Self->Translated.clear();
+  Self->HasRunningKernels = true;
+  if (!Self->Scalars.awaitsResults())
+    return;
+  Self->wait();
+  const State::Access Locked(*Self);
+  Self->Scalars.collectResults(*Self->Data);
+}
+
+} // namespace acc2cuda

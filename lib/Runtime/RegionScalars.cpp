@@ -1,0 +1,86 @@
+#include "Runtime/RegionScalars.h"
+
+#include <cstring>
+
+namespace acc2cuda::runtime {
+
+/// Leaves an equal value alone, since other host threads may be reading the variable.
+static void storeIfDifferent(Range Scalar, const void *Value) {
+  if (std::memcmp(pointerTo(Scalar.Begin), Value, Scalar.size()) != 0)
+    std::memcpy(pointerTo(Scalar.Begin), Value, Scalar.size());
+}
+
+void RegionScalars::startLoans(DataEnvironment &Data) {
+  for (Loan &Item : Loans) {
+    if (Item.Entry)
+      continue;
+    Item.Entry = Data.table().containing(Item.Scalar);
+    if (!Item.Entry)
+      continue;
+    std::memcpy(Item.HostValue.data(), pointerTo(Item.Scalar.Begin), Item.Scalar.size());
+    Data.readScalar(*Item.Entry, Item.Scalar, Item.DeviceValue.data());
+    storeIfDifferent(Item.Scalar, Item.DeviceValue.data());
+  }
+}
+
+void RegionScalars::endLoans(DataEnvironment &Data) {
+  for (auto Item = Loans.rbegin(); Item != Loans.rend(); ++Item) {
+    if (!Item->Entry)
+      continue;
+    const void *Value = pointerTo(Item->Scalar.Begin);
+    if (std::memcmp(Value, Item->DeviceValue.data(), Item->Scalar.size()) != 0)
+      Data.writeScalar(*Item->Entry, Item->Scalar, Value);
+    storeIfDifferent(Item->Scalar, Item->HostValue.data());
+  }
+}
+
+const char *RegionScalars::borrowedFrom(const Mapping &Entry) const {
+  for (const Loan &Item : Loans)
+    if (Item.Entry == &Entry)
+      return Item.Name;
+  return nullptr;
+}
+
+void *RegionScalars::deviceCopy(DataEnvironment &Data, Range Scalar) {
+  for (const Loan &Item : Loans)
+    if (Item.Scalar.overlaps(Scalar))
+      return nullptr;
+  Mapping *Entry = Data.table().containing(Scalar);
+  if (!Entry)
+    return nullptr;
+  Entry->KnownValue.clear();
+  return pointerTo(Entry->toDevice(Scalar.Begin));
+}
+
+void *RegionScalars::sharedCell(DataEnvironment &Data, Range Scalar) {
+  if (void *Present = deviceCopy(Data, Scalar))
+    return Present;
+  void *Memory = Data.allocate(Scalar.size(), "a scalar");
+  Data.device().copy(Memory, pointerTo(Scalar.Begin), {Scalar.size()}, Direction::ToDevice);
+  Cells.push_back({Scalar, Memory});
+  return Memory;
+}
+
+ReductionScratch RegionScalars::reduction(DataEnvironment &Data, Range Scalar, long long Blocks,
+                                          void *&DeviceCopy) {
+  DeviceCopy = deviceCopy(Data, Scalar);
+  Reductions.push_back({DeviceCopy ? Range{} : Scalar, Data.takeScratch(Blocks * Scalar.size())});
+  return Reductions.back().Scratch;
+}
+
+void RegionScalars::collectResults(DataEnvironment &Data) {
+  for (const Cell &Item : Cells) {
+    Data.device().copy(pointerTo(Item.Scalar.Begin), Item.Memory, {Item.Scalar.size()},
+                       Direction::ToHost);
+    Data.device().release(Item.Memory);
+  }
+  for (const PendingReduction &Item : Reductions) {
+    if (!Item.Scalar.empty())
+      storeIfDifferent(Item.Scalar, Item.Scratch.HostResult);
+    Data.returnScratch(Item.Scratch);
+  }
+  Cells.clear();
+  Reductions.clear();
+}
+
+} // namespace acc2cuda::runtime

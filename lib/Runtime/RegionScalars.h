@@ -1,0 +1,59 @@
+// The scalars that a compute region shares with the host.
+#ifndef ACC2CUDA_RUNTIME_REGIONSCALARS_H
+#define ACC2CUDA_RUNTIME_REGIONSCALARS_H
+
+#include "Runtime/DataEnvironment.h"
+
+#include <array>
+
+namespace acc2cuda::runtime {
+
+/// Kernels take scalars by value and the host runs the code between kernels, so while a region
+/// runs, the host variable is the working copy. Callers hold the environment's lock.
+class RegionScalars {
+public:
+  void addBorrowed(const char *Name, Range Scalar) { Loans.push_back({Name, Scalar}); }
+  /// Puts the device's value into each borrowed variable that has become present.
+  void startLoans(DataEnvironment &Data);
+  /// Stores changed values on the device and gives the host variables their own back.
+  void endLoans(DataEnvironment &Data);
+  /// The name of a borrowed scalar that lies in \p Entry, or null.
+  const char *borrowedFrom(const Mapping &Entry) const;
+
+  void *sharedCell(DataEnvironment &Data, Range Scalar);
+  /// Returns the scratch, and in \p DeviceCopy where the result goes if not into the scratch.
+  ReductionScratch reduction(DataEnvironment &Data, Range Scalar, long long Blocks,
+                             void *&DeviceCopy);
+  bool awaitsResults() const { return !Cells.empty() || !Reductions.empty(); }
+  /// Moves what a finished kernel wrote into the host variables.
+  void collectResults(DataEnvironment &Data);
+
+private:
+  using Bytes = std::array<char, DataEnvironment::MaxScalarBytes>;
+
+  struct Loan {
+    const char *Name;
+    Range Scalar;
+    Mapping *Entry = nullptr;
+    Bytes HostValue{}, DeviceValue{};
+  };
+  struct Cell {
+    Range Scalar;
+    void *Memory;
+  };
+  struct PendingReduction {
+    /// Empty if the kernel updates the device copy.
+    Range Scalar;
+    ReductionScratch Scratch;
+  };
+
+  void *deviceCopy(DataEnvironment &Data, Range Scalar);
+
+  std::vector<Loan> Loans;
+  std::vector<Cell> Cells;
+  std::vector<PendingReduction> Reductions;
+};
+
+} // namespace acc2cuda::runtime
+
+#endif
