@@ -52,7 +52,9 @@ constexpr Block fitBlock(long long Threads, long long TripsX, long long TripsY,
       Size *= 2;
     return Size;
   };
-  const long long X = Cover(TripsX, Threads < 128 ? Threads : 128);
+  long long X = Cover(TripsX, Threads < 128 ? Threads : 128);
+  while (X > 32 && blocksFor(TripsX, X) * X - TripsX > TripsX / 8)
+    X /= 2;
   const long long Y = Cover(TripsY, Threads / X);
   const long long Z = Cover(TripsZ, Threads / X / Y < 64 ? Threads / X / Y : 64);
   return Block(Cover(TripsX, Threads / Y / Z), Y, Z);

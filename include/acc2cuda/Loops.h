@@ -32,11 +32,7 @@ __host__ __device__ constexpr long long countSteps(A From, B To, long long Step)
   if (Inclusive ? !(Low <= High) : !(Low < High))
     return 0;
   unsigned long long Last = 0;
-  if constexpr (std::is_floating_point_v<Common>) {
-    const double Distance = static_cast<double>(High) - static_cast<double>(Low);
-    Last = static_cast<unsigned long long>(Distance);
-    Last -= !Inclusive && static_cast<double>(Last) == Distance ? 1 : 0;
-  } else if constexpr (std::is_pointer_v<Common>) {
+  if constexpr (std::is_pointer_v<Common>) {
     Last = High - Low - (Inclusive ? 0 : 1);
   } else {
     Last = static_cast<unsigned long long>(High) - static_cast<unsigned long long>(Low) -
@@ -71,12 +67,13 @@ __host__ __device__ constexpr long long tripsDownTo(A First, B Limit, long long 
   return detail::countSteps<true>(Limit, First, Step);
 }
 
-/// Calls Body for First, First + Stride, ..., at most Count times and below Limit. A full set has
-/// no test between its calls, which lets nvcc issue all of their loads together.
+/// Calls Body for First, First + Stride, ..., at most Count times and below Positions. A full set
+/// has no test between its calls, which lets nvcc issue all of their loads together.
 template <int Count, typename Counter, typename Function>
-__device__ __forceinline__ void unrolled(Counter First, unsigned Stride, Counter Limit,
+__device__ __forceinline__ void unrolled(Counter First, unsigned Stride, long long Positions,
                                          Function Body) {
   using Signed = std::make_signed_t<Counter>;
+  const auto Limit = static_cast<Counter>(Positions);
   if (First + (Count - 1) * static_cast<Counter>(Stride) < Limit) {
 #ifdef __CUDACC__
 #pragma unroll

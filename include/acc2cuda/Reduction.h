@@ -75,7 +75,8 @@ __device__ __forceinline__ T reduceLanes(T Value, unsigned Mask, unsigned Positi
 }
 
 /// The lanes of a warp that exist, when \p Threads of the block are in or after that warp.
-template <typename Op, typename T> __device__ __forceinline__ T reduceWarp(T Value, unsigned Threads) {
+template <typename Op, typename T>
+__device__ __forceinline__ T reduceWarp(T Value, unsigned Threads) {
   const unsigned Lane = threadInBlock() % WarpLanes;
   if (Threads >= WarpLanes)
     return reduceLanes<Op>(Value, ~0U, 0, WarpLanes);
@@ -94,8 +95,8 @@ template <typename Op, typename T> __device__ __forceinline__ T reduceToFirstThr
     WarpTotals[Thread / WarpLanes] = Value;
   __syncthreads();
   if (Thread < WarpLanes)
-    Value = reduceWarp<Op>(Thread * WarpLanes < Threads ? WarpTotals[Thread] : Op::Identity,
-                           WarpLanes);
+    Value =
+        reduceWarp<Op>(Thread * WarpLanes < Threads ? WarpTotals[Thread] : Op::Identity, WarpLanes);
   return Value;
 }
 

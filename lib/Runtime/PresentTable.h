@@ -14,7 +14,9 @@ namespace acc2cuda::runtime {
 /// Addresses are integers here, since a base pointer may lie outside its object.
 using Address = std::uintptr_t;
 
-inline Address addressOf(const volatile void *Pointer) { return reinterpret_cast<Address>(Pointer); }
+inline Address addressOf(const volatile void *Pointer) {
+  return reinterpret_cast<Address>(Pointer);
+}
 // NOLINTNEXTLINE(performance-no-int-to-ptr)
 inline void *pointerTo(Address Value) { return reinterpret_cast<void *>(Value); }
 

@@ -197,7 +197,8 @@ void *Region::deviceAddress(const char *Name, const volatile void *Host) {
   }
   if (!Entry)
     fail("the data that '" + std::string(Name) + "' refers to is not present on the device");
-  if (const char *Scalar = Self->Scalars.borrowedFrom(*Entry); Scalar && Name && !Entry->KnownValue.empty())
+  if (const char *Scalar = Self->Scalars.borrowedFrom(*Entry);
+      Scalar && Name && !Entry->KnownValue.empty())
     fail("'" + std::string(Name) + "' points to '" + Scalar +
          "', which the region also uses by name; use one of the two");
   Entry->KnownValue.clear();

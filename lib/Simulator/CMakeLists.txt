@@ -1,3 +1,2 @@
-find_package(Boost CONFIG REQUIRED COMPONENTS context)
 add_runtime(RuntimeSimulator acc2cuda-sim Scheduler.cpp SimulatorBackend.cpp)
 target_link_libraries(RuntimeSimulator PUBLIC Boost::context)

@@ -1,0 +1,203 @@
+#include "Analysis/Dependence.h"
+
+#include "Analysis/Extents.h"
+#include "Analysis/IntegerSets.h"
+#include "Analysis/Strides.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+namespace acc2cuda::analysis {
+
+using namespace ir;
+
+VariableSet sharedScalars(Loop &Loop) {
+  VariableSet Found = writtenVariables(only(Loop));
+  Found.remove_if([&](Variable *Var) {
+    return !Var->isTracked() || findReduction(Loop.Reductions, Var) ||
+           llvm::is_contained(Loop.Settled, Var);
+  });
+  return Found;
+}
+
+std::vector<const Reference *> mayBeAliased(const std::vector<const Reference *> &References) {
+  std::vector<Object> Written;
+  std::vector<Object> All;
+  for (const Reference *Item : References) {
+    if (Item->Writes && !llvm::is_contained(Written, Item->Base))
+      Written.push_back(Item->Base);
+    if (!llvm::is_contained(All, Item->Base))
+      All.push_back(Item->Base);
+  }
+  std::vector<const Reference *> Found;
+  llvm::copy_if(References, std::back_inserter(Found), [&](const Reference *Item) {
+    return llvm::any_of(llvm::is_contained(Written, Item->Base) ? All : Written,
+                        [&](const Object &Other) {
+                          return !(Other == Item->Base) && mayOverlap(Other, Item->Base);
+                        });
+  });
+  return Found;
+}
+
+namespace {
+
+/// Asks when two different iterations of one loop touch the same element.
+class Collisions {
+public:
+  Collisions(Loop &Tested, const Summary &Facts)
+      : Tested(Tested), Facts(Facts), IsShared([Inside = loopsIn(Tested)](const Symbol &Item) {
+          return llvm::none_of(Item.Varies, [&](const Stmt *Loop) { return Inside.count(Loop); });
+        }),
+        Sets(Facts, IsShared) {}
+
+  /// The host values for which they may.
+  IntegerSet between(const Reference &First, const Reference &Second) {
+    std::string Constraint = inDomains(First, Second) + " and (" + apart(Tested, 1) + " or " +
+                             counter(Tested, Instance::Second) + " > " +
+                             counter(Tested, Instance::First) + ")";
+    if (!First.IsAnywhere && !Second.IsAnywhere)
+      for (const auto &[Left, Right] : llvm::zip(First.Subscripts, Second.Subscripts))
+        Constraint += " and " + mayBeEqual(Left, Right);
+    const IntegerSet Possible = Sets.possible(Constraint);
+    return Possible & Sets.invariants();
+  }
+
+  /// A test that rules out \p Colliding. Null if only short loops would pass it.
+  ExprRef testAgainst(const IntegerSet &Colliding, const Reference &Write, const Reference &Other) {
+    const IntegerSet Busy = busy(Write) & busy(Other);
+    const IntegerSet Always = Sets.invariants();
+    if (((Busy & Always) - Colliding).isEmpty())
+      return nullptr;
+    return Sets.test(Always - Colliding, Always);
+  }
+
+private:
+  static LoopSet loopsIn(Loop &Outer) {
+    LoopSet Found;
+    walk(only(Outer), [&](Stmt &Node) { Found.insert(&Node); });
+    return Found;
+  }
+
+  std::string counter(const Stmt &Loop, Instance Which) {
+    return Sets.text(Polynomial::symbol(Facts.Counters.at(&Loop)), Which);
+  }
+
+  std::string apart(const Stmt &Loop, int Distance) {
+    return counter(Loop, Instance::First) + " >= " + counter(Loop, Instance::Second) + " + " +
+           std::to_string(Distance);
+  }
+
+  std::string inDomains(const Reference &First, const Reference &Second) {
+    const std::string Earlier = Sets.text(First.Domain, Instance::First);
+    return Earlier + " and " + Sets.text(Second.Domain, Instance::Second);
+  }
+
+  /// The host values for which each loop round \p Item has several iterations.
+  IntegerSet busy(const Reference &Item) {
+    std::string Constraint = inDomains(Item, Item) + " and " + apart(Tested, 16);
+    for (const Stmt *Loop : Item.Loops)
+      if (Facts.Counters.count(Loop) != 0 && !IsShared(Facts.Symbols[Facts.Counters.at(Loop)]))
+        Constraint += " and " + apart(*Loop, 1);
+    return Sets.possible(Constraint);
+  }
+
+  /// A linear condition that holds at least when the two subscripts are equal.
+  std::string mayBeEqual(const Polynomial &Left, const Polynomial &Right) {
+    const std::vector<Stride> Strides = stridesOf({Left, Right}, Facts, IsShared);
+    if (Strides.size() > 5 || Left.isUnwieldy() || Right.isUnwieldy())
+      return "true";
+    std::vector<std::string> Differences;
+    for (const auto &[A, B] : llvm::zip(coordinates(Left, Strides), coordinates(Right, Strides))) {
+      const std::string Minuend = Sets.text(A, Instance::First);
+      Differences.push_back(Minuend + " - " + Sets.text(B, Instance::Second));
+    }
+    std::vector<std::string> Ratios;
+    for (const auto &[Low, High] : llvm::zip(Strides, llvm::drop_begin(Strides))) {
+      const std::optional<Monomial> Ratio = quotient(High.Product, Low.Product);
+      if (!Ratio)
+        return "true";
+      Ratios.push_back(Sets.text({High.Factor / Low.Factor, *Ratio}, Instance::First));
+    }
+    return mayAddUpTo(0, Differences, Ratios);
+  }
+
+  /// With D the first difference, R the first ratio and H the like sum of the others, covers
+  /// D + R * H = Total. H is tried as 0, 1 and -1; beyond those, D must be at least 2 * R away.
+  static std::string mayAddUpTo(int Total, llvm::ArrayRef<std::string> Differences,
+                                llvm::ArrayRef<std::string> Ratios) {
+    if (Ratios.empty())
+      return llvm::formatv("{0} = {1}", Total, Differences.front());
+    const auto Higher = [&](int Value) {
+      return mayAddUpTo(Value, Differences.drop_front(), Ratios.drop_front());
+    };
+    return llvm::formatv("(({0} = {1} and {3}) or ({0} = {1} + {2} and {4}) or "
+                         "({0} = {1} - {2} and {5}) or {0} >= {1} + 2*{2} or {0} <= {1} - 2*{2})",
+                         Total, Differences.front(), Ratios.front(), Higher(0), Higher(1),
+                         Higher(-1));
+  }
+
+  Loop &Tested;
+  const Summary &Facts;
+  SymbolTest IsShared;
+  Formulas Sets;
+};
+
+} // namespace
+
+static bool areDifferentMembers(const Reference &First, const Reference &Second) {
+  return !First.IsAnywhere && !Second.IsAnywhere && !First.Member.empty() &&
+         !Second.Member.empty() && First.Member != Second.Member;
+}
+
+static bool haveSameElements(const Reference &First, const Reference &Second) {
+  return First.Base == Second.Base && First.Subscripts == Second.Subscripts;
+}
+
+static Independence testMemory(Loop &Loop, const Summary &Facts) {
+  std::vector<const Reference *> References = Facts.outside(only(Loop));
+  llvm::erase_if(References, [&](const Reference *Item) { return !Item->isIn(Loop); });
+  if (llvm::none_of(References, std::mem_fn(&Reference::Writes)))
+    return {};
+  if (llvm::any_of(References, [](const Reference *Item) { return !Item->Base.Var; }))
+    return {"it uses a pointer that may point anywhere", {}};
+
+  Independence Result;
+  for (const auto &[Position, Write] : llvm::enumerate(References)) {
+    if (!Write->Writes)
+      continue;
+    for (const auto &[OtherPosition, Other] : llvm::enumerate(References)) {
+      if (!(Other->Base == Write->Base) || (Other->Writes && OtherPosition < Position) ||
+          areDifferentMembers(*Write, *Other))
+        continue;
+      Collisions Pair(Loop, Facts);
+      const IntegerSet Colliding = Pair.between(*Write, *Other);
+      if (Colliding.isEmpty())
+        continue;
+      const ExprRef Test = Pair.testAgainst(Colliding, *Write, *Other);
+      const std::string Name = "'" + Write->Base.Var->Name + "'";
+      if (!Test)
+        return {Other->Writes && haveSameElements(*Write, *Other)
+                    ? "several iterations may write the same element of " + Name
+                    : "one iteration may use an element of " + Name + " that another writes",
+                {}};
+      if (llvm::none_of(Result.Needs.Conditions,
+                        [&](const ExprRef &Known) { return Known->Text == Test->Text; }))
+        Result.Needs.Conditions.push_back(Test);
+    }
+  }
+  Result.Needs.Disjoint = footprintsOf(mayBeAliased(References), Facts);
+  return Result;
+}
+
+Independence testIndependence(Loop &Loop, const Summary &Facts) {
+  if (exitsOf(Loop.Inner).Breaks)
+    return {"it may end early", {}};
+  if (hasEffects(only(Loop)))
+    return {"it has effects that must stay in order", {}};
+  if (!Loop.Header.DeclaresIndex)
+    return {"its index is used after it", {}};
+  if (const VariableSet Shared = sharedScalars(Loop); !Shared.empty())
+    return {"'" + Shared.front()->Name + "' carries a value out of an iteration", {}};
+  return testMemory(Loop, Facts);
+}
+
+} // namespace acc2cuda::analysis

@@ -1,0 +1,27 @@
+// Whether the iterations of a loop may run in any order.
+#ifndef ACC2CUDA_ANALYSIS_DEPENDENCE_H
+#define ACC2CUDA_ANALYSIS_DEPENDENCE_H
+
+#include "Analysis/Summary.h"
+
+namespace acc2cuda::analysis {
+
+struct Independence {
+  /// Why they may not. Empty if they may.
+  std::string Obstacle;
+  /// What the host must still check before the summarised statements.
+  ir::LaunchTest Needs;
+};
+
+/// \p Facts summarises statements that hold \p Loop.
+Independence testIndependence(ir::Loop &Loop, const Summary &Facts);
+
+/// The tracked scalars that \p Loop changes, and that are not its own, reduced or settled.
+ir::VariableSet sharedScalars(ir::Loop &Loop);
+
+/// Those of \p References whose object may overlap another one, with one of the two written.
+std::vector<const Reference *> mayBeAliased(const std::vector<const Reference *> &References);
+
+} // namespace acc2cuda::analysis
+
+#endif

@@ -1,0 +1,29 @@
+// The part of an object that some references reach, as the host can compute it beforehand.
+#ifndef ACC2CUDA_ANALYSIS_EXTENTS_H
+#define ACC2CUDA_ANALYSIS_EXTENTS_H
+
+#include "Analysis/Summary.h"
+
+namespace acc2cuda::analysis {
+
+struct Extent {
+  /// Gives an acc2cuda::Section.
+  ir::ExprRef Section;
+  /// If not, the section is whatever is present where the pointer points.
+  bool IsKnown = true;
+};
+
+/// Covers those of \p References that go to \p Base.
+Extent extentOf(const Object &Base, const std::vector<const Reference *> &References,
+                const Summary &Facts);
+
+/// One for each object that \p References reach. It may be called only if they all have a name.
+std::vector<ir::Footprint> footprintsOf(const std::vector<const Reference *> &References,
+                                        const Summary &Facts);
+
+/// The host's test that the written ones overlap no other. \p Handle names the acc2cuda::Region.
+ir::ExprRef disjointTest(const std::string &Handle, const std::vector<ir::Footprint> &Parts);
+
+} // namespace acc2cuda::analysis
+
+#endif

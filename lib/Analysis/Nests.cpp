@@ -1,0 +1,85 @@
+#include "Analysis/Nests.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+#include <functional>
+
+namespace acc2cuda::analysis {
+
+using namespace ir;
+
+static VariableSet changedOrDeclared(const Body &Statements) {
+  VariableSet Found = writtenVariables(Statements);
+  Found.insert_range(declaredVariables(Statements));
+  return Found;
+}
+
+bool isRectangular(Loop &Outer, const Loop &Inner) {
+  const LoopHeader &Header = Inner.Header;
+  return !Header.First->HasEffects &&
+         llvm::none_of(Header.First->Accesses, std::mem_fn(&Access::Writes)) &&
+         isInvariant(Header, changedOrDeclared(only(Outer)));
+}
+
+bool hasHostTrips(const Loop &Inside, const Launch &Kernel) {
+  return isPureScalar(Inside.Header) && isInvariant(Inside.Header, changedOrDeclared(Kernel.Inner));
+}
+
+ExprRef positionCount(const Loop &Node) {
+  LoopHeader Header = Node.Header;
+  if (Node.Map.StartsAtZero)
+    Header.First = constant(0);
+  return tripCount(Header);
+}
+
+bool startsPartitionedChain(const Loop &Node) {
+  const Loop *Next = onlyChild(Node);
+  return Node.isPartitioned() || (Next && Next->JoinsParent && startsPartitionedChain(*Next));
+}
+
+std::vector<Loop *> outermostChains(const Body &Statements) {
+  return outermostLoops(Statements, startsPartitionedChain);
+}
+
+std::vector<Loop *> allChains(const Body &Statements) {
+  std::vector<Loop *> Found;
+  for (Loop *Chain : outermostChains(Statements)) {
+    Found.push_back(Chain);
+    llvm::append_range(Found, allChains(chainOf(*Chain).back()->Inner));
+  }
+  return Found;
+}
+
+bool hasThreads(Loop &Chain) {
+  return llvm::any_of(chainOf(Chain), [](const Loop *Node) { return Node->Given.hasThreads(); });
+}
+
+Team teamOf(const Launch &Kernel) { return Kernel.MostThreads == 1 ? Team::Thread : Team::Gang; }
+
+Team teamInside(Loop &Chain, Team Outside) {
+  if (!hasThreads(Chain))
+    return Outside;
+  return Chain.Map.LeavesLanes ? Team::Worker : Team::Thread;
+}
+
+ExprRef isLeader(Team Among) {
+  return code(Among == Team::Gang ? "acc2cuda::threadInBlock() == 0" : "threadIdx.x == 0", {},
+              Expr::Loose);
+}
+
+std::vector<Reduction> gridReductions(const Launch &Kernel) {
+  const VariableSet Free = freeVariables(Kernel.Inner);
+  std::vector<Reduction> Found;
+  const auto Add = [&](const std::vector<Reduction> &List) {
+    for (const Reduction &Item : List)
+      if (Free.contains(Item.Var) && !findReduction(Found, Item.Var))
+        Found.push_back(Item);
+  };
+  Add(Kernel.Reductions);
+  for (const Loop *Node : collect<Loop>(Kernel.Inner))
+    if (Node->Given.Gang.IsOn)
+      Add(Node->Reductions);
+  return Found;
+}
+
+} // namespace acc2cuda::analysis

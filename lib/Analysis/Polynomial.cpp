@@ -1,0 +1,82 @@
+#include "Analysis/Polynomial.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/MathExtras.h"
+
+#include <algorithm>
+
+namespace acc2cuda::analysis {
+
+std::optional<Monomial> quotient(const Monomial &Whole, const Monomial &Part) {
+  if (!std::includes(Whole.begin(), Whole.end(), Part.begin(), Part.end()))
+    return std::nullopt;
+  Monomial Rest;
+  std::set_difference(Whole.begin(), Whole.end(), Part.begin(), Part.end(),
+                      std::back_inserter(Rest));
+  return Rest;
+}
+
+void Polynomial::add(std::int64_t Coefficient, const Monomial &Product) {
+  std::int64_t &Sum = Terms[Product];
+  HasOverflowed |= llvm::AddOverflow(Sum, Coefficient, Sum) != 0;
+  if (Sum == 0)
+    Terms.erase(Product);
+}
+
+std::optional<std::int64_t> Polynomial::constant() const {
+  if (Terms.empty())
+    return 0;
+  if (Terms.size() == 1 && Terms.begin()->first.empty())
+    return Terms.begin()->second;
+  return std::nullopt;
+}
+
+std::vector<SymbolId> Polynomial::symbols() const {
+  std::vector<SymbolId> Found;
+  for (const auto &[Product, Coefficient] : Terms)
+    llvm::append_range(Found, Product);
+  return Found;
+}
+
+std::string Polynomial::key() const {
+  std::string Key;
+  for (const auto &[Product, Coefficient] : Terms) {
+    Key += "+" + std::to_string(Coefficient);
+    for (const SymbolId Id : Product)
+      Key += "*" + std::to_string(Id);
+  }
+  return Key;
+}
+
+Polynomial operator+(Polynomial Left, const Polynomial &Right) {
+  for (const auto &[Product, Coefficient] : Right.Terms)
+    Left.add(Coefficient, Product);
+  Left.HasOverflowed |= Right.HasOverflowed;
+  return Left;
+}
+
+Polynomial operator*(const Polynomial &Left, const Polynomial &Right) {
+  Polynomial Result;
+  Result.HasOverflowed = Left.HasOverflowed || Right.HasOverflowed;
+  for (const auto &[LeftProduct, LeftCoefficient] : Left.Terms) {
+    for (const auto &[RightProduct, RightCoefficient] : Right.Terms) {
+      Monomial Product = LeftProduct;
+      llvm::append_range(Product, RightProduct);
+      llvm::sort(Product);
+      std::int64_t Coefficient = 0;
+      Result.HasOverflowed |=
+          llvm::MulOverflow(LeftCoefficient, RightCoefficient, Coefficient) != 0;
+      Result.add(Coefficient, Product);
+    }
+  }
+  return Result;
+}
+
+std::vector<SymbolId> Condition::symbols() const {
+  std::vector<SymbolId> Found = Value.symbols();
+  for (const Condition &Part : Parts)
+    llvm::append_range(Found, Part.symbols());
+  return Found;
+}
+
+} // namespace acc2cuda::analysis

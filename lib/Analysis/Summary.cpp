@@ -1,0 +1,235 @@
+#include "Analysis/Summary.h"
+
+#include "Analysis/Values.h"
+
+#include "llvm/ADT/TypeSwitch.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace acc2cuda::analysis {
+
+using namespace ir;
+
+bool mayOverlap(const Object &First, const Object &Second) {
+  if (!First.Var || !Second.Var)
+    return true;
+  const auto IsLocal = [](const Object &Item) { return !Item.IsTarget && !Item.Var->IsOuter; };
+  const auto HasOwnMemory = [](const Object &Item) {
+    return Item.IsTarget ? Item.Var->Ty.IsRestrict : !Item.Var->IsAlias;
+  };
+  return !IsLocal(First) && !IsLocal(Second) && !(HasOwnMemory(First) && HasOwnMemory(Second));
+}
+
+std::vector<const Reference *> Summary::within(const Stmt &Loop) const {
+  std::vector<const Reference *> Found;
+  for (const Reference &Item : References)
+    if (Item.isIn(Loop))
+      Found.push_back(&Item);
+  return Found;
+}
+
+std::vector<const Reference *> Summary::outside(const Body &Statements) const {
+  const VariableSet Declared = declaredVariables(Statements);
+  std::vector<const Reference *> Found;
+  for (const Reference &Item : References)
+    if (!Declared.contains(Item.Base.Var))
+      Found.push_back(&Item);
+  return Found;
+}
+
+namespace {
+
+class Summariser {
+public:
+  explicit Summariser(const Body &Root) : Known(Root, Result.Symbols) {
+    body(Root);
+    blameLeakedObjects();
+  }
+
+  Summary Result;
+
+private:
+  /// What holds at the current point.
+  struct Context {
+    std::vector<Condition> Domain;
+    bool IsCertain = true;
+
+    void assume(const Consequence &Fact) {
+      Domain.push_back(Fact.Holds);
+      IsCertain &= Fact.IsExact;
+    }
+  };
+
+  void body(const Body &Statements) {
+    const llvm::SaveAndRestore Restored(Here);
+    for (const StmtRef &Node : Statements)
+      llvm::TypeSwitch<Stmt *>(Node.get())
+          .Case<Leaf, Declare, If, Repeat, Loop>([&](auto *Typed) { statement(*Typed); })
+          .Default([&](Stmt *Other) {
+            body(Other->Inner);
+            Here.IsCertain &= !exitsOf({Node}).any();
+          });
+  }
+
+  void access(const Access &Item) {
+    Variable *Var = Item.What.Var;
+    if (Var && !Item.What.IsTarget && Var->isTracked()) {
+      if (Item.Writes)
+        store(Item);
+      return;
+    }
+    Reference New;
+    static_cast<Element &>(New) = Known.element(Item.What);
+    if (Item.TakesAddress && New.Base.Var && !llvm::is_contained(Leaked, New.Base))
+      Leaked.push_back(New.Base);
+    if (!Item.Reads && !Item.Writes)
+      return;
+    Context Guarded = Here;
+    for (const ExprRef &Guard : Item.Guards)
+      Guarded.assume(Known.test(Guard, true));
+    New.Where = Item.Where;
+    New.Reads = Item.Reads;
+    New.Writes = Item.Writes;
+    New.Loops = Known.Loops;
+    New.Domain = Condition::all(Guarded.Domain);
+    New.IsCertain = Guarded.IsCertain && (!Item.IsConditional || !Item.Guards.empty());
+    Result.References.push_back(std::move(New));
+  }
+
+  void store(const Access &Item) {
+    if (!Item.IsConditional) {
+      Known.assign(Item.What.Var, Item.Value);
+      return;
+    }
+    const Values::State Before = Known.Current;
+    Known.assign(Item.What.Var, Item.Value);
+    Known.merge({}, Before, {});
+  }
+
+  void expression(const ExprRef &Code) {
+    for (const Access &Item : Code->Accesses)
+      access(Item);
+  }
+
+  /// Code that may run its parts in any order, and any number of times.
+  void tangle(Stmt &Node, const ExprRef &Code) {
+    const llvm::SaveAndRestore Restored(Here);
+    Here.IsCertain = false;
+    Known.Loops.push_back(&Node);
+    Known.forgetChanges(only(Node));
+    for (const Access &Item : Code->Accesses) {
+      access(Item);
+      if (Item.Writes && Item.What.isWholeVariable() && Item.What.Var->isTracked())
+        Known.forgetChanges(only(Node));
+    }
+    body(Node.Inner);
+    Known.Loops.pop_back();
+    Known.forgetChanges(only(Node));
+  }
+
+  void statement(Leaf &Node) {
+    if (Node.IsWhole || !Node.Locals.empty())
+      tangle(Node, Node.Code);
+    else
+      expression(Node.Code);
+    Here.IsCertain &= !Node.Breaks && !Node.Continues;
+  }
+
+  void statement(Repeat &Node) { tangle(Node, Node.Head); }
+
+  void statement(Declare &Node) {
+    if (Node.Init)
+      expression(Node.Init);
+    else if (Node.Var->isTracked())
+      Known.assign(Node.Var, nullptr);
+  }
+
+  void branch(const Body &Statements, const Consequence &Taken) {
+    const llvm::SaveAndRestore Restored(Here);
+    Here.assume(Taken);
+    body(Statements);
+  }
+
+  void statement(If &Node) {
+    expression(Node.Condition);
+    const Consequence Taken = Known.test(Node.Condition, true);
+    const Consequence Skipped = Known.test(Node.Condition, false);
+    Values::State Other = Known.Current;
+    branch(Node.Inner, Taken);
+    std::swap(Other, Known.Current);
+    branch(Node.Else, Skipped);
+    Known.merge(Skipped.Holds, Other, Taken.Holds);
+    if (!Node.Inner.empty() && llvm::isa<Jump>(*Node.Inner.back()) && !exitsOf(Node.Else).any())
+      Here.assume(Skipped);
+    else
+      Here.IsCertain &= !exitsOf(only(Node)).any();
+  }
+
+  /// Gives the index its value in an arbitrary iteration, and bounds the loop's counter.
+  Values::Value enter(const Loop &Node) {
+    const LoopHeader &Header = Node.Header;
+    const Polynomial First = Known.number(Header.First);
+    const std::int64_t Sign = Header.CountsDown ? -1 : 1;
+    const std::int64_t Step = Header.Step->constant().value_or(0);
+    const bool IsPointer = Header.Index->Ty.Kind == Type::Pointer;
+    Symbol New{nullptr, Known.variation(First.symbols()), &Node, {}};
+    New.Varies.insert(&Node);
+    const SymbolId Id = Result.Counters[&Node] = Known.addSymbol(New);
+    const Polynomial Counter = Polynomial::symbol(Id);
+
+    if (Step > 0 && !IsPointer) {
+      const Polynomial Slack = (Known.number(Header.Limit) - Counter) * Sign;
+      Here.Domain.push_back(Condition::atMost(0, (Counter - First) * Sign));
+      Here.Domain.push_back(Condition::atMost(Header.IncludesLimit ? 0 : 1, Slack));
+      if (Step > 1)
+        Here.Domain.push_back(Condition::multiple(Counter - First, Step));
+      return {Counter, {}};
+    }
+    Here.Domain.push_back(Condition::atMost(0, Counter));
+    Here.Domain.push_back(Condition::less(Counter, Known.number(tripCount(Header))));
+    const Polynomial Distance = Counter * Known.number(Header.Step) * Sign;
+    Element Target = IsPointer ? Known.target(Header.First) : Element();
+    if (!Target.Subscripts.empty() && !Target.IsInside)
+      Target.Subscripts.back() = Target.Subscripts.back() + Distance;
+    return {First + Distance, Target};
+  }
+
+  void statement(Loop &Node) {
+    const llvm::SaveAndRestore Restored(Here);
+    expression(Node.Header.First);
+    expression(Node.Header.Limit);
+    expression(Node.Header.Step);
+    const Values::Value Index = enter(Node);
+    Here.IsCertain &= !exitsOf(Node.Inner).Breaks;
+    Known.Loops.push_back(&Node);
+    Known.forgetChanges(Node.Inner);
+    Known.Current[Node.Header.Index] = Index;
+    // The test runs in each iteration, so a store to what it reads is a dependence.
+    expression(Node.Header.Limit);
+    expression(Node.Header.Step);
+    body(Node.Inner);
+    Known.Loops.pop_back();
+    Known.forgetChanges(only(Node));
+  }
+
+  /// A pointer of unknown origin may lead to any object whose address was passed on.
+  void blameLeakedObjects() {
+    std::vector<Reference> Blamed;
+    for (const Reference &Item : Result.References) {
+      if (Item.Base.Var)
+        continue;
+      for (const Object &Base : Leaked)
+        Blamed.emplace_back(Item).Base = Base;
+    }
+    llvm::append_range(Result.References, Blamed);
+  }
+
+  Values Known;
+  Context Here;
+  std::vector<Object> Leaked;
+};
+
+} // namespace
+
+Summary summarise(const Body &Statements) { return Summariser(Statements).Result; }
+
+} // namespace acc2cuda::analysis

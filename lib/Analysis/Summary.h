@@ -1,0 +1,80 @@
+// What some statements do to memory: each reference with its subscripts as polynomials, and the
+// conditions under which it happens. Tracked scalars are substituted away and make no references.
+#ifndef ACC2CUDA_ANALYSIS_SUMMARY_H
+#define ACC2CUDA_ANALYSIS_SUMMARY_H
+
+#include "Analysis/Polynomial.h"
+#include "IR/Walk.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+#include <set>
+
+namespace acc2cuda::analysis {
+
+using LoopSet = std::set<const ir::Stmt *>;
+
+/// An integer that is not a polynomial in other symbols.
+struct Symbol {
+  /// How the host computes it before the statements run, or null.
+  ir::ExprRef OnHost;
+  /// The loops in which it may change from one iteration to the next.
+  LoopSet Varies;
+  /// The loop whose iterations it tells apart, or null.
+  const ir::Loop *Counts = nullptr;
+  /// What is known about its value.
+  Condition Definition;
+};
+
+/// A variable, or what it points to when the statements start.
+struct Object {
+  /// Null if it could be any object.
+  ir::Variable *Var = nullptr;
+  bool IsTarget = false;
+
+  bool operator==(const Object &Other) const {
+    return Var == Other.Var && IsTarget == Other.IsTarget;
+  }
+};
+
+/// Whether two different objects may share memory.
+bool mayOverlap(const Object &First, const Object &Second);
+
+/// An ir::Place with its subscripts evaluated.
+struct Element {
+  Object Base;
+  std::vector<Polynomial> Subscripts;
+  std::string Member;
+  bool IsInside = false;
+  bool IsAnywhere = false;
+};
+
+struct Reference : Element {
+  ir::Location Where;
+  bool Reads = false, Writes = false;
+  /// The loops round it, outermost first.
+  std::vector<const ir::Stmt *> Loops;
+  /// It happens only where this holds.
+  Condition Domain;
+  /// It happens wherever that holds.
+  bool IsCertain = true;
+
+  bool isIn(const ir::Stmt &Loop) const { return llvm::is_contained(Loops, &Loop); }
+};
+
+struct Summary {
+  std::vector<Symbol> Symbols;
+  std::vector<Reference> References;
+  std::map<const ir::Stmt *, SymbolId> Counters;
+
+  /// The references in \p Loop.
+  std::vector<const Reference *> within(const ir::Stmt &Loop) const;
+  /// Those to objects that are declared outside \p Statements.
+  std::vector<const Reference *> outside(const ir::Body &Statements) const;
+};
+
+Summary summarise(const ir::Body &Statements);
+
+} // namespace acc2cuda::analysis
+
+#endif

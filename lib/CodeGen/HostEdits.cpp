@@ -1,0 +1,228 @@
+#include "CodeGen/HostEdits.h"
+
+#include "CodeGen/Kernels.h"
+#include "CodeGen/Layout.h"
+
+#include "clang/AST/Attr.h"
+#include "clang/AST/DeclCXX.h"
+
+namespace acc2cuda::codegen {
+
+using namespace frontend;
+using clang::FileID;
+using llvm::StringRef;
+
+std::string lineDirective(const clang::SourceManager &Sources, FileID File, unsigned Offset) {
+  const clang::PresumedLoc Place = Sources.getPresumedLoc(Sources.getComposedLoc(File, Offset));
+  return "\n#line " + std::to_string(Place.getLine()) + " " + ir::quoted(Place.getFilename()) +
+         "\n";
+}
+
+/// The clauses and the action of a directive, as calls on its acc2cuda::Region.
+static std::string actions(const ir::Region &Code) {
+  std::string Text;
+  for (const ir::DataClause &Item : Code.Clauses)
+    Text += std::string(".") + spelling(Item.Kind) + "(" + ir::quoted(Item.Var->Name) + ", " +
+            Item.Section->Text + ")";
+  switch (Code.Kind) {
+  case ir::Region::Construct::EnterData:
+    return Text + ".enterData()";
+  case ir::Region::Construct::ExitData:
+    return Text + (Code.HasFlag ? ".exitData(/*Finalize=*/true)" : ".exitData()");
+  case ir::Region::Construct::Update:
+    return Text + (Code.HasFlag ? ".update(/*IfPresent=*/true)" : ".update()");
+  default:
+    return Text + ".enter()";
+  }
+}
+
+static std::string origin(const ir::Region &Code) {
+  return "(" + ir::quoted(Code.File) + ", " + std::to_string(Code.Where.Line) + ")";
+}
+
+static std::string guard(const ir::Region &Code) {
+  return Code.Condition ? "if (" + Code.Condition->Text + ")\n" : "";
+}
+
+namespace {
+
+class Editor {
+public:
+  Editor(Unit &Source, Program &Regions, const Options &Settings)
+      : Source(Source), Text(Source.Text), Regions(Regions), Settings(Settings) {}
+
+  void run() {
+    llvm::MapVector<const clang::FunctionDecl *, std::string> Kernels;
+    for (const Directive &Written : Source.Directives) {
+      const auto Found = Regions.Regions.find(&Written);
+      if (Found == Regions.Regions.end() || (Settings.IsHostOnly && !Written.is(Compute))) {
+        replace(Written, "", privateCopies(Written), "");
+      } else if (Written.is(Compute)) {
+        editCompute(Written, Found->second);
+        if (!Settings.IsHostOnly)
+          Kernels[Written.Function] += printKernels(Found->second, Settings.HasLineDirectives);
+      } else {
+        editData(Written, Found->second);
+      }
+    }
+    for (const auto &[Function, Definitions] : Kernels)
+      insertBefore(*Function, Definitions);
+  }
+
+private:
+  std::string resume(FileID File, unsigned Offset) const {
+    return Settings.HasLineDirectives ? lineDirective(Text.sources(), File, Offset) : "";
+  }
+
+  /// The text of the line that holds \p Offset, up to there.
+  StringRef lineBefore(FileID File, unsigned Offset) const {
+    const StringRef Before = Text.original({File, 0, Offset});
+    return Before.substr(Before.rfind('\n') + 1);
+  }
+
+  StringRef indentAt(FileID File, unsigned Offset) const {
+    return lineBefore(File, Offset).take_while([](char C) { return C == ' ' || C == '\t'; });
+  }
+
+  /// That of the code round the directive, since directives often start at the margin.
+  std::string indentOf(const Directive &Written) const {
+    const FileID File = Written.Bytes.File;
+    StringRef Rest = Text.original({File, Written.Bytes.End, ~0U}).ltrim();
+    while (Rest.starts_with("#"))
+      Rest = Rest.split('\n').second.ltrim();
+    const StringRef Next = indentAt(File, Text.wholeFile(File).End - Rest.size());
+    return Next.str() + (Rest.starts_with("}") ? "  " : "");
+  }
+
+  /// The end of a construct's statement, and of a comment on its last line.
+  unsigned endOf(const Directive &Written) const {
+    const FileRange Statement = Text.bytesOf(Text.extentOf(Written.statement()));
+    const FileRange Comment = Source.commentAfter(Statement);
+    return std::max(Statement.End, Comment.End);
+  }
+
+  std::string privateCopies(const Directive &Written) const {
+    std::string Declarations;
+    for (const ir::Variable *Var : Regions.Privates[&Written])
+      Declarations += "[[maybe_unused]] " + Var->Ty.declare(Var->Name) + ";\n";
+    return Declarations;
+  }
+
+  /// Puts \p Head in place of the directive. If there is a \p Prologue or an \p Opening, they and
+  /// the directive's statement go into braces.
+  void replace(const Directive &Written, const std::string &Head, const std::string &Prologue,
+               const std::string &Opening) {
+    const FileID File = Written.Bytes.File;
+    const std::string Indent = indentOf(Written);
+    const StringRef Leading = lineBefore(File, Written.Bytes.Begin);
+    const bool StartsLine = Leading.trim().empty();
+    const bool EndsLine =
+        Text.original({File, Written.Bytes.End, ~0U}).split('\n').first.trim().empty();
+    const bool Braces = !Prologue.empty() || !Opening.empty();
+    const bool IsInHostVersion =
+        Written.enclosing(Compute) && Indents.count(Written.enclosing(Compute)) != 0;
+    const std::string Margin = Indent + (IsInHostVersion ? "  " : "");
+
+    std::string Before = Head + (Braces ? Opening + "{\n" + Prologue + "}" : "");
+    if (!Before.empty())
+      Before = "\n" + layOut(Before, Margin);
+    if (Braces)
+      Before = StringRef(Before).drop_back().rtrim().str();
+    Before = (StartsLine ? "" : "\n") + Margin + "// " + Written.Text + Before;
+    Before += Settings.HasLineDirectives ? resume(File, Written.Bytes.End)
+                                         : std::string(EndsLine ? "" : "\n");
+
+    FileRange Range = Written.Bytes;
+    Range.Begin -= StartsLine ? Leading.size() : 0;
+    if (Braces)
+      Range.End = endOf(Written);
+    Text.edit(Range, Written.Bytes.End, Before,
+              Braces ? "\n" + Margin + "}" + resume(File, Range.End) : "");
+  }
+
+  /// The host's version is one level deeper than it was.
+  void indentStatement(const Directive &Written) {
+    const FileRange Range{Written.Bytes.File, Written.Bytes.End,
+                          Text.bytesOf(Text.extentOf(Written.statement())).End};
+    const StringRef Lines = Text.original(Range);
+    if (!canIndent(Lines) || Settings.HasLineDirectives)
+      return;
+    Indents.insert(&Written);
+    for (std::size_t Break = 0; (Break = Lines.find('\n', Break)) != StringRef::npos;) {
+      const unsigned Start = Range.Begin + ++Break;
+      const StringRef Line = Lines.substr(Break).split('\n').first.trim();
+      if (!Line.empty() && !Line.starts_with("#"))
+        Text.edit({Range.File, Start, Start}, Start, "  ");
+    }
+  }
+
+  void editCompute(const Directive &Written, ir::Region &Code) {
+    std::string Prologue = privateCopies(Written);
+    for (const ir::Variable *Var : Code.HostPrivates) {
+      const std::string Original = Code.freshName(Var->Name + "_outside");
+      Prologue += "auto &" + Original + " = " + Var->Name + ";\n" + Var->Ty.declare(Var->Name) +
+                  (Var->Ty.Kind == ir::Type::Array ? ";\nmemcpy(" + Var->Name + ", " + Original +
+                                                         ", sizeof " + Var->Name + ");\n"
+                                                   : " = " + Original + ";\n");
+    }
+    if (Settings.IsHostOnly) {
+      replace(Written, "", Prologue, "");
+      return;
+    }
+    const std::string Test = Code.Condition ? Code.Condition->operand() + " && " : "";
+    replace(Written, "", Prologue,
+            "if (acc2cuda::Region " + Code.Handle + origin(Code) + "; " + Test + Code.Handle +
+                actions(Code) + ") {\n" + printLaunches(Code) + "} else ");
+    indentStatement(Written);
+  }
+
+  void editData(const Directive &Written, const ir::Region &Code) {
+    if (Code.isStructured())
+      replace(Written, "",
+              "acc2cuda::Region " + Code.Handle + origin(Code) + ";\n" + guard(Code) + Code.Handle +
+                  actions(Code) + ";\n",
+              "");
+    else
+      replace(Written, guard(Code) + "acc2cuda::Region" + origin(Code) + actions(Code) + ";", "",
+              "");
+  }
+
+  /// Kernels go above the comments that stand directly before the function.
+  void insertBefore(const clang::FunctionDecl &Function, const std::string &Definitions) {
+    const auto *Linkage = llvm::dyn_cast<clang::LinkageSpecDecl>(Function.getLexicalDeclContext());
+    FileRange Range = Text.bytesOf(Linkage && !Linkage->hasBraces() ? Linkage->getSourceRange()
+                                                                    : Function.getSourceRange());
+    for (const clang::Attr *Attribute : Function.attrs())
+      if (Attribute->isStandardAttributeSyntax() && !Attribute->isInherited())
+        Range.Begin = std::min<unsigned>(
+            Range.Begin,
+            Text.original({Range.File, 0, Text.bytesOf(Attribute->getLocation()).Begin})
+                .rfind("[["));
+    for (auto Above = Source.Notes.lower_bound({Range.File, Range.Begin});
+         Above != Source.Notes.begin();) {
+      const FileRange Comment = (--Above)->second.Bytes;
+      const StringRef Gap = Text.original({Range.File, Comment.End, Range.Begin});
+      if (Comment.File != Range.File || !Gap.trim().empty() || Gap.count('\n') > 1 ||
+          !lineBefore(Range.File, Comment.Begin).trim().empty())
+        break;
+      Range.Begin = Comment.Begin;
+    }
+    const bool HasGap = Text.original({Range.File, 0, Range.Begin}).ends_with("\n\n");
+    Text.edit(Range, Range.Begin, (HasGap ? "" : "\n") + Definitions + resume(Range.File, Range.Begin));
+  }
+
+  Unit &Source;
+  SourceText &Text;
+  Program &Regions;
+  const Options &Settings;
+  /// The constructs whose statement has been indented.
+  std::set<const Directive *> Indents;
+};
+
+} // namespace
+
+void editHostCode(Unit &Source, Program &Regions, const Options &Settings) {
+  Editor(Source, Regions, Settings).run();
+}
+
+} // namespace acc2cuda::codegen

@@ -1,0 +1,16 @@
+// The text of kernels and of their launches.
+#ifndef ACC2CUDA_CODEGEN_KERNELS_H
+#define ACC2CUDA_CODEGEN_KERNELS_H
+
+#include "IR/Region.h"
+
+namespace acc2cuda::codegen {
+
+/// The definitions of all of a region's kernels.
+std::string printKernels(const ir::Region &Code, bool HasLineDirectives);
+/// The host statements that run a region on the device.
+std::string printLaunches(const ir::Region &Code);
+
+} // namespace acc2cuda::codegen
+
+#endif

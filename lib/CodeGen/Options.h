@@ -1,0 +1,25 @@
+#ifndef ACC2CUDA_CODEGEN_OPTIONS_H
+#define ACC2CUDA_CODEGEN_OPTIONS_H
+
+#include <string>
+#include <vector>
+
+namespace acc2cuda::codegen {
+
+struct Options {
+  /// Where the output goes. Empty for the standard output.
+  std::string OutputPath;
+  /// The command line's macros, as lines of the preprocessor.
+  std::vector<std::string> MacroLines;
+  bool HasLineDirectives = false;
+  /// Leave out kernels and data transfers.
+  bool IsHostOnly = false;
+  /// Put the user's headers, the runtime and its headers into the output.
+  bool IsStandalone = false;
+  /// Holds `include/` and `share/`.
+  std::string Prefix;
+};
+
+} // namespace acc2cuda::codegen
+
+#endif

@@ -1,0 +1,202 @@
+#include "Driver/Compilation.h"
+
+#include "Driver/Installation.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
+#include "llvm/Support/Regex.h"
+
+namespace acc2cuda::driver {
+
+using llvm::Error;
+using llvm::StringRef;
+namespace fs = llvm::sys::fs;
+namespace path = llvm::sys::path;
+
+static Arguments operator+(Arguments Left, const Arguments &Right) {
+  llvm::append_range(Left, Right);
+  return Left;
+}
+
+namespace {
+
+class Compilation {
+public:
+  Compilation(const CompilerArguments &Given, std::string Scratch)
+      : Given(Given), Scratch(std::move(Scratch)) {}
+
+  Error run(bool IsCxx) {
+    if (Given.IsForHostCompiler)
+      return passOn(IsCxx ? "c++" : "c");
+    const auto Sources =
+        llvm::count_if(Given.Inputs, [](const auto &Item) { return !Item.Language.empty(); });
+    if (Given.CompilesOnly && Sources > 1 && !Given.Output.empty())
+      return llvm::createStringError("-o cannot name the output of -c for several files");
+    Arguments Objects;
+    for (const CompilerArguments::Input &Item : Given.Inputs) {
+      if (!Given.Output.empty() && fs::equivalent(Item.Text, Given.Output))
+        return llvm::createStringError("the output '" + Given.Output + "' is also an input");
+      if (Item.Language.empty()) {
+        Objects.push_back(Item.Text);
+        continue;
+      }
+      const std::string Stem = path::stem(Item.Text).str();
+      const std::string Temporary = Scratch + "/" + std::to_string(Objects.size());
+      const std::string Named = Given.Output.empty() ? Stem + ".o" : Given.Output;
+      if (Error Failure = compile(
+              Item, Temporary, Objects.emplace_back(Given.CompilesOnly ? Named : Temporary + ".o")))
+        return Failure;
+    }
+    return Given.CompilesOnly ? Error::success() : link(Objects);
+  }
+
+private:
+  Error execute(const Arguments &Command) const {
+    if (Given.IsVerbose)
+      llvm::errs() << llvm::join(Command, " ") << '\n';
+    const llvm::ErrorOr<std::string> Program = llvm::sys::findProgramByName(Command.front());
+    if (!Program)
+      return llvm::createStringError("cannot find '" + Command.front() + "'");
+    std::string Reason;
+    const std::vector<StringRef> Words(Command.begin(), Command.end());
+    if (llvm::sys::ExecuteAndWait(*Program, Words, std::nullopt, {}, 0, 0, &Reason) == 0)
+      return Error::success();
+    return llvm::createStringError(Reason.empty() ? ""
+                                                  : "'" + Command.front() + "' failed: " + Reason);
+  }
+
+  Arguments includePaths() const {
+    return Given.IncludePaths + Arguments{"-isystem", Prefix + "/include"};
+  }
+
+  Arguments standardFor(StringRef Language) const {
+    const bool Applies =
+        !Given.Standard.empty() && StringRef(Given.Standard).contains("++") == (Language != "c");
+    return Applies ? Arguments{"-std=" + Given.Standard} : Arguments();
+  }
+
+  /// The host compiler, with all that it needs to read a user's file.
+  Arguments hostCompiler(StringRef Language) const {
+    return Arguments{Language == "c" ? "cc" : "c++", std::string("-D_OPENACC=") + OpenAccVersion} +
+           Given.Macros + includePaths() + standardFor(Language) + Given.CodeGeneration;
+  }
+
+  Error passOn(StringRef Language) const {
+    Arguments Command = hostCompiler(Language) + Given.Warnings + Given.Dependencies;
+    if (Given.IsVerbose)
+      Command.emplace_back("-v");
+    for (const CompilerArguments::Input &Item : Given.Inputs)
+      Command.push_back(Item.Text);
+    return execute(Given.Output.empty() ? Command : Command + Arguments{"-o", Given.Output});
+  }
+
+  /// The preprocessor's output goes to another file, so it must be told the usual names.
+  Arguments dependencyOptions(const std::string &Object) const {
+    Arguments Options = Given.Dependencies;
+    const auto Has = [&](StringRef Option) {
+      return llvm::any_of(Given.Dependencies,
+                          [&](StringRef Word) { return Word.starts_with(Option); });
+    };
+    llvm::SmallString<256> File(Object);
+    path::replace_extension(File, "d");
+    if (!Options.empty() && !Has("-MF"))
+      Options = Options + Arguments{"-MF", File.str().str()};
+    return Options.empty() || Has("-MT") || Has("-MQ") ? Options
+                                                       : Options + Arguments{"-MQ", Object};
+  }
+
+  Error compile(const CompilerArguments::Input &Source, const std::string &Temporary,
+                const std::string &Object) const {
+    if (!fs::exists(Source.Text))
+      return llvm::createStringError("cannot read '" + Source.Text +
+                                     "': No such file or directory");
+    if (Source.Language == "cu")
+      return compileCuda(Source.Text, Source.Language, Given.Macros, Object);
+    const Arguments Input{"-x", Source.Language, Source.Text};
+    if (Error Failure = execute(hostCompiler(Source.Language) + dependencyOptions(Object) + Input +
+                                Arguments{"-E", "-w", "-o", Temporary + ".i"}))
+      return Failure;
+    const auto Preprocessed = llvm::MemoryBuffer::getFile(Temporary + ".i");
+    if (!Preprocessed)
+      return llvm::createFileError(Temporary + ".i", Preprocessed.getError());
+    if (!llvm::Regex("^[ \t]*#pragma (acc|openarc)", llvm::Regex::Newline)
+             .match((*Preprocessed)->getBuffer()))
+      return execute(hostCompiler(Source.Language) + Given.Warnings + Input +
+                     Arguments{"-c", "-o", Object});
+
+    const std::string Translated = Temporary + ".cu";
+    Arguments Translator =
+        Arguments{Prefix + "/bin/acc2cuda", Source.Text, "--line-directives", "-o", Translated} +
+        Given.ForTranslator;
+    if (Given.Device == Target::Host)
+      Translator.emplace_back("--host-only");
+    if (Error Failure =
+            execute(Translator + Arguments{"--", "-x", Source.Language} + Given.Macros +
+                    Given.IncludePaths + standardFor(Source.Language) + languageOptions()))
+      return Failure;
+    return compileCuda(Translated, Source.Language, {}, Object);
+  }
+
+  /// Those that change what a file means, or which macros it sees.
+  Arguments languageOptions() const {
+    Arguments Options;
+    llvm::copy_if(Given.CodeGeneration, std::back_inserter(Options), [](StringRef Word) {
+      return llvm::is_contained<StringRef>(
+          {"-pthread", "-funsigned-char", "-fsigned-char", "-fshort-enums", "-fwrapv"}, Word);
+    });
+    if (llvm::is_contained(Given.CodeGeneration, "-fopenmp"))
+      Options.emplace_back("-D_OPENMP=201511");
+    return Options;
+  }
+
+  /// Generated code needs C++17 or later.
+  std::string cudaStandard(StringRef Language) const {
+    const StringRef Year = StringRef(Given.Standard).split("++").second;
+    return Language != "c" && Year.starts_with("2") ? "++20" : "++17";
+  }
+
+  Error compileCuda(const std::string &File, StringRef Language, const Arguments &Macros,
+                    const std::string &Object) const {
+    const Arguments Common = Macros + includePaths() + Arguments{"-c", File, "-o", Object};
+    if (Given.Device != Target::Gpu)
+      return execute(Arguments{"c++", "-std=gnu" + cudaStandard(Language), "-x", "c++"} +
+                     Given.CodeGeneration + Common +
+                     (Language == "c" ? Arguments{"-Wno-write-strings"} : Arguments()));
+    Arguments Command = Arguments{ACC2CUDA_NVCC, "-std=c" + cudaStandard(Language)} + Given.ForNvcc;
+    for (const std::string &Word : Given.CodeGeneration)
+      Command.push_back("-Xcompiler=" + llvm::join(llvm::split(Word, ','), "\\,"));
+    // Unused variables, and string literals as `char *`, are the host compiler's business.
+    return execute(Command + Arguments{"-diag-suppress=177,550,2464"} + Common);
+  }
+
+  Error link(const Arguments &Objects) const {
+    const std::string Libraries = Prefix + "/lib/";
+    Arguments Runtime{Libraries + "libacc2cuda-host.a"};
+    if (Given.Device == Target::Gpu)
+      Runtime = {Libraries + "libacc2cuda.a", ACC2CUDA_CUDART, "-ldl", "-lrt"};
+    else if (Given.Device == Target::Simulator)
+      Runtime = {Libraries + "libacc2cuda-sim.a", ACC2CUDA_FIBERS};
+    return execute(Arguments{"c++"} + Given.CodeGeneration + Objects + Runtime +
+                   Arguments{"-pthread", "-o", Given.Output.empty() ? "a.out" : Given.Output});
+  }
+
+  const CompilerArguments &Given;
+  std::string Scratch;
+  std::string Prefix = installPrefix();
+};
+
+} // namespace
+
+Error runCompilation(const CompilerArguments &Given, bool IsCxx) {
+  llvm::SmallString<128> Scratch;
+  if (const std::error_code Failure = fs::createUniqueDirectory("acc2cuda", Scratch))
+    return llvm::createStringError("cannot make a temporary directory: " + Failure.message());
+  Error Result = Compilation(Given, Scratch.str().str()).run(IsCxx);
+  return llvm::joinErrors(std::move(Result),
+                          llvm::errorCodeToError(fs::remove_directories(Scratch)));
+}
+
+} // namespace acc2cuda::driver

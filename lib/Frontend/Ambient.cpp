@@ -1,0 +1,144 @@
+#include "Frontend/Ambient.h"
+
+#include "Frontend/Variables.h"
+
+#include "clang/AST/DeclCXX.h"
+#include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include "clang/AST/TypeLoc.h"
+
+namespace acc2cuda::frontend {
+
+using namespace clang;
+
+static std::string literal(const APValue &Value) {
+  SmallString<40> Text;
+  if (Value.isInt()) {
+    Value.getInt().toString(Text);
+    return Text.str().str() + (Value.getInt().isRepresentableByInt64() ? "" : "ULL");
+  }
+  Value.getFloat().toString(Text);
+  return Text.str().str() + (Text.find_first_of(".E") == StringRef::npos ? ".0" : "");
+}
+
+namespace {
+
+class Finder final : public ConstDynamicRecursiveASTVisitor {
+public:
+  Finder(Unit &Source, const Directive &Construct) : Source(Source), Construct(Construct) {}
+
+  bool TraverseStmt(const Stmt *Node) override {
+    const Directive *Inner = Source.directiveAt(Node);
+    return ConstDynamicRecursiveASTVisitor::TraverseStmt(Inner ? &Inner->statement() : Node);
+  }
+
+  bool VisitDeclRefExpr(const DeclRefExpr *Use) override {
+    const ValueDecl *Named = Use->getDecl();
+    const auto *Var = dyn_cast<VarDecl>(Named);
+    const APValue *Value = Var && isOutside(*Var) ? constantValue(*Var) : nullptr;
+    // nvcc lets device code read a global constant, but not take its address.
+    if (Value && !Use->hasQualifier() && (isLocal(*Var) || Use->isNonOdrUse() == NOUR_None))
+      addConstant(*Var, readType(Var->getType(), *Source.Ast).Name, *Value, Use->getLocation());
+    if (const auto *Enumerator = dyn_cast<EnumConstantDecl>(Named);
+        Enumerator && isLocal(*Named) && isOutside(*Named))
+      addConstant(
+          *Named,
+          readType(cast<EnumDecl>(Named->getDeclContext())->getPromotionType(), *Source.Ast).Name,
+          APValue(Enumerator->getInitVal()), Use->getLocation());
+    return true;
+  }
+
+  bool VisitTypedefTypeLoc(TypedefTypeLoc Use) override {
+    const TypedefNameDecl &Alias = *Use.getDecl();
+    if (!isLocal(Alias) || !isOutside(Alias))
+      return true;
+    if (const char *Problem = typeProblem(Alias.getUnderlyingType(), *Source.Ast))
+      Source.Report.unsupported(Use.getBeginLoc(), Twine(Problem) + " in a compute region");
+    add(Alias,
+        "typedef " +
+            readType(Alias.getUnderlyingType(), *Source.Ast).declare(Source.Text.nameOf(Alias)),
+        Use.getBeginLoc());
+    return true;
+  }
+
+  bool VisitTagTypeLoc(TagTypeLoc Use) override {
+    if (isLocal(*Use.getDecl()) && isOutside(*Use.getDecl()))
+      Source.Report.unsupported(Use.getBeginLoc(),
+                                "a type that has no name outside its function in a compute region");
+    return true;
+  }
+
+  void addUsingDeclarations() {
+    for (const CompoundStmt *Block : Construct.Blocks)
+      for (const Stmt *Node : Block->body())
+        if (const auto *Declarations = dyn_cast<DeclStmt>(Node))
+          if (const Decl *First = *Declarations->decl_begin();
+              isa<UsingDecl, UsingDirectiveDecl, NamespaceAliasDecl>(First) && isOutside(*First))
+            Found.push_back({"", Source.Text.of(Node->getSourceRange())});
+  }
+
+  std::vector<ir::AmbientDeclaration> Found;
+
+private:
+  static bool isLocal(const Decl &Named) { return Named.getParentFunctionOrMethod() != nullptr; }
+
+  bool isOutside(const Decl &Named) const {
+    return Source.Text.sources().isBeforeInTranslationUnit(Named.getLocation(), Construct.Where);
+  }
+
+  void addConstant(const NamedDecl &Named, const std::string &Type, const APValue &Value,
+                   SourceLocation Use) {
+    const bool IsEnum = isa<VarDecl>(Named) && cast<VarDecl>(Named).getType()->isEnumeralType();
+    add(Named,
+        "constexpr " + Type + " " + Source.Text.nameOf(Named) + " = " +
+            (IsEnum ? "(" + Type + ")" : "") + literal(Value),
+        Use);
+  }
+
+  void add(const NamedDecl &Named, const std::string &Text, SourceLocation Use) {
+    const auto [Entry, IsNew] = Positions.try_emplace(&Named, Found.size());
+    if (IsNew)
+      Found.push_back({Source.Text.nameOf(Named), Text + ";"});
+    // A macro hides the name from a search of the kernel's text.
+    if (Use.isMacroID() && !Source.Text.sources().isMacroArgExpansion(Use))
+      Found[Entry->second] = {"", "[[maybe_unused]] " + Text + ";"};
+  }
+
+  Unit &Source;
+  const Directive &Construct;
+  std::map<const NamedDecl *, std::size_t> Positions;
+};
+
+} // namespace
+
+std::vector<ir::AmbientDeclaration> findAmbient(Unit &Source, const Directive &Construct) {
+  Finder Search(Source, Construct);
+  Search.addUsingDeclarations();
+  Search.TraverseStmt(&Construct.statement());
+  return Search.Found;
+}
+
+void expandLocalMacros(Unit &Source, const Directive &Construct) {
+  const SourceManager &Sources = Source.Text.sources();
+  const FileRange Region =
+      Source.Text.bytesOf({Construct.Where, Construct.statement().getEndLoc()});
+  std::set<SourceLocation> Uses;
+  for (const auto &[Use, Definition] : Source.MacroUses) {
+    const FileRange Bytes = Source.Text.bytesOf(Use);
+    if (Bytes.File == Region.File && Bytes.Begin >= Construct.Bytes.End &&
+        Bytes.Begin < Region.End && Definition.isValid() &&
+        Sources.isBeforeInTranslationUnit(Construct.Function->getBeginLoc(), Definition))
+      Uses.insert(Sources.getExpansionLoc(Use));
+  }
+  if (Uses.empty())
+    return;
+  // A use may also be an argument of another macro, whose own name is what the file shows.
+  for (const Token &Seen : Source.Text.tokens()) {
+    const SourceLocation Where = Seen.getLocation();
+    const CharSourceRange Whole = Sources.getExpansionRange(Where);
+    const auto Next = Uses.lower_bound(Whole.getBegin());
+    if (Where.isMacroID() && Next != Uses.end() && *Next <= Whole.getEnd())
+      Source.Text.expand(Where);
+  }
+}
+
+} // namespace acc2cuda::frontend

@@ -1,0 +1,190 @@
+#include "Frontend/DeviceFunctions.h"
+
+#include "Frontend/ExprReader.h"
+#include "Frontend/Placement.h"
+
+#include "clang/AST/ExprCXX.h"
+#include "clang/AST/StmtCXX.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace acc2cuda::frontend {
+
+using namespace clang;
+
+static constexpr StringRef QuickMath =
+    "abs labs llabs ceil copysign fabs fdim floor fma fmax fmin isfinite isinf isinf_sign isnan "
+    "llrint llround lrint lround nearbyint rint round signbit trunc inf huge_val nan expect";
+static constexpr StringRef SlowMath =
+    "acos acosh asin asinh atan atan2 atanh cbrt cos cosh erf erfc exp exp10 exp2 expm1 fmod frexp "
+    "hypot ilogb j0 j1 jn ldexp lgamma log log10 log1p log2 logb modf nextafter pow remainder "
+    "remquo scalbln scalbn sin sincos sinh sqrt tan tanh tgamma y0 y1 yn";
+
+static std::string plainName(const FunctionDecl &Function) {
+  const std::string Name = Function.getNameAsString();
+  StringRef Rest = Name;
+  Rest.consume_front("__builtin_");
+  return Rest.str();
+}
+
+static bool isIn(StringRef List, StringRef Name) {
+  return llvm::is_contained(llvm::split(List, ' '), Name) ||
+         (Name.consume_back("f") && llvm::is_contained(llvm::split(List, ' '), Name));
+}
+
+static const FunctionDecl *userDefinition(const FunctionDecl &Function, const Unit &Source) {
+  const FunctionDecl *Definition = Function.getDefinition();
+  return Definition && Source.Text.isUserCode(Definition->getLocation()) ? Definition : nullptr;
+}
+
+bool isMathFunction(const FunctionDecl &Function, const Unit &Source) {
+  return !userDefinition(Function, Source) && !isa<CXXMethodDecl>(Function) &&
+         llvm::all_of(
+             Function.parameters(),
+             [](const ParmVarDecl *Parameter) { return Parameter->getType()->isScalarType(); }) &&
+         (isIn(QuickMath, plainName(Function)) || isIn(SlowMath, plainName(Function)));
+}
+
+bool isStandardExtreme(const CallExpr &Call) {
+  const FunctionDecl *Callee = Call.getDirectCallee();
+  return Callee && Callee->isInStdNamespace() && Call.getNumArgs() == 2 &&
+         (plainName(*Callee) == "min" || plainName(*Callee) == "max") &&
+         Call.getType()->isArithmeticType();
+}
+
+void DeviceFunctions::redirect(const CallExpr &Call) {
+  const auto *Name = dyn_cast<DeclRefExpr>(Call.getCallee()->IgnoreParenImpCasts());
+  if (Name && Edited.insert(Name->getLocation()).second)
+    Source.Text.replace({Name->getBeginLoc(), Name->getLocation()},
+                        plainName(*Call.getDirectCallee()) == "min" ? "acc2cuda::minimum"
+                                                                    : "acc2cuda::maximum");
+}
+
+void DeviceFunctions::readLibraryFunction(const FunctionDecl &Function, SourceLocation Call,
+                                          FunctionFacts &Facts) {
+  const std::string Name = plainName(Function);
+  if (isMathFunction(Function, Source)) {
+    Facts.Cost = isIn(QuickMath, Name) ? 1 : 25;
+    for (const auto &[Position, Parameter] : llvm::enumerate(Function.parameters()))
+      if (Parameter->getType()->isPointerType() &&
+          !Parameter->getType()->getPointeeType().isConstQualified())
+        Facts.Arguments[Position] = {false, true, true, true, false};
+  } else if (Name == "printf" || Name == "__assert_fail" || Name == "acc_on_device") {
+    Facts.HasEffects = true;
+  } else if (Name == "memcpy" || Name == "memset") {
+    Facts.Arguments[0] = {false, true, false, false, false};
+  } else if (Source.Text.isUserCode(Function.getFirstDecl()->getLocation()) &&
+             Function.getBuiltinID() == 0) {
+    Source.Report.error(Call, "'" + Name + "' is not defined in this file; calling a routine in " +
+                                  "another file is not supported yet");
+  } else {
+    Source.Report.error(Call, "'" + Function.getQualifiedNameAsString() +
+                                  "' cannot be called on the device");
+  }
+}
+
+static ArgumentUse useOf(const ir::Variable *Parameter, const ir::Expr &Body,
+                         bool WritesElsewhere) {
+  ArgumentUse Use{false, false, false, true, false};
+  for (const ir::Access &Item : Body.Accesses) {
+    if (Item.What.Var != Parameter)
+      continue;
+    const std::vector<ir::ExprRef> &Subscripts = Item.What.Subscripts;
+    if (!Item.What.IsTarget) {
+      Use.StaysInElement &= !Item.Writes;
+    } else if (!Item.Reads && !Item.Writes) {
+      Use = {true, Use.Writes || WritesElsewhere, false, false, true};
+    } else {
+      Use.StaysInElement &= !Item.What.IsAnywhere && Subscripts.front()->constant() == 0;
+      Use.Reads |= Item.Reads && !Use.AlwaysWrites;
+      Use.Writes |= Item.Writes;
+      Use.AlwaysWrites |= Item.Writes && !Item.IsConditional && Subscripts.size() == 1 &&
+                          !Item.What.IsInsideElement;
+    }
+  }
+  Use.AlwaysWrites &= Use.StaysInElement;
+  Use.Reads |= !Use.StaysInElement;
+  return Use;
+}
+
+void DeviceFunctions::readDefinition(const FunctionDecl &Definition, FunctionFacts &Facts) {
+  ir::Region Scratch;
+  Variables Names(Source, Scratch);
+  ExprReader Reader(Source, Names, *this, &Definition);
+  std::vector<ir::Variable *> Parameters;
+  for (const ParmVarDecl *Parameter : Definition.parameters())
+    Parameters.push_back(Names.declare(*Parameter));
+  const auto *Method = dyn_cast<CXXMethodDecl>(&Definition);
+  ir::Variable *Self = Method && Method->isInstance() ? Names.self(Method->getThisType()) : nullptr;
+  const ir::Expr Body = Reader.readFunction();
+
+  for (const auto &[Var, Entry] : Names.outers())
+    Source.Report.error(Entry.Use, "'" + Entry.Var->Name +
+                                       "' is a global variable; using one in a " +
+                                       "function that a region calls is not supported yet");
+  const bool WritesElsewhere = llvm::any_of(Body.Accesses, [&](const ir::Access &Item) {
+    return Item.Writes && (!Item.What.Var || (Item.What.IsTarget && Item.What.Var != Self &&
+                                              !llvm::is_contained(Parameters, Item.What.Var)));
+  });
+  const bool ParametersMove = llvm::any_of(Body.Accesses, [&](const ir::Access &Item) {
+    return Item.Writes && !Item.What.IsTarget && llvm::is_contained(Parameters, Item.What.Var) &&
+           Item.What.Var->Ty.Kind == ir::Type::Pointer;
+  });
+  const bool MayKeep = holdsPointers(Definition.getReturnType()) ||
+                       llvm::any_of(Definition.parameters(),
+                                    [](const ParmVarDecl *Parameter) {
+                                      const QualType Target =
+                                          Parameter->getType()->getPointeeType();
+                                      return !Target.isNull() && holdsPointers(Target);
+                                    }) ||
+                       (Self && holdsPointers(Method->getFunctionObjectParameterType()));
+  const auto Summarise = [&](const ir::Variable *Parameter) {
+    ArgumentUse Use = Parameter->Escapes
+                          ? ArgumentUse()
+                          : useOf(Parameter, Body, WritesElsewhere || ParametersMove);
+    Use.Keeps &= MayKeep;
+    return Use;
+  };
+  for (const auto &[Position, Parameter] : llvm::enumerate(Parameters))
+    Facts.Arguments[Position] = Summarise(Parameter);
+  if (Self)
+    Facts.Object = Summarise(Self);
+  Facts.HasEffects = Body.HasEffects;
+  Facts.LoadsPointers = Reader.pointerLoad().isValid();
+  Facts.Cost = Body.Cost;
+}
+
+void DeviceFunctions::annotate(const FunctionDecl &Definition) {
+  const FunctionDecl *Pattern = Definition.getTemplateInstantiationPattern();
+  for (const FunctionDecl *Written : (Pattern ? Pattern : &Definition)->redecls()) {
+    const SourceLocation Start = Written->getInnerLocStart();
+    if (!Written->isImplicit() && !Written->isDefaulted() && Source.Text.isUserCode(Start) &&
+        Edited.insert(Start).second)
+      Source.Text.wrap(Start, "__host__ __device__ ", "");
+  }
+}
+
+const FunctionFacts &DeviceFunctions::require(const FunctionDecl &Function, SourceLocation Call) {
+  const auto [Entry, IsNew] = Known.try_emplace(Function.getCanonicalDecl());
+  if (!IsNew)
+    return Entry->second;
+  const auto *Method = dyn_cast<CXXMethodDecl>(&Function);
+  const FunctionDecl *Definition = userDefinition(Function, Source);
+  if (Method && (Method->isVirtual() || Method->getParent()->isLambda())) {
+    Source.Report.unsupported(Call, Twine("calling a ") +
+                                        (Method->isVirtual() ? "virtual function" : "lambda") +
+                                        " on the device");
+  } else if (!Definition) {
+    readLibraryFunction(Function, Call, Entry->second);
+  } else {
+    // A recursive call sees the cautious defaults.
+    FunctionFacts Facts;
+    for (unsigned Position = 0; Position < Function.getNumParams(); ++Position)
+      Entry->second.Arguments[Position] = {};
+    readDefinition(*Definition, Facts);
+    Entry->second = std::move(Facts);
+    annotate(*Definition);
+  }
+  return Entry->second;
+}
+
+} // namespace acc2cuda::frontend

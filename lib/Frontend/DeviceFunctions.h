@@ -1,0 +1,56 @@
+// The functions that regions reach: makes each one callable on the device, and says what it does.
+#ifndef ACC2CUDA_FRONTEND_DEVICEFUNCTIONS_H
+#define ACC2CUDA_FRONTEND_DEVICEFUNCTIONS_H
+
+#include "Frontend/Unit.h"
+
+namespace acc2cuda::frontend {
+
+/// What a function does with the object behind a pointer or a reference.
+struct ArgumentUse {
+  bool Reads = true, Writes = true;
+  /// It sets the whole object on every path.
+  bool AlwaysWrites = false;
+  /// It touches only the element that the pointer points to.
+  bool StaysInElement = false;
+  /// The address may outlive the call.
+  bool Keeps = false;
+};
+
+struct FunctionFacts {
+  /// By position, for the parameters that are pointers or references.
+  std::map<unsigned, ArgumentUse> Arguments;
+  ArgumentUse Object;
+  bool HasEffects = false;
+  bool LoadsPointers = false;
+  unsigned Cost = 1;
+};
+
+/// Whether CUDA's math library has the function, which the user has not defined.
+bool isMathFunction(const clang::FunctionDecl &Function, const Unit &Source);
+/// Whether the call is to `std::min` or `std::max` of two values.
+bool isStandardExtreme(const clang::CallExpr &Call);
+
+class DeviceFunctions {
+public:
+  explicit DeviceFunctions(Unit &Source) : Source(Source) {}
+
+  /// Reports an error at \p Call if the function cannot run on a device.
+  const FunctionFacts &require(const clang::FunctionDecl &Function, clang::SourceLocation Call);
+  /// Sends a call to `std::min` or `std::max` to the version that works on both sides.
+  void redirect(const clang::CallExpr &Call);
+
+private:
+  void readLibraryFunction(const clang::FunctionDecl &Function, clang::SourceLocation Call,
+                           FunctionFacts &Facts);
+  void readDefinition(const clang::FunctionDecl &Definition, FunctionFacts &Facts);
+  void annotate(const clang::FunctionDecl &Definition);
+
+  Unit &Source;
+  std::map<const clang::FunctionDecl *, FunctionFacts> Known;
+  std::set<clang::SourceLocation> Edited;
+};
+
+} // namespace acc2cuda::frontend
+
+#endif

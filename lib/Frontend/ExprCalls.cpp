@@ -1,0 +1,119 @@
+// What calls do to their arguments.
+#include "Frontend/ExprReader.h"
+
+#include "clang/AST/ExprCXX.h"
+
+namespace acc2cuda::frontend {
+
+using namespace clang;
+
+/// Widens \p What to all that a callee may reach from it: its row, or else the whole object.
+static void widen(ir::Place &What) {
+  if (What.IsInsideElement || What.Subscripts.empty())
+    return;
+  // A row with a constant subscript may stand for the whole matrix.
+  What.Subscripts.pop_back();
+  What.IsAnywhere |= llvm::all_of(
+      What.Subscripts, [](const ir::ExprRef &Index) { return Index->constant().has_value(); });
+}
+
+void ExprReader::pass(const Expr &Argument, const Located &What, const ArgumentUse &Use,
+                      ir::Expr &Into) {
+  if (Use.Keeps)
+    leak(What, Argument, Into);
+  ir::Access *Item = touch(What, Argument, false, Use.Writes, Into);
+  if (!Item)
+    return;
+  // An argument that the callee ignores is still evaluated.
+  Item->Reads = Use.Reads || !Use.Writes;
+  Item->IsConditional = !Use.AlwaysWrites;
+  Item->TakesAddress = true;
+  if (!Use.StaysInElement)
+    widen(Item->What);
+}
+
+void ExprReader::evaluateArguments(const FunctionDecl &Function, const Expr &Call,
+                                   const Expr *Object, ArrayRef<const Expr *> Arguments,
+                                   ir::Expr &Into) {
+  if (Function.isTrivial()) {
+    for (const Expr *Argument : Arguments)
+      touch(locate(Argument, Into), *Argument, true, false, Into);
+    if (Object)
+      touch(locate(Object, Into), *Object, false, true, Into);
+    return;
+  }
+  const FunctionFacts &Facts = Functions.require(Function, Call.getExprLoc());
+  Into.HasEffects |= Facts.HasEffects;
+  Into.Cost += Facts.Cost;
+  if (Facts.LoadsPointers && PointerLoad.isInvalid())
+    PointerLoad = Call.getExprLoc();
+
+  // All arguments are evaluated before the callee touches any, and its reads come first.
+  ir::Expr During;
+  const auto Pass = [&](const Expr *Argument, bool IsReference, ArgumentUse Use) {
+    Use.StaysInElement |= IsReference && !Argument->getType()->isArrayType() && !Use.Keeps;
+    pass(*Argument, IsReference ? locate(Argument, Into) : pointee(Argument, Into), Use, During);
+  };
+  if (Object)
+    Pass(Object, !Object->getType()->isPointerType(), Facts.Object);
+  for (const auto &[Position, Argument] : llvm::enumerate(Arguments)) {
+    const bool IsReference = Position < Function.getNumParams() &&
+                             Function.getParamDecl(Position)->getType()->isReferenceType();
+    const auto Known = Facts.Arguments.find(Position);
+    if (IsReference || Argument->getType()->isPointerType())
+      Pass(Argument, IsReference,
+           Known == Facts.Arguments.end() ? ArgumentUse{true, false} : Known->second);
+    else
+      include(Argument, Into);
+  }
+  for (const bool Reads : {true, false})
+    llvm::copy_if(During.Accesses, std::back_inserter(Into.Accesses),
+                  [&](const ir::Access &Item) { return Item.Reads == Reads; });
+  // It may follow a pointer inside an argument to any object whose address was kept.
+  if (Facts.LoadsPointers)
+    touch(ir::Place(), Call, true, true, Into)->IsConditional = true;
+}
+
+void ExprReader::evaluateExtreme(const CallExpr &Code, ir::Expr &Into) {
+  Functions.redirect(Code);
+  const ir::ExprRef First = include(Code.getArg(0), Into);
+  const ir::ExprRef Second = include(Code.getArg(1), Into);
+  if (!Code.getType()->isIntegerType())
+    return;
+  ir::Expr Test;
+  Test.Kind = ir::Expr::Less;
+  Test.IsUnsigned = Code.getType()->isUnsignedIntegerType();
+  Test.Operands = Code.getDirectCallee()->getName() == "min" ? std::vector{First, Second}
+                                                             : std::vector{Second, First};
+  Into.Kind = ir::Expr::Select;
+  Into.Operands = {std::make_shared<const ir::Expr>(std::move(Test)), First, Second};
+}
+
+void ExprReader::evaluateCall(const CallExpr &Code, ir::Expr &Into) {
+  const FunctionDecl *Function = Code.getDirectCallee();
+  if (!Function) {
+    Source.Report.unsupported(Code.getExprLoc(), "a call through a pointer on the device");
+    return;
+  }
+  if (isStandardExtreme(Code)) {
+    evaluateExtreme(Code, Into);
+    return;
+  }
+  ArrayRef<const Expr *> Arguments(Code.getArgs(), Code.getNumArgs());
+  const Expr *Object = nullptr;
+  if (const auto *Member = dyn_cast<CXXMemberCallExpr>(&Code)) {
+    Object = Member->getImplicitObjectArgument();
+  } else if (isa<CXXOperatorCallExpr>(Code) && isa<CXXMethodDecl>(Function)) {
+    Object = Arguments.front();
+    Arguments = Arguments.drop_front();
+  }
+  evaluateArguments(*Function, Code, Object, Arguments, Into);
+}
+
+void ExprReader::requireDestructor(QualType Ty, SourceLocation Where, ir::Expr &Into) {
+  const CXXRecordDecl *Class = Ty->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  if (Class && !Class->hasTrivialDestructor())
+    Into.HasEffects |= Functions.require(*Class->getDestructor(), Where).HasEffects;
+}
+
+} // namespace acc2cuda::frontend

@@ -1,0 +1,191 @@
+// The memory that expressions name.
+#include "Frontend/ExprReader.h"
+
+#include "clang/AST/ExprCXX.h"
+
+namespace acc2cuda::frontend {
+
+using namespace clang;
+
+ir::Access *ExprReader::touch(const Located &What, const Expr &Code, bool Reads, bool Writes,
+                              ir::Expr &Into) {
+  if (!What)
+    return nullptr;
+  if (Reads && Code.getType()->isPointerType() && !What->isWholeVariable() &&
+      PointerLoad.isInvalid())
+    PointerLoad = Code.getExprLoc();
+  ir::Access &New = Into.Accesses.emplace_back();
+  New.What = *What;
+  New.Where = Source.Report.locate(Code.getExprLoc());
+  New.Reads = Reads;
+  New.Writes = Writes;
+  return &New;
+}
+
+/// The address of \p What is kept, and may be used at any later time.
+void ExprReader::leak(const Located &What, const Expr &Code, ir::Expr &Into) {
+  if (!What || !What->Var)
+    return;
+  touch(What, Code, false, false, Into)->TakesAddress = true;
+  if (What->IsTarget)
+    return;
+  What->Var->Escapes = true;
+  // No later access names the scalar, so this one stands for them.
+  if (What->Var->Ty.isScalar())
+    touch(What, Code, true, !Code.getType().isConstQualified() && !What->Var->Ty.IsConst, Into)
+        ->IsConditional = true;
+}
+
+static ir::Place targetOf(ir::Variable *Pointer) {
+  return {Pointer, true, {ir::constant(0)}, "", false, false};
+}
+
+static std::optional<ir::Place> anywhereIn(std::optional<ir::Place> What) {
+  if (What)
+    What->IsAnywhere = true;
+  return What;
+}
+
+static std::optional<ir::Place> moved(std::optional<ir::Place> What, const ir::ExprRef &Offset,
+                                      bool IsBackwards = false) {
+  if (What && !What->Subscripts.empty() && !What->IsInsideElement)
+    What->Subscripts.back() =
+        (IsBackwards ? ir::subtract : ir::add)(What->Subscripts.back(), Offset);
+  return What;
+}
+
+ExprReader::Located ExprReader::locateVariable(const DeclRefExpr &Code, ir::Expr &Into) {
+  const auto *Declaration = dyn_cast<VarDecl>(Code.getDecl());
+  if (isa<FunctionDecl, BindingDecl>(Code.getDecl()))
+    Source.Report.unsupported(Code.getLocation(), "this use of '" +
+                                                      Code.getDecl()->getNameAsString() +
+                                                      "' on the device");
+  ir::Variable *Var = Declaration ? Names.use(*Declaration, Code.getLocation()) : nullptr;
+  if (!Var)
+    return std::nullopt;
+  if (Code.hasQualifier() && !Callee)
+    Source.Report.unsupported(Code.getBeginLoc(),
+                              "a variable with a qualified name in a compute region");
+  ir::Place Whole;
+  Whole.Var = Var;
+  if (Var->Ty.Kind != ir::Type::Reference)
+    return Whole;
+  touch(Whole, Code, true, false, Into);
+  return targetOf(Var);
+}
+
+ExprReader::Located ExprReader::locateMember(const MemberExpr &Code, ir::Expr &Into) {
+  const auto *Field = dyn_cast<FieldDecl>(Code.getMemberDecl());
+  if (!Field && !isa<EnumConstantDecl>(Code.getMemberDecl()))
+    Source.Report.unsupported(Code.getMemberLoc(), "a static member on the device");
+  Located What = Code.isArrow() ? pointee(Code.getBase(), Into) : locate(Code.getBase(), Into);
+  if (!What || !Field)
+    return std::nullopt;
+  if (!What->IsInsideElement && !Field->getParent()->isUnion() && !Field->isBitField())
+    What->Member = Field->getQualifiedNameAsString();
+  What->IsInsideElement = true;
+  if (!Field->getType()->isReferenceType())
+    return What;
+  touch(What, Code, true, false, Into);
+  PointerLoad = PointerLoad.isValid() ? PointerLoad : Code.getMemberLoc();
+  return ir::Place();
+}
+
+ExprReader::Located ExprReader::locate(const Expr *Code, ir::Expr &Into) {
+  Code = Code->IgnoreParens();
+  if (const auto *Use = dyn_cast<DeclRefExpr>(Code))
+    return locateVariable(*Use, Into);
+  if (const auto *Member = dyn_cast<MemberExpr>(Code))
+    return locateMember(*Member, Into);
+  if (const auto *Element = dyn_cast<ArraySubscriptExpr>(Code);
+      Element && Element->getBase()->getType()->isPointerType()) {
+    const Located Start = pointee(Element->getBase(), Into);
+    return moved(Start, include(Element->getIdx(), Into));
+  }
+  if (const auto *Unary = dyn_cast<UnaryOperator>(Code); Unary && Unary->getOpcode() == UO_Deref)
+    return pointee(Unary->getSubExpr(), Into);
+  if (const auto *Whole = dyn_cast<FullExpr>(Code))
+    return locate(Whole->getSubExpr(), Into);
+  if (const auto *Conversion = dyn_cast<CastExpr>(Code); Conversion && Code->isGLValue()) {
+    const Located What = locate(Conversion->getSubExpr(), Into);
+    return Conversion->getCastKind() == CK_NoOp ? What : anywhereIn(What);
+  }
+  if (const auto *Choice = dyn_cast<ConditionalOperator>(Code); Choice && Code->isGLValue()) {
+    include(Choice->getCond(), Into);
+    for (const Expr *Branch : {Choice->getTrueExpr(), Choice->getFalseExpr()})
+      leak(locate(Branch, Into), *Branch, Into);
+    return ir::Place();
+  }
+  ir::Expr Part;
+  const auto *Call = dyn_cast<CallExpr>(Code);
+  if (Call)
+    evaluateCall(*Call, Part);
+  else
+    evaluate(Code, Part);
+  append(Into, Part);
+  if (const auto *Store = dyn_cast<BinaryOperator>(Code);
+      Store && Store->isAssignmentOp() && Code->isGLValue())
+    return Part.Accesses.empty() ? std::nullopt : Located(Part.Accesses.back().What);
+  const bool IsTemporary =
+      !Code->isGLValue() || (Call && isStandardExtreme(*Call)) ||
+      isa<MaterializeTemporaryExpr, CompoundLiteralExpr, StringLiteral, PredefinedExpr>(Code);
+  return IsTemporary ? std::nullopt : Located(ir::Place());
+}
+
+ExprReader::Located ExprReader::pointeeOfCast(const CastExpr &Code, ir::Expr &Into) {
+  const Expr *From = Code.getSubExpr();
+  switch (Code.getCastKind()) {
+  case CK_ArrayToPointerDecay: {
+    Located What = locate(From, Into);
+    // An array of unknown length stands for a pointer to its elements.
+    if (What && What->isWholeVariable() && What->Var->Ty.Kind == ir::Type::Pointer) {
+      touch(What, *From, true, false, Into);
+      return targetOf(What->Var);
+    }
+    if (What && !What->IsInsideElement)
+      What->Subscripts.push_back(ir::constant(0));
+    return What;
+  }
+  case CK_LValueToRValue:
+  case CK_NoOp:
+    return pointee(From, Into);
+  case CK_NullToPointer:
+    return std::nullopt;
+  default:
+    if (From->getType()->isPointerType())
+      return anywhereIn(pointee(From, Into));
+    include(From, Into);
+    return ir::Place();
+  }
+}
+
+ExprReader::Located ExprReader::pointee(const Expr *Code, ir::Expr &Into) {
+  Code = Code->IgnoreParens();
+  if (const auto *Conversion = dyn_cast<CastExpr>(Code))
+    return pointeeOfCast(*Conversion, Into);
+  if (isa<CXXThisExpr>(Code))
+    return targetOf(Names.self(Code->getType()));
+  if (const auto *Sum = dyn_cast<BinaryOperator>(Code); Sum && Sum->isAdditiveOp()) {
+    const bool IsOnLeft = Sum->getLHS()->getType()->isPointerType();
+    const Located Start = pointee(IsOnLeft ? Sum->getLHS() : Sum->getRHS(), Into);
+    return moved(Start, include(IsOnLeft ? Sum->getRHS() : Sum->getLHS(), Into),
+                 Sum->getOpcode() == BO_Sub);
+  }
+  const auto *Unary = dyn_cast<UnaryOperator>(Code);
+  if (Unary && Unary->getOpcode() == UO_AddrOf) {
+    const Located What = locate(Unary->getSubExpr(), Into);
+    // Programs walk all of a matrix from the address of one element.
+    return What && What->Subscripts.size() > 1 && !What->IsInsideElement ? anywhereIn(What) : What;
+  }
+  ir::Expr Part;
+  evaluate(Code, Part);
+  append(Into, Part);
+  const bool IsVariable = isa<DeclRefExpr>(Code) || (Unary && Unary->isIncrementDecrementOp());
+  if (!IsVariable || Part.Accesses.empty() || !Part.Accesses.back().What.isWholeVariable())
+    return ir::Place();
+  const ir::Place Target = targetOf(Part.Accesses.back().What.Var);
+  return Unary && Unary->isPostfix() ? moved(Target, ir::constant(1), Unary->isIncrementOp())
+                                     : Target;
+}
+
+} // namespace acc2cuda::frontend

@@ -1,0 +1,405 @@
+// The values of expressions.
+#include "Frontend/ExprReader.h"
+
+#include "Frontend/Placement.h"
+#include "Frontend/Updates.h"
+
+#include "clang/AST/ExprCXX.h"
+
+namespace acc2cuda::frontend {
+
+using namespace clang;
+using ir::ExprRef;
+
+void append(ir::Expr &Into, const ir::Expr &Part) {
+  llvm::append_range(Into.Accesses, Part.Accesses);
+  Into.HasEffects |= Part.HasEffects;
+  Into.Cost += Part.Cost;
+}
+
+/// Adds what \p Part does, which happens only if \p Guard holds.
+static void appendGuarded(ir::Expr &Into, ir::Expr Part, const ExprRef &Guard) {
+  const bool ChangesVariables = llvm::any_of(Part.Accesses, [](const ir::Access &Item) {
+    return Item.Writes && Item.What.isWholeVariable();
+  });
+  for (ir::Access &Item : Part.Accesses) {
+    if (ChangesVariables)
+      Item.Guards.clear();
+    else if (!Item.IsConditional || !Item.Guards.empty())
+      Item.Guards.push_back(Guard);
+    Item.IsConditional = true;
+  }
+  append(Into, Part);
+}
+
+static ir::Expr::Binding bindingOf(const Expr *Code) {
+  Code = Code->IgnoreImplicit();
+  if (const auto *Binary = dyn_cast<BinaryOperator>(Code)) {
+    if (Binary->isMultiplicativeOp())
+      return ir::Expr::Factor;
+    return Binary->isAdditiveOp() ? ir::Expr::Term : ir::Expr::Loose;
+  }
+  if (isa<UnaryOperator, CStyleCastExpr, UnaryExprOrTypeTraitExpr>(Code))
+    return ir::Expr::Factor;
+  return isa<AbstractConditionalOperator, CXXOperatorCallExpr>(Code) ? ir::Expr::Loose
+                                                                     : ir::Expr::Primary;
+}
+
+static bool isInteger(const Expr *Code) { return Code->getType()->isIntegralOrEnumerationType(); }
+
+ExprRef ExprReader::read(const Expr *Code) {
+  ir::Expr Node;
+  if (Code->getType()->isAnyComplexType())
+    Source.Report.unsupported(Code->getExprLoc(), "'_Complex' arithmetic on the device");
+  else if (Code->getType()->isSpecificBuiltinType(BuiltinType::LongDouble))
+    Source.Report.warning(Code->getExprLoc(),
+                          "'long double' is only as precise as 'double' on the device");
+
+  if (Code->getType()->isPointerType()) {
+    const Located What = pointee(Code, Node);
+    leak(What, *Code, Node);
+    Node.Kind = ir::Expr::Address;
+    Node.Target = What.value_or(ir::Place());
+  } else {
+    evaluate(Code, Node);
+  }
+  Expr::EvalResult Folded;
+  if (isInteger(Code) && Code->EvaluateAsInt(Folded, *Source.Ast) &&
+      Folded.Val.getInt().isRepresentableByInt64()) {
+    Node.Kind = ir::Expr::Constant;
+    Node.Value = Folded.Val.getInt().getExtValue();
+    Node.Operands.clear();
+    Node.Cost = 0;
+  }
+  Node.Text = Source.Text.of(Code->getSourceRange());
+  Node.Strength = bindingOf(Code);
+  return std::make_shared<const ir::Expr>(std::move(Node));
+}
+
+ExprRef ExprReader::include(const Expr *Code, ir::Expr &Into) {
+  ExprRef Part = read(Code);
+  append(Into, *Part);
+  return Part;
+}
+
+/// \p Into is empty at first, and gets the structure of \p Code.
+void ExprReader::evaluate(const Expr *Code, ir::Expr &Into) {
+  Code = Code->IgnoreParens();
+  const auto *Unary = dyn_cast<UnaryOperator>(Code);
+  if (isa<DeclRefExpr, ArraySubscriptExpr, MemberExpr>(Code) ||
+      (Unary && Unary->getOpcode() == UO_Deref)) {
+    const Located What = locate(Code, Into);
+    touch(What, *Code, true, false, Into);
+    if (What && What->isWholeVariable() && isInteger(Code)) {
+      Into.Kind = ir::Expr::Name;
+      Into.Target = *What;
+    }
+  } else if (Unary) {
+    evaluateUnary(*Unary, Into);
+  } else if (const auto *Conversion = dyn_cast<CastExpr>(Code)) {
+    evaluateCast(*Conversion, Into);
+  } else if (const auto *Binary = dyn_cast<BinaryOperator>(Code)) {
+    evaluateBinary(*Binary, Into);
+  } else if (const auto *Choice = dyn_cast<ConditionalOperator>(Code)) {
+    evaluateChoice(*Choice, Into);
+  } else if (const auto *Call = dyn_cast<CallExpr>(Code)) {
+    evaluateCall(*Call, Into);
+    if (Call->isGLValue() && !isStandardExtreme(*Call) && !isa<CXXOperatorCallExpr>(Call))
+      touch(ir::Place(), *Code, true, false, Into);
+  } else if (isa<FullExpr, MaterializeTemporaryExpr>(Code)) {
+    evaluate(cast<Expr>(*Code->child_begin()), Into);
+  } else {
+    evaluateOther(*Code, Into);
+  }
+}
+
+void ExprReader::evaluateCast(const CastExpr &Code, ir::Expr &Into) {
+  const Expr *From = Code.getSubExpr();
+  const ASTContext &Ast = *Source.Ast;
+  const CastKind Kind = Code.getCastKind();
+  if (Kind == CK_LValueToRValue && isa<CXXOperatorCallExpr>(From->IgnoreParens())) {
+    touch(locate(From, Into), Code, true, false, Into);
+    return;
+  }
+  const ExprRef Part = include(From, Into);
+  const bool KeepsValue =
+      isInteger(&Code) && isInteger(From) && Kind != CK_IntegralToBoolean &&
+      Ast.getTypeSize(Code.getType()) >=
+          std::min<std::uint64_t>(Ast.getTypeSize(From->getType()), 32) &&
+      (isa<ImplicitCastExpr>(Code) || !Code.getType()->isUnsignedIntegerType() ||
+       Part->Kind == ir::Expr::Name);
+  if (KeepsValue) {
+    Into = *Part;
+  } else if (Kind == CK_IntegralToBoolean) {
+    Into.Kind = ir::Expr::Not;
+    Into.Operands = {ir::negation(Part)};
+  }
+}
+
+void ExprReader::evaluateUnary(const UnaryOperator &Code, ir::Expr &Into) {
+  ++Into.Cost;
+  if (Code.isIncrementDecrementOp()) {
+    const Located What = locate(Code.getSubExpr(), Into);
+    ir::Access *Store = touch(What, Code, true, true, Into);
+    if (!Store || !Store->What.isWholeVariable())
+      return;
+    ir::Variable *Var = Store->What.Var;
+    const ExprRef Step = ir::constant(Code.isIncrementOp() ? 1 : -1);
+    if (Var->Ty.Kind == ir::Type::Pointer) {
+      ir::Expr Moved;
+      Moved.Kind = ir::Expr::Address;
+      Moved.Target = {Var, true, {Step}, "", false, false};
+      Moved.HasEffects = true;
+      Store->Value = std::make_shared<const ir::Expr>(std::move(Moved));
+    } else if (Var->Ty.Kind == ir::Type::Integer && Var->Ty.Size >= 4) {
+      Store->Value = ir::add(ir::name(Var), Step);
+    }
+    return;
+  }
+  const ExprRef Part = include(Code.getSubExpr(), Into);
+  if (Code.getOpcode() == UO_Minus && isInteger(&Code)) {
+    Into.Kind = ir::Expr::Subtract;
+    Into.Operands = {ir::constant(0), Part};
+  } else if (Code.getOpcode() == UO_LNot) {
+    Into.Kind = ir::Expr::Not;
+    Into.Operands = {Part};
+  }
+}
+
+/// Gives \p Into the structure of an operation on two integers.
+static void describe(BinaryOperatorKind Kind, const ExprRef &Left, const ExprRef &Right,
+                     ir::Expr &Into) {
+  using E = ir::Expr;
+  static const std::map<BinaryOperatorKind, E::Operator> Kinds = {
+      {BO_Add, E::Add},    {BO_Sub, E::Subtract},   {BO_Mul, E::Multiply},
+      {BO_Div, E::Divide}, {BO_Rem, E::Remainder},  {BO_LT, E::Less},
+      {BO_GT, E::Less},    {BO_LE, E::LessOrEqual}, {BO_GE, E::LessOrEqual},
+      {BO_EQ, E::Equal}};
+  if (Kind == BO_NE) {
+    ir::Expr Equality = Into;
+    describe(BO_EQ, Left, Right, Equality);
+    Into.Kind = E::Not;
+    Into.Operands = {std::make_shared<const ir::Expr>(std::move(Equality))};
+  } else if (const std::int64_t Bits = Right->constant().value_or(-1);
+             Kind == BO_Shl && Bits >= 0 && Bits < 31) {
+    describe(BO_Mul, Left, ir::constant(std::int64_t{1} << Bits), Into);
+  } else if (Kinds.count(Kind) != 0) {
+    Into.Kind = Kinds.at(Kind);
+    Into.Operands =
+        Kind == BO_GT || Kind == BO_GE ? std::vector{Right, Left} : std::vector{Left, Right};
+  }
+}
+
+void ExprReader::evaluateBinary(const BinaryOperator &Code, ir::Expr &Into) {
+  const BinaryOperatorKind Kind = Code.getOpcode();
+  Into.Cost += Kind == BO_Div || Kind == BO_Rem || Kind == BO_DivAssign ? 8 : 1;
+  if (Code.isAssignmentOp()) {
+    evaluateAssignment(Code, Into);
+    return;
+  }
+  if (Code.isPtrMemOp())
+    Source.Report.unsupported(Code.getOperatorLoc(), "a pointer to a member on the device");
+  const ExprRef Left = include(Code.getLHS(), Into);
+  const ExprRef Right = read(Code.getRHS());
+  if (Code.isLogicalOp()) {
+    appendGuarded(Into, *Right, Kind == BO_LAnd ? Left : ir::negation(Left));
+    Into.Kind = Kind == BO_LAnd ? ir::Expr::And : ir::Expr::Or;
+    Into.Operands = {Left, Right};
+    return;
+  }
+  append(Into, *Right);
+  Into.IsUnsigned = Code.getLHS()->getType()->isUnsignedIntegerType();
+  if (isInteger(Code.getLHS()) && isInteger(Code.getRHS()))
+    describe(Kind, Left, Right, Into);
+}
+
+/// \p Value as it is once \p Var holds it, or null if that is not known.
+ExprRef ExprReader::storedValue(const ir::Variable *Var, const Expr *Code,
+                                const ExprRef &Value) const {
+  const bool IsConverted =
+      !Source.Ast->hasSameUnqualifiedType(Code->IgnoreImpCasts()->getType(), Code->getType());
+  if (Var->Ty.Kind != ir::Type::Integer || !IsConverted || Value->Kind != ir::Expr::Opaque)
+    return Value;
+  return ir::code("(" + Var->Ty.Name + "){p}", {Value}, ir::Expr::Factor);
+}
+
+void ExprReader::evaluateAssignment(const BinaryOperator &Code, ir::Expr &Into) {
+  const ExprRef Value = include(Code.getRHS(), Into);
+  const bool IsCompound = Code.isCompoundAssignmentOp();
+  ir::Access *Store = touch(locate(Code.getLHS(), Into), Code, IsCompound, true, Into);
+  if (!Store || !Store->What.isWholeVariable())
+    return;
+  ir::Variable *Var = Store->What.Var;
+  const bool Adds = Code.getOpcode() == BO_AddAssign;
+  if (!IsCompound) {
+    Store->Value = storedValue(Var, Code.getRHS(), Value);
+  } else if (Var->Ty.Kind == ir::Type::Pointer) {
+    ir::Expr Moved;
+    Moved.Kind = ir::Expr::Address;
+    Moved.Target = {Var, true,  {Adds ? Value : ir::subtract(ir::constant(0), Value)},
+                    "",  false, false};
+    Moved.HasEffects = true;
+    Store->Value = std::make_shared<const ir::Expr>(std::move(Moved));
+  } else if (Var->Ty.Kind == ir::Type::Integer && Var->Ty.Size >= 4 && isInteger(Code.getRHS()) &&
+             (Adds || Code.getOpcode() == BO_SubAssign)) {
+    Store->Value = Adds ? ir::add(ir::name(Var), Value) : ir::subtract(ir::name(Var), Value);
+  }
+}
+
+void ExprReader::evaluateChoice(const ConditionalOperator &Code, ir::Expr &Into) {
+  const ExprRef Test = include(Code.getCond(), Into);
+  const ExprRef Chosen = read(Code.getTrueExpr());
+  const ExprRef Other = read(Code.getFalseExpr());
+  appendGuarded(Into, *Chosen, Test);
+  appendGuarded(Into, *Other, ir::negation(Test));
+  if (isInteger(&Code)) {
+    Into.Kind = ir::Expr::Select;
+    Into.Operands = {Test, Chosen, Other};
+  }
+}
+
+static const char *hostOnlyFeature(const Stmt &Node) {
+  if (isa<LambdaExpr>(Node))
+    return "a lambda";
+  if (isa<CXXNewExpr, CXXDeleteExpr>(Node))
+    return "'new' or 'delete'";
+  if (isa<CXXThrowExpr>(Node) || Node.getStmtClass() == Stmt::CXXTryStmtClass)
+    return "an exception";
+  if (isa<CXXTypeidExpr, VAArgExpr, AtomicExpr, AsmStmt, AddrLabelExpr, BinaryConditionalOperator,
+          CXXStdInitializerListExpr>(Node))
+    return "this construct";
+  return nullptr;
+}
+
+void ExprReader::evaluateOther(const Expr &Code, ir::Expr &Into) {
+  if (const char *Feature = hostOnlyFeature(Code)) {
+    Source.Report.unsupported(Code.getBeginLoc(), Twine(Feature) + " on the device");
+  } else if (const auto *Size = dyn_cast<UnaryExprOrTypeTraitExpr>(&Code)) {
+    // The kernel needs the names, with the types that they have on the host.
+    forEachNode(Size, [&](const Stmt &Node) {
+      const auto *Use = dyn_cast<DeclRefExpr>(&Node);
+      ir::Expr Ignored;
+      if (ir::Access *Item =
+              Use ? touch(locateVariable(*Use, Ignored), Code, false, false, Into) : nullptr)
+        Item->TakesAddress = Item->What.Var && Item->What.Var->Ty.Kind == ir::Type::Array;
+    });
+    if (!Size->isEvaluatable(*Source.Ast))
+      Source.Report.unsupported(Code.getBeginLoc(),
+                                "the size of a variable-length array on the device");
+  } else if (const auto *Construction = dyn_cast<CXXConstructExpr>(&Code)) {
+    evaluateArguments(*Construction->getConstructor(), Code, nullptr,
+                      {Construction->getArgs(), Construction->getNumArgs()}, Into);
+    requireDestructor(Code.getType(), Code.getBeginLoc(), Into);
+  } else if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(&Code)) {
+    include(Default->getExpr(), Into);
+  } else if (const auto *Block = dyn_cast<StmtExpr>(&Code)) {
+    scan(Block->getSubStmt(), Into, NestedLocals);
+  } else if (!isa<CXXThisExpr>(Code)) {
+    for (const Stmt *Child : Code.children())
+      if (const auto *Part = dyn_cast_if_present<Expr>(Child))
+        include(Part, Into);
+  }
+}
+
+ExprRef ExprReader::readStatement(const Expr *Code) {
+  const ExprRef Result = read(Code);
+  const std::optional<FoldedUpdate> Fold = matchUpdate(*Code, *Source.Ast);
+  return Fold ? ir::asUpdate(Result, Names.use(*Fold->Var, Code->getExprLoc()), Fold->Op) : Result;
+}
+
+ExprRef ExprReader::readDeclaration(const VarDecl &Var, ir::Variable *&Declared) {
+  Declared = Names.declare(Var);
+  if (!Var.hasLocalStorage() && (!Declared->Ty.isReadOnly() || !Var.hasInit()))
+    Source.Report.unsupported(Var.getLocation(), "a 'static' or 'extern' variable on the device");
+  else if (Declared->Ty.Kind == ir::Type::Array && Declared->Ty.Size == 0)
+    Source.Report.unsupported(Var.getLocation(), "declaring a variable-length array on the device");
+  else if (isa<DecompositionDecl>(Var))
+    Source.Report.unsupported(Var.getLocation(), "a structured binding on the device");
+  const Expr *Init = Var.getInit();
+  const auto *Construction = dyn_cast_if_present<CXXConstructExpr>(Init);
+  if (!Init ||
+      (Construction && Construction->getConstructor()->isTrivial() &&
+       Construction->getNumArgs() == 0 && Construction->getParenOrBraceRange().isInvalid()))
+    return nullptr;
+
+  ir::Expr Node;
+  ExprRef Value;
+  if (Var.getType()->isReferenceType()) {
+    const Located What = locate(Init, Node);
+    leak(What, *Init, Node);
+    Node.Kind = ir::Expr::Address;
+    Node.Target = What.value_or(ir::Place());
+    Node.Text = Source.Text.of(Init->getSourceRange());
+    Value = std::make_shared<const ir::Expr>(Node);
+  } else {
+    Value = read(Init);
+    Node = *Value;
+    Value = storedValue(Declared, Init, Value);
+  }
+  ir::Place Whole;
+  Whole.Var = Declared;
+  touch(Whole, *Init, false, true, Node)->Value = Value;
+  return std::make_shared<const ir::Expr>(std::move(Node));
+}
+
+void ExprReader::scan(const Stmt *Node, ir::Expr &Into, std::vector<ir::Variable *> &Locals) {
+  if (!Node)
+    return;
+  if (const Directive *Inner = Source.directiveAt(Node)) {
+    if (!Callee || Inner->Info->Kinds != LoopKind || Inner->enclosing(Compute))
+      Source.Report.unsupported(Inner->Where,
+                                Callee ? "this directive in a function that a region calls"
+                                       : "a directive inside a 'switch' or beside a label");
+    scan(&Inner->statement(), Into, Locals);
+    return;
+  }
+  const std::size_t Known = Into.Accesses.size();
+  const auto *Return = dyn_cast<ReturnStmt>(Node);
+  if (const auto *Code = dyn_cast<Expr>(Node)) {
+    include(Code, Into);
+  } else if (const auto *Declarations = dyn_cast<DeclStmt>(Node)) {
+    for (const Decl *Item : Declarations->decls())
+      if (const auto *Var = dyn_cast<VarDecl>(Item))
+        if (const ExprRef Init = readDeclaration(*Var, Locals.emplace_back()))
+          append(Into, *Init);
+  } else if (Return && Return->getRetValue() && Return->getRetValue()->isGLValue()) {
+    leak(locate(Return->getRetValue(), Into), *Return->getRetValue(), Into);
+  } else if (const char *Feature = hostOnlyFeature(*Node)) {
+    Source.Report.unsupported(Node->getBeginLoc(), Twine(Feature) + " on the device");
+  } else {
+    constexpr unsigned LoopCost = 100;
+    Into.Cost += isa<ForStmt, WhileStmt, DoStmt>(Node) ? LoopCost : 0;
+    for (const Stmt *Child : Node->children()) {
+      const auto *Code = dyn_cast_if_present<Expr>(Child);
+      if (Code && isa<CompoundStmt, SwitchCase, LabelStmt>(Node))
+        append(Into, *readStatement(Code));
+      else
+        scan(Child, Into, Locals);
+    }
+  }
+  for (ir::Access &Item : llvm::drop_begin(Into.Accesses, Known)) {
+    Item.IsConditional = true;
+    Item.Guards.clear();
+  }
+}
+
+ir::Expr ExprReader::readFunction() {
+  ir::Expr Body;
+  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Callee))
+    for (const CXXCtorInitializer *Member : Constructor->inits())
+      scan(Member->getInit(), Body, NestedLocals);
+  if (!Callee->getBody())
+    return Body;
+  // The expressions at the start of the body always run.
+  bool IsCertain = true;
+  for (const Stmt *Node : Callee->getBody()->children()) {
+    forEachNode(Node, [&](const Stmt &Part) { IsCertain &= !isa<ReturnStmt, GotoStmt>(Part); });
+    if (const auto *Code = dyn_cast<Expr>(Node); Code && IsCertain)
+      include(Code, Body);
+    else
+      scan(Node, Body, NestedLocals);
+  }
+  return Body;
+}
+
+} // namespace acc2cuda::frontend

@@ -1,0 +1,83 @@
+// Reads Clang's expressions into the IR: their text, the memory that they touch and, for integer
+// arithmetic, their structure. It refuses what cannot run on a device.
+#ifndef ACC2CUDA_FRONTEND_EXPRREADER_H
+#define ACC2CUDA_FRONTEND_EXPRREADER_H
+
+#include "Frontend/DeviceFunctions.h"
+#include "Frontend/Variables.h"
+
+namespace acc2cuda::frontend {
+
+class ExprReader {
+public:
+  /// \p Callee is the function being read, or null in a region.
+  ExprReader(Unit &Source, Variables &Names, DeviceFunctions &Functions,
+             const clang::FunctionDecl *Callee = nullptr)
+      : Source(Source), Names(Names), Functions(Functions), Callee(Callee) {}
+
+  ir::ExprRef read(const clang::Expr *Code);
+  /// An expression whose value is not used, which may be the update of a reduction.
+  ir::ExprRef readStatement(const clang::Expr *Code);
+  /// Makes the variable, and returns its initialiser with the store, or null.
+  ir::ExprRef readDeclaration(const clang::VarDecl &Var, ir::Variable *&Declared);
+  /// Adds all that a statement may do to \p Into, without its structure, and what it declares to
+  /// \p Locals.
+  void scan(const clang::Stmt *Node, ir::Expr &Into, std::vector<ir::Variable *> &Locals);
+  /// All that the callee does.
+  ir::Expr readFunction();
+
+  /// The variables that statement expressions have declared since the last call.
+  std::vector<ir::Variable *> takeLocals() { return std::exchange(NestedLocals, {}); }
+  /// The first place that takes a pointer out of memory. Invalid if there is none.
+  clang::SourceLocation pointerLoad() const { return PointerLoad; }
+
+private:
+  /// Empty for a temporary or a literal, which no other code can see.
+  using Located = std::optional<ir::Place>;
+
+  // In ExprReader.cpp.
+  void evaluate(const clang::Expr *Code, ir::Expr &Into);
+  void evaluateCast(const clang::CastExpr &Code, ir::Expr &Into);
+  void evaluateUnary(const clang::UnaryOperator &Code, ir::Expr &Into);
+  void evaluateBinary(const clang::BinaryOperator &Code, ir::Expr &Into);
+  void evaluateAssignment(const clang::BinaryOperator &Code, ir::Expr &Into);
+  void evaluateChoice(const clang::ConditionalOperator &Code, ir::Expr &Into);
+  void evaluateOther(const clang::Expr &Code, ir::Expr &Into);
+  ir::ExprRef include(const clang::Expr *Code, ir::Expr &Into);
+  ir::ExprRef storedValue(const ir::Variable *Var, const clang::Expr *Code,
+                          const ir::ExprRef &Value) const;
+
+  // In ExprPlaces.cpp.
+  Located locate(const clang::Expr *Code, ir::Expr &Into);
+  Located locateVariable(const clang::DeclRefExpr &Code, ir::Expr &Into);
+  Located locateMember(const clang::MemberExpr &Code, ir::Expr &Into);
+  Located pointee(const clang::Expr *Code, ir::Expr &Into);
+  Located pointeeOfCast(const clang::CastExpr &Code, ir::Expr &Into);
+  ir::Access *touch(const Located &What, const clang::Expr &Code, bool Reads, bool Writes,
+                    ir::Expr &Into);
+  void leak(const Located &What, const clang::Expr &Code, ir::Expr &Into);
+
+  // In ExprCalls.cpp.
+  void evaluateCall(const clang::CallExpr &Code, ir::Expr &Into);
+  void evaluateExtreme(const clang::CallExpr &Code, ir::Expr &Into);
+  void evaluateArguments(const clang::FunctionDecl &Function, const clang::Expr &Call,
+                         const clang::Expr *Object, llvm::ArrayRef<const clang::Expr *> Arguments,
+                         ir::Expr &Into);
+  void pass(const clang::Expr &Argument, const Located &What, const ArgumentUse &Use,
+            ir::Expr &Into);
+  void requireDestructor(clang::QualType Ty, clang::SourceLocation Where, ir::Expr &Into);
+
+  Unit &Source;
+  Variables &Names;
+  DeviceFunctions &Functions;
+  const clang::FunctionDecl *Callee;
+  std::vector<ir::Variable *> NestedLocals;
+  clang::SourceLocation PointerLoad;
+};
+
+/// Adds what \p Part does to \p Into.
+void append(ir::Expr &Into, const ir::Expr &Part);
+
+} // namespace acc2cuda::frontend
+
+#endif

@@ -1,0 +1,64 @@
+#include "Frontend/HostFacts.h"
+
+#include "clang/AST/ExprCXX.h"
+#include "clang/Analysis/Analyses/LiveVariables.h"
+#include "clang/Analysis/AnalysisDeclContext.h"
+
+namespace acc2cuda::frontend {
+
+using namespace clang;
+
+HostFacts::HostFacts(const Unit &Source, const FunctionDecl &Function) : Source(Source) {
+  CFG::BuildOptions Options;
+  // A carrier's first branch, which skips the region, is never taken.
+  Options.PruneTriviallyFalseEdges = false;
+  Options.AddEHEdges = true;
+  Options.setAllAlwaysAdd();
+  Flow = std::make_unique<AnalysisDeclContext>(nullptr, &Function, Options);
+  findAddresses(Function.getBody(), true);
+  for (const Directive &Written : Source.Directives)
+    for (const Clause &Given : Written.Clauses)
+      for (const DataItem &Item : Given.Items)
+        if (Given.isData() && Written.Function == &Function && !Written.is(Compute))
+          Mapped.insert(Item.variable());
+}
+
+HostFacts::~HostFacts() = default;
+
+/// \p IsValueOnly says that the parent only loads from or stores to \p Node.
+void HostFacts::findAddresses(const Stmt *Node, bool IsValueOnly) {
+  const Directive *Written = Source.directiveAt(Node);
+  if (!Node || isa<UnaryExprOrTypeTraitExpr>(Node) || (Written && Written->is(Compute)))
+    return;
+  if (const auto *Use = dyn_cast<DeclRefExpr>(Node);
+      Use && (!IsValueOnly || Use->refersToEnclosingVariableOrCapture()))
+    Addressed.insert(dyn_cast<VarDecl>(Use->getDecl()->getCanonicalDecl()));
+  const auto *Conversion = dyn_cast<CastExpr>(Node);
+  const auto *Unary = dyn_cast<UnaryOperator>(Node);
+  const auto *Binary = dyn_cast<BinaryOperator>(Node);
+  const bool TakesValue =
+      (Conversion &&
+       llvm::is_contained({CK_LValueToRValue, CK_ToVoid}, Conversion->getCastKind())) ||
+      (Unary && Unary->isIncrementDecrementOp()) || (Binary && Binary->isAssignmentOp()) ||
+      (isa<ParenExpr, ConditionalOperator>(Node) && IsValueOnly);
+  for (const Stmt *Child : Node->children())
+    findAddresses(Child, TakesValue);
+}
+
+bool HostFacts::isReachableElsewhere(const VarDecl &Var) const {
+  return !Var.hasLocalStorage() || Var.getType()->isReferenceType() || Addressed.count(&Var) != 0;
+}
+
+bool HostFacts::isLiveAfter(const VarDecl &Var, const Directive &Construct) const {
+  if (isReachableElsewhere(Var) || !Var.getType()->isScalarType())
+    return true;
+  auto *Live = Flow->getAnalysis<LiveVariables>();
+  return !Live ||
+         Live->isLive(cast<CompoundStmt>(Construct.Carrier->getThen())->body_front(), &Var);
+}
+
+bool HostFacts::mayBePresent(const VarDecl &Var) const {
+  return isReachableElsewhere(Var) || Mapped.count(&Var) != 0;
+}
+
+} // namespace acc2cuda::frontend

@@ -1,0 +1,159 @@
+#include "Frontend/LoopForms.h"
+
+#include "Frontend/Updates.h"
+#include "IR/Walk.h"
+
+namespace acc2cuda::frontend {
+
+using namespace clang;
+
+static const BinaryOperator *asBinary(const Stmt *Node) {
+  const auto *Code = dyn_cast_if_present<Expr>(Node);
+  return Code ? dyn_cast<BinaryOperator>(Code->IgnoreImplicit()->IgnoreParens()) : nullptr;
+}
+
+static bool matchStart(const Stmt *Init, LoopForm &Form) {
+  if (const auto *Declaration = dyn_cast_if_present<DeclStmt>(Init);
+      Declaration && Declaration->isSingleDecl()) {
+    Form.Index = dyn_cast<VarDecl>(Declaration->getSingleDecl());
+    Form.DeclaresIndex = true;
+    Form.First = Form.Index ? Form.Index->getInit() : nullptr;
+    if (const auto *Braces = dyn_cast_if_present<InitListExpr>(Form.First))
+      Form.First = Braces->getNumInits() == 1 ? Braces->getInit(0) : nullptr;
+  } else if (const BinaryOperator *Store = asBinary(Init);
+             Store && Store->getOpcode() == BO_Assign) {
+    Form.Index = variableIn(Store->getLHS());
+    Form.First = Store->getRHS();
+  }
+  if (!Form.Index || !Form.First)
+    return false;
+  const QualType Ty = Form.Index->getType();
+  return Ty->isPointerType() || (Ty->isIntegerType() && !Ty->isBooleanType());
+}
+
+static bool matchTest(const Expr *Test, LoopForm &Form) {
+  const BinaryOperator *Comparison = asBinary(Test);
+  if (!Comparison || (!Comparison->isRelationalOp() && Comparison->getOpcode() != BO_NE))
+    return false;
+  const bool IsOnLeft = variableIn(Comparison->getLHS()) == Form.Index;
+  Form.Limit = IsOnLeft ? Comparison->getRHS() : Comparison->getLHS();
+  Form.Comparison = IsOnLeft ? Comparison->getOpcode()
+                             : BinaryOperator::reverseComparisonOp(Comparison->getOpcode());
+  return (IsOnLeft || variableIn(Comparison->getRHS()) == Form.Index) &&
+         !mentions(Form.Limit, Form.Index);
+}
+
+static bool matchStep(const Expr *Advance, LoopForm &Form) {
+  if (const auto *Unary =
+          dyn_cast_if_present<UnaryOperator>(Advance ? Advance->IgnoreParens() : nullptr)) {
+    Form.Subtracts = Unary->isDecrementOp();
+    return Unary->isIncrementDecrementOp() && variableIn(Unary->getSubExpr()) == Form.Index;
+  }
+  const BinaryOperator *Store = asBinary(Advance);
+  if (!Store || variableIn(Store->getLHS()) != Form.Index)
+    return false;
+  const BinaryOperator *Sum = Store->getOpcode() == BO_Assign ? asBinary(Store->getRHS()) : Store;
+  if (!Sum || !llvm::is_contained({BO_Add, BO_Sub, BO_AddAssign, BO_SubAssign}, Sum->getOpcode()))
+    return false;
+  Form.Subtracts = Sum->getOpcode() == BO_Sub || Sum->getOpcode() == BO_SubAssign;
+  const bool IsOnLeft = variableIn(Sum->getLHS()) == Form.Index;
+  Form.Step = (IsOnLeft ? Sum->getRHS() : Sum->getLHS())->IgnoreImpCasts();
+  return (IsOnLeft || (!Form.Subtracts && variableIn(Sum->getRHS()) == Form.Index)) &&
+         Form.Step->getType()->isIntegralOrEnumerationType() && !mentions(Form.Step, Form.Index);
+}
+
+/// What the index gains in an iteration, if that is constant.
+static std::optional<std::int64_t> constantGain(const LoopForm &Form, const ASTContext &Ast) {
+  Expr::EvalResult Folded;
+  if (Form.Step && !Form.Step->EvaluateAsInt(Folded, Ast))
+    return std::nullopt;
+  return (Form.Step ? Folded.Val.getInt().getExtValue() : 1) * (Form.Subtracts ? -1 : 1);
+}
+
+static bool countsDown(const LoopForm &Form, const ASTContext &Ast) {
+  return Form.Comparison == BO_NE ? constantGain(Form, Ast) < 0
+                                  : Form.Comparison == BO_GT || Form.Comparison == BO_GE;
+}
+
+LoopForm matchLoop(const ForStmt &Node, const ASTContext &Ast) {
+  LoopForm Form;
+  const auto Reject = [&](const Stmt *Part, const char *Problem) {
+    Form.Problem = Problem;
+    Form.ProblemAt = (Part ? Part : &Node)->getBeginLoc();
+    return Form;
+  };
+  if (!matchStart(Node.getInit(), Form))
+    return Reject(Node.getInit(), "start by setting one integer or pointer index");
+  if (!matchTest(Node.getCond(), Form) || Node.getConditionVariable())
+    return Reject(Node.getCond(), "compare its index with a limit");
+  if (!matchStep(Node.getInc(), Form))
+    return Reject(Node.getInc(), "add a fixed step to its index");
+  const std::optional<std::int64_t> Gain = constantGain(Form, Ast);
+  if (Form.Comparison == BO_NE &&
+      (std::abs(Gain.value_or(0)) != 1 || Form.Limit->getType()->isFloatingType()))
+    return Reject(Node.getInc(), "step by one if it compares with '!='");
+  if (Gain && (*Gain == 0 || (*Gain < 0) != countsDown(Form, Ast)))
+    return Reject(Node.getInc(), "step towards its limit");
+  return Form;
+}
+
+/// \p Value as the type \p Ty, which keeps its structure if it is an integer.
+static ir::ExprRef converted(const ir::ExprRef &Value, const ir::Type &Ty) {
+  ir::Expr Node = *Value;
+  Node.Text = "(" + Ty.declare("") + ")" + Value->operand();
+  Node.Strength = ir::Expr::Factor;
+  return std::make_shared<const ir::Expr>(std::move(Node));
+}
+
+ir::LoopHeader readHeader(const ForStmt &Node, const LoopForm &Form, Unit &Source, Variables &Names,
+                          ExprReader &Reader) {
+  const ASTContext &Ast = *Source.Ast;
+  ir::LoopHeader Header;
+  Header.Where = Source.Report.locate(Node.getBeginLoc());
+  Header.First = Reader.read(Form.First);
+  Header.Index =
+      Form.DeclaresIndex ? Names.declare(*Form.Index) : Names.use(*Form.Index, Node.getBeginLoc());
+  Header.DeclaresIndex = Form.DeclaresIndex;
+  Header.CountsDown = countsDown(Form, Ast);
+  Header.IncludesLimit = Form.Comparison == BO_LE || Form.Comparison == BO_GE;
+  Header.Test = Source.Text.of(Node.getCond()->getSourceRange());
+  Header.Advance = Source.Text.of(Node.getInc()->getSourceRange());
+
+  const QualType Written = Form.First->IgnoreImpCasts()->getType();
+  const bool IsSmall =
+      Header.First->constant() >= 0 && Header.First->constant() < 128 && Written->isIntegerType();
+  if (!Form.Index->getType()->isPointerType() && !IsSmall &&
+      !Ast.hasSameUnqualifiedType(Written, Form.Index->getType()))
+    Header.First = converted(Header.First, Header.Index->Ty);
+
+  const Expr *Limit =
+      Form.Limit->getType()->isPointerType() ? Form.Limit : Form.Limit->IgnoreImpCasts();
+  Header.Limit = Reader.read(Limit);
+  const QualType LimitType = Limit->getType();
+  Header.HasIntLimit = LimitType->isSignedIntegerType() && Ast.getTypeSize(LimitType) <= 32;
+  if (LimitType->isRealFloatingType())
+    Header.Limit =
+        ir::code(Header.CountsDown == Header.IncludesLimit ? "(long long)ceil((double){p})"
+                                                           : "(long long)floor((double){p})",
+                 {Header.Limit}, ir::Expr::Factor);
+
+  Header.Step = Form.Step ? Reader.read(Form.Step) : ir::constant(1);
+  if (Form.Subtracts != Header.CountsDown)
+    Header.Step = ir::subtract(ir::constant(0), Header.Step);
+  return Header;
+}
+
+const char *bodyProblem(const ir::Loop &Node) {
+  const ir::LoopHeader &Header = Node.Header;
+  const ir::VariableSet Changed = ir::writtenVariables(Node.Inner);
+  if (Changed.contains(Header.Index) || Header.Index->Escapes)
+    return "leave its index alone in its body";
+  for (const ir::ExprRef &Part : {Header.Limit, Header.Step})
+    for (const ir::Access &Item : Part->Accesses)
+      if (Item.Writes || Part->HasEffects ||
+          (Item.What.isWholeVariable() && Changed.contains(Item.What.Var)))
+        return "keep its limit and its step the same";
+  return nullptr;
+}
+
+} // namespace acc2cuda::frontend

@@ -1,0 +1,14 @@
+// A .cu file is C++. These edits keep the meaning and the linkage of a C program in it.
+#ifndef ACC2CUDA_FRONTEND_LOWERC_H
+#define ACC2CUDA_FRONTEND_LOWERC_H
+
+#include "Frontend/Unit.h"
+
+namespace acc2cuda::frontend {
+
+/// Leaves C++ alone.
+void lowerC(Unit &Source);
+
+} // namespace acc2cuda::frontend
+
+#endif

@@ -1,0 +1,191 @@
+#include "Frontend/Placement.h"
+
+#include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/AST/StmtCXX.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace acc2cuda::frontend {
+
+using namespace clang;
+
+void forEachNode(const Stmt *Root, llvm::function_ref<void(const Stmt &)> Visit) {
+  if (!Root)
+    return;
+  Visit(*Root);
+  for (const Stmt *Child : Root->children())
+    forEachNode(Child, Visit);
+}
+
+const Stmt *findExit(const Stmt *Root, Stmt::StmtClass Kind) {
+  if (!Root || isa<ForStmt, CXXForRangeStmt, WhileStmt, DoStmt>(Root) ||
+      (isa<SwitchStmt>(Root) && Kind == Stmt::BreakStmtClass))
+    return nullptr;
+  if (Root->getStmtClass() == Kind)
+    return Root;
+  for (const Stmt *Child : Root->children())
+    if (const Stmt *Found = findExit(Child, Kind))
+      return Found;
+  return nullptr;
+}
+
+static const Stmt *findReturn(const Stmt *Root) {
+  if (!Root || isa<ReturnStmt, IndirectGotoStmt>(Root))
+    return Root;
+  if (!isa<LambdaExpr>(Root))
+    for (const Stmt *Child : Root->children())
+      if (const Stmt *Found = findReturn(Child))
+        return Found;
+  return nullptr;
+}
+
+static void checkJumps(const Directive &Source, Reporter &Report) {
+  const Stmt *Region = &Source.statement();
+  const std::string Name = ("a '" + Source.Info->Name + "' region").str();
+  for (const auto &[Word, Exit] :
+       {std::pair("return", findReturn(Region)),
+        std::pair("break", findExit(Region, Stmt::BreakStmtClass)),
+        std::pair("continue", findExit(Region, Stmt::ContinueStmtClass))})
+    if (Exit)
+      Report.error(Exit->getBeginLoc(), Twine("'") + Word + "' cannot leave " + Name);
+
+  llvm::SmallPtrSet<const Stmt *, 32> Inside;
+  forEachNode(Region, [&](const Stmt &Node) { Inside.insert(&Node); });
+  forEachNode(Source.Function->getBody(), [&](const Stmt &Node) {
+    const auto *Jump = dyn_cast<GotoStmt>(&Node);
+    if (Jump && Inside.contains(Jump) != Inside.contains(Jump->getLabel()->getStmt()))
+      Report.error(Jump->getBeginLoc(),
+                   Twine("'goto' cannot ") + (Inside.contains(Jump) ? "leave " : "enter ") + Name);
+    const auto *Choice = dyn_cast<SwitchStmt>(&Node);
+    for (const SwitchCase *Label = Choice ? Choice->getSwitchCaseList() : nullptr; Label;
+         Label = Label->getNextSwitchCase())
+      if (Inside.contains(Label) && !Inside.contains(Choice))
+        Report.error(Label->getBeginLoc(), "'switch' cannot enter " + Name);
+  });
+}
+
+static void resolveOperands(Directive &Source) {
+  const Expr *Rest = Source.Carrier->getCond()->IgnoreImpCasts();
+  for (Operand &Item : llvm::reverse(Source.Operands)) {
+    Rest = cast<BinaryOperator>(Rest)->getLHS()->IgnoreImplicit();
+    const auto *Sequence = dyn_cast<BinaryOperator>(Rest);
+    const Expr *Value =
+        cast<CastExpr>(Sequence ? Sequence->getRHS()->IgnoreImplicit() : Rest)->getSubExpr();
+    if (!Item.IsVariable) {
+      Item.Resolved = cast<ParenExpr>(Value->IgnoreImplicit())->getSubExpr();
+      continue;
+    }
+    const Expr *Pair = cast<UnaryExprOrTypeTraitExpr>(Value)->getArgumentExpr()->IgnoreParens();
+    Item.Resolved = cast<BinaryOperator>(Pair)->getLHS()->IgnoreParenImpCasts();
+  }
+}
+
+/// Why kernels cannot yet be taken out of \p Function, or null.
+static const char *unsupportedHome(const FunctionDecl &Function) {
+  if (Function.isTemplated())
+    return "a template";
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(&Function))
+    return Method->getParent()->isLambda() ? "a lambda" : "a member function";
+  return Function.getQualifier() || Function.getFriendObjectKind() != Decl::FOK_None
+             ? "a function defined outside its namespace"
+             : nullptr;
+}
+
+namespace {
+
+class Placer final : public ConstDynamicRecursiveASTVisitor {
+public:
+  explicit Placer(Unit &Source) : Source(Source) {
+    for (Directive &Item : Source.Directives)
+      Unplaced[Item.Where] = &Item;
+  }
+
+  bool TraverseDecl(const Decl *Node) override {
+    if (!Node || (!isa<TranslationUnitDecl>(Node) && !Source.Text.isUserCode(Node->getLocation())))
+      return true;
+    const auto *Function = dyn_cast<FunctionDecl>(Node);
+    if (Function && Function->doesThisDeclarationHaveABody())
+      enter(*Function);
+    return ConstDynamicRecursiveASTVisitor::TraverseDecl(Node);
+  }
+
+  bool VisitLambdaExpr(const LambdaExpr *Node) override {
+    enter(*Node->getCallOperator());
+    return true;
+  }
+
+private:
+  void enter(const FunctionDecl &Next) {
+    Function = &Next;
+    visit(Next.getBody(), nullptr);
+  }
+
+  void visit(const Stmt *Node, const Stmt *Parent) {
+    if (!Node || isa<LambdaExpr>(Node))
+      return;
+    const auto Found = isa<IfStmt>(Node) ? Unplaced.find(Node->getBeginLoc()) : Unplaced.end();
+    if (Found != Unplaced.end()) {
+      place(*Found->second, *cast<IfStmt>(Node), Parent);
+      return;
+    }
+    const llvm::SaveAndRestore Restored(Blocks);
+    if (const auto *Block = dyn_cast<CompoundStmt>(Node))
+      Blocks.push_back(Block);
+    for (const Stmt *Child : Node->children())
+      visit(Child, Node);
+  }
+
+  void place(Directive &Item, const IfStmt &Carrier, const Stmt *Parent) {
+    Item.Carrier = &Carrier;
+    Item.Function = Function;
+    Item.Parent = Enclosing;
+    Item.Blocks = Blocks;
+    Source.Carried[&Carrier] = &Item;
+    resolveOperands(Item);
+    check(Item, Parent);
+    const llvm::SaveAndRestore Inside(Enclosing, static_cast<const Directive *>(&Item));
+    visit(&Item.statement(), &Carrier);
+  }
+
+  void check(const Directive &Item, const Stmt *Parent) {
+    Reporter &Report = Source.Report;
+    const std::string Name = ("'" + Item.Info->Name + "'").str();
+    const bool IsLoop = Item.Info->Kinds == LoopKind;
+    const char *Home = unsupportedHome(*Function);
+    if (!Item.is(Construct) && !isa<CompoundStmt, SwitchCase, LabelStmt>(Parent))
+      Report.error(Item.Where, Name + " is not a statement, so it needs braces here");
+    else if (!IsLoop && Item.enclosing(Compute))
+      Report.unsupported(Item.Where, Name + " inside a compute region");
+    else if (IsLoop && !Item.enclosing(Compute) &&
+             Item.Clauses.size() != (Item.find(ClauseKind::Seq) ? 1 : ~0U))
+      Report.unsupported(Item.Where,
+                         "a 'loop' outside a compute construct, other than 'loop seq',");
+    else if (!IsLoop && Home && (Item.is(Compute) || Function->isTemplated()))
+      Report.unsupported(Item.Where, Name + " in " + Home);
+    else if (Item.is(Construct) && isa<DeclStmt>(Item.statement()))
+      Report.error(Item.Where, Name + " must be followed by a statement");
+    else if (Item.is(Construct) &&
+             Source.Text.endsInsideMacro(Source.Text.extentOf(Item.statement()).getEnd()))
+      Report.unsupported(Item.Where, "a region that ends in the middle of a macro");
+    else if (Item.is(Compute | Data) && !Report.hasErrors())
+      checkJumps(Item, Report);
+  }
+
+  Unit &Source;
+  std::map<SourceLocation, Directive *> Unplaced;
+  const FunctionDecl *Function = nullptr;
+  const Directive *Enclosing = nullptr;
+  std::vector<const CompoundStmt *> Blocks;
+};
+
+} // namespace
+
+void placeDirectives(Unit &Source) {
+  Placer(Source).TraverseDecl(Source.Ast->getTranslationUnitDecl());
+  for (const Directive &Item : Source.Directives)
+    if (!Item.Carrier && !Item.is(Routine))
+      Source.Report.error(Item.Where,
+                          "a '" + Item.Info->Name + "' directive must be inside a function");
+}
+
+} // namespace acc2cuda::frontend

@@ -1,0 +1,265 @@
+#include "Frontend/Preprocessing.h"
+
+#include "Frontend/DirectiveParser.h"
+
+#include "clang/Lex/Pragma.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+
+namespace acc2cuda::frontend {
+
+using namespace clang;
+
+namespace {
+
+/// A pragma's tokens after its name, with the end of the line.
+struct PragmaLine {
+  SourceLocation Where;
+  FileRange Bytes;
+  std::string Text;
+  std::vector<Token> Tokens;
+};
+
+class Handler final : public PragmaHandler {
+public:
+  Handler(StringRef Name, const SourceText &Source, std::function<void(const PragmaLine &)> Act)
+      : PragmaHandler(Name), Source(Source), Act(std::move(Act)) {}
+
+  void HandlePragma(Preprocessor &PP, PragmaIntroducer Introducer, Token &Name) override {
+    PragmaLine Line{Name.getLocation(), {}, "", {}};
+    do
+      PP.Lex(Line.Tokens.emplace_back());
+    while (!Line.Tokens.back().is(tok::eod));
+
+    const SourceLocation End = Line.Tokens.back().getLocation();
+    if (Introducer.Kind == PIK_HashPragma) {
+      Line.Bytes = Source.bytesOf(Introducer.Loc);
+      Line.Bytes.End = Source.sources().getFileOffset(End);
+      Line.Text = Source.original(Line.Bytes).str();
+    } else {
+      Line.Bytes = Source.bytesOf(Name.getLocation());
+      const char *Start = Source.sources().getCharacterData(Name.getLocation());
+      Line.Text = "#pragma " + StringRef(Start).take_until([](char C) { return C == '\n'; }).str();
+    }
+    SmallVector<StringRef> Words;
+    llvm::SplitString(Line.Text, Words, " \t\r\n\\");
+    Line.Text = llvm::join(Words, " ");
+    Act(Line);
+  }
+
+private:
+  const SourceText &Source;
+  std::function<void(const PragmaLine &)> Act;
+};
+
+class Recorder final : public PPCallbacks {
+public:
+  Recorder(Unit &Found, std::function<void()> AtStart)
+      : Found(Found), AtStart(std::move(AtStart)) {}
+
+  void FileChanged(SourceLocation Where, FileChangeReason Reason,
+                   SrcMgr::CharacteristicKind /*Kind*/, FileID /*Previous*/) override {
+    const SourceManager &Sources = Found.Text.sources();
+    // The parser has installed its own pragma handlers by now.
+    if (AtStart)
+      std::exchange(AtStart, nullptr)();
+    if (Reason != EnterFile || Found.Inclusions.empty())
+      return;
+    Inclusion &Last = Found.Inclusions.back();
+    const FileID File = Sources.getFileID(Where);
+    if (Last.Entered.isInvalid() &&
+        Sources.getFileID(Sources.getExpansionLoc(Sources.getIncludeLoc(File))) == Last.Line.File)
+      Last.Entered = File;
+  }
+
+  void InclusionDirective(SourceLocation Hash, const Token & /*Keyword*/, StringRef Name,
+                          bool IsAngled, CharSourceRange NameRange, OptionalFileEntryRef Header,
+                          StringRef /*SearchPath*/, StringRef /*RelativePath*/,
+                          const Module * /*Suggested*/, bool /*IsImported*/,
+                          SrcMgr::CharacteristicKind Kind) override {
+    const SourceManager &Sources = Found.Text.sources();
+    Inclusion New{Found.Text.bytesOf(Hash), Header, {}, Kind == SrcMgr::C_User, false};
+    const OptionalFileEntryRef Includer = Sources.getFileEntryRefForID(New.Line.File);
+    if (!Header || !Includer || !Found.Text.isUserCode(Hash))
+      return;
+    New.Line.End = NameRange.getEnd().isFileID() ? Sources.getFileOffset(NameRange.getEnd())
+                                                 : Found.Text.bytesOf(NameRange.getBegin()).End;
+    SmallString<256> Beside(Includer->getDir().getName());
+    llvm::sys::path::append(Beside, Name);
+    New.IsBesideIncluder =
+        !IsAngled && Sources.getFileManager().getOptionalFileRef(Beside) == Header;
+    Found.Inclusions.push_back(New);
+  }
+
+  void MacroExpands(const Token &Name, const MacroDefinition &Definition, SourceRange /*Range*/,
+                    const MacroArgs * /*Arguments*/) override {
+    if (Found.Text.isUserCode(Name.getLocation()))
+      Found.MacroUses.emplace_back(Name.getLocation(),
+                                   Definition.getMacroInfo()->getDefinitionLoc());
+  }
+
+  void PragmaDirective(SourceLocation Hash, PragmaIntroducerKind Introducer) override {
+    if (Introducer != PIK_HashPragma || !Found.Text.isUserCode(Hash))
+      return;
+    FileRange Line = Found.Text.bytesOf(Hash);
+    const StringRef Rest = Found.Text.original({Line.File, Line.Begin, ~0U});
+    StringRef After = Rest.drop_front().ltrim();
+    if (!After.consume_front("pragma") || !(After = After.ltrim()).consume_front("once"))
+      return;
+    Line.End = Line.Begin + (Rest.size() - After.size());
+    Found.PragmaOnces.push_back(Line);
+  }
+
+private:
+  Unit &Found;
+  std::function<void()> AtStart;
+};
+
+} // namespace
+
+class Watcher::State final : public CommentHandler {
+public:
+  State(Preprocessor &PP, Unit &Found) : PP(PP), Found(Found) {
+    PP.addCommentHandler(this);
+    PP.addPPCallbacks(std::make_unique<Recorder>(Found, [this] { installHandlers(); }));
+    PP.setTokenWatcher([this](const Token &Seen) { see(Seen); });
+  }
+
+  bool HandleComment(Preprocessor & /*PP*/, SourceRange Range) override {
+    if (Range.getBegin().isFileID() && Found.Text.isUserCode(Range.getBegin())) {
+      const auto [File, Begin] = PP.getSourceManager().getDecomposedLoc(Range.getBegin());
+      Found.Notes[{File, Begin}] = {
+          {File, Begin, PP.getSourceManager().getFileOffset(Range.getEnd())}, ""};
+    }
+    return false;
+  }
+
+private:
+  void installHandlers() {
+    takeOver("acc", [this](const PragmaLine &Line) { directive(Line); });
+    for (const char *Name : {"unroll", "nounroll"})
+      takeOver(Name, [this](const PragmaLine &Line) {
+        Found.Notes[{Line.Bytes.File, Line.Bytes.Begin}] = {Line.Bytes, Line.Text};
+      });
+    // The preprocessor owns a handler that the parser does not remove.
+    PP.AddPragmaHandler(new Handler("openarc", Found.Text, [this](const PragmaLine &Line) {
+      Found.Report.unsupported(Line.Where, "'#pragma openarc'");
+    }));
+  }
+
+  /// The parser removes its handlers by name, and so will remove this one.
+  void takeOver(StringRef Name, std::function<void(const PragmaLine &)> Act) {
+    Handler *New =
+        Handlers.emplace_back(std::make_unique<Handler>(Name, Found.Text, std::move(Act))).get();
+    PP.RemovePragmaHandler(New);
+    PP.AddPragmaHandler(New);
+  }
+
+  void directive(const PragmaLine &Line) {
+    Directive &New = Found.Directives.emplace_back();
+    New.Where = Line.Where;
+    New.Bytes = Line.Bytes;
+    New.Text = Line.Text;
+    if (!parseDirective(Line.Tokens, New, Found.Report) || !isWellPlaced(New))
+      Found.Directives.pop_back();
+    else if (!New.is(Routine))
+      enterCarrier(New);
+  }
+
+  bool isWellPlaced(const Directive &New) {
+    const ArrayRef<Token> Before = Found.Text.tokens();
+    if (!Found.Text.isUserCode(New.Where))
+      Found.Report.unsupported(New.Where, "a directive in a system header");
+    else if (!Before.empty() && sharesMacro(Before.back(), New))
+      Found.Report.unsupported(New.Where, "a macro that holds a directive and other code");
+    else if (BraceDepth == 0 && !New.is(Routine))
+      Found.Report.error(New.Where,
+                         "a '" + New.Info->Name + "' directive must be inside a function");
+    else
+      return true;
+    return false;
+  }
+
+  bool sharesMacro(const Token &Other, const Directive &Source) const {
+    const FileRange Use = Found.Text.bytesOf(Other.getLocation());
+    return Use.File == Source.Bytes.File && Use.Begin == Source.Bytes.Begin;
+  }
+
+  void enterCarrier(const Directive &Source) {
+    std::vector<Token> Tokens;
+    const auto Add = [&](std::initializer_list<tok::TokenKind> Kinds) {
+      for (const tok::TokenKind Kind : Kinds) {
+        Token &New = Tokens.emplace_back();
+        New.startToken();
+        New.setKind(Kind);
+        New.setLocation(Source.Where);
+        if (const char *Keyword = tok::getKeywordSpelling(Kind))
+          New.setIdentifierInfo(PP.getIdentifierInfo(Keyword));
+        if (Kind == tok::numeric_constant)
+          PP.CreateString("0", New, Source.Where, Source.Where);
+      }
+    };
+    using namespace tok;
+    Add({kw_if, l_paren});
+    for (const Operand &Item : Source.Operands) {
+      Add({l_paren, kw_void, r_paren});
+      if (Item.IsVariable)
+        Add({kw_sizeof, l_paren});
+      Add({l_paren});
+      llvm::append_range(Tokens, Item.Tokens);
+      Add({r_paren, comma});
+      if (Item.IsVariable)
+        Add({numeric_constant, r_paren, comma});
+    }
+    Add({numeric_constant, r_paren, l_brace, l_paren, kw_void, r_paren, numeric_constant, semi,
+         r_brace, kw_else});
+    if (!Source.is(Construct))
+      Add({l_brace, r_brace});
+    if (Open)
+      checkNextToken(Tokens.front());
+    Open = &Source;
+    CarrierTokensLeft = Tokens.size();
+    PP.EnterTokenStream(Carriers.emplace_back(std::move(Tokens)), true, false);
+  }
+
+  /// Clang's own errors for these would be about the carrier.
+  void checkNextToken(const Token &Next) {
+    const Directive &Source = *std::exchange(Open, nullptr);
+    if (sharesMacro(Next, Source))
+      Found.Report.lastError(Source.Where,
+                             "a macro that holds a directive and other code is not supported yet");
+    else if (Source.is(LoopKind) && !Next.is(tok::kw_for))
+      Found.Report.lastError(Source.Where,
+                             "'" + Source.Info->Name + "' must be followed by a 'for' loop");
+    else if (Source.is(Construct) &&
+             (Next.isOneOf(tok::r_brace, tok::eof, tok::kw_const, tok::kw_static, tok::kw_struct) ||
+              (Next.isSimpleTypeSpecifier(PP.getLangOpts()) && !Next.is(tok::identifier))))
+      Found.Report.lastError(Source.Where,
+                             "'" + Source.Info->Name + "' must be followed by a statement");
+  }
+
+  void see(const Token &Seen) {
+    if (Seen.isAnnotation() || !Found.Text.isUserCode(Seen.getLocation()))
+      return;
+    if (CarrierTokensLeft > 0)
+      --CarrierTokensLeft;
+    else if (Open)
+      checkNextToken(Seen);
+    BraceDepth += (Seen.is(tok::l_brace) ? 1 : 0) - (Seen.is(tok::r_brace) ? 1 : 0);
+    Found.Text.log(Seen);
+  }
+
+  Preprocessor &PP;
+  Unit &Found;
+  std::vector<std::unique_ptr<Handler>> Handlers;
+  std::deque<std::vector<Token>> Carriers;
+  /// The directive whose next token has not been seen yet.
+  const Directive *Open = nullptr;
+  std::size_t CarrierTokensLeft = 0;
+  int BraceDepth = 0;
+};
+
+Watcher::Watcher(Preprocessor &PP, Unit &Found) : Self(std::make_unique<State>(PP, Found)) {}
+Watcher::~Watcher() = default;
+
+} // namespace acc2cuda::frontend

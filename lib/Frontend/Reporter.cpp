@@ -1,0 +1,68 @@
+#include "Frontend/Reporter.h"
+
+namespace acc2cuda::frontend {
+
+using namespace clang;
+
+static SourceLocation decode(ir::Location Where) {
+  return SourceLocation::getFromRawEncoding(Where.Encoded);
+}
+
+ir::Location Reporter::locate(SourceLocation Where) const {
+  return {Where.getRawEncoding(), Sources.getPresumedLineNumber(Where)};
+}
+
+void Reporter::report(SourceLocation Where, bool IsError, const std::string &Message) {
+  if (!Reported.emplace(locate(Where).Line, Message).second)
+    return;
+  DiagnosticsEngine &Engine = Sources.getDiagnostics();
+  const DiagnosticsEngine::Level Level =
+      IsError ? DiagnosticsEngine::Error : DiagnosticsEngine::Warning;
+  Engine.Report(Where, Engine.getCustomDiagID(Level, "%0")) << Message;
+}
+
+void Reporter::error(SourceLocation Where, const Twine &Message) {
+  report(Where, true, Message.str());
+}
+
+void Reporter::warning(SourceLocation Where, const Twine &Message) {
+  report(Where, false, Message.str());
+}
+
+void Reporter::unsupported(SourceLocation Where, const Twine &Feature) {
+  error(Where, Feature + " is not supported yet");
+}
+
+void Reporter::nonStandard(SourceLocation Where, const Twine &Form) {
+  report(Where, IsStrict, (Form + " is not standard OpenACC").str());
+}
+
+void Reporter::extension(SourceLocation Where, const Twine &Form) {
+  if (IsStrict)
+    nonStandard(Where, Form);
+}
+
+void Reporter::lastError(SourceLocation Where, const Twine &Message) {
+  error(Where, Message);
+  Sources.getDiagnostics().setSuppressAllDiagnostics(true);
+}
+
+void Reporter::error(ir::Location Where, const std::string &Message) {
+  report(decode(Where), true, Message);
+}
+
+void Reporter::warning(ir::Location Where, const std::string &Message) {
+  report(decode(Where), false, Message);
+}
+
+void Reporter::remark(ir::Location Where, const std::string &Message) {
+  if (const PresumedLoc Place = Sources.getPresumedLoc(decode(Where)); Place.isValid())
+    Remarks.emplace(std::pair(Place.getFilename(), Place.getLine()), Message);
+}
+
+void Reporter::printRemarks(raw_ostream &Out) const {
+  for (const auto &[Place, Message] : Remarks)
+    Out << Place.first << ':' << Place.second << ": remark: " << Message << '\n';
+}
+
+} // namespace acc2cuda::frontend

@@ -1,0 +1,277 @@
+#include "Frontend/SourceText.h"
+
+#include "clang/AST/Expr.h"
+#include "clang/AST/StmtCXX.h"
+#include "clang/Lex/TokenConcatenation.h"
+
+namespace acc2cuda::frontend {
+
+using namespace clang;
+
+bool SourceText::isUserCode(SourceLocation Where) const {
+  const SourceLocation InFile = Sources.getExpansionLoc(Where);
+  return InFile.isValid() && !Sources.isInSystemHeader(InFile) &&
+         Sources.getFileEntryRefForID(Sources.getFileID(InFile));
+}
+
+void SourceText::log(const Token &Seen) {
+  Indices[Seen.getLocation()] = Tokens.size();
+  Tokens.push_back(Seen);
+}
+
+std::optional<unsigned> SourceText::indexOf(SourceLocation Where) const {
+  const auto Found = Indices.find(Where);
+  return Found == Indices.end() ? std::nullopt : std::optional(Found->second);
+}
+
+/// The statement with which \p Node ends, or null if that is itself.
+static const Stmt *lastPart(const Stmt &Node) {
+  if (const auto *Branch = dyn_cast<IfStmt>(&Node))
+    return Branch->getElse() ? Branch->getElse() : Branch->getThen();
+  if (!isa<ForStmt, CXXForRangeStmt, WhileStmt, SwitchStmt, SwitchCase, LabelStmt, AttributedStmt>(
+          Node))
+    return nullptr;
+  const Stmt *Last = nullptr;
+  for (const Stmt *Child : Node.children())
+    Last = Child;
+  return Last;
+}
+
+SourceRange SourceText::extentOf(const Stmt &Node) const {
+  const Stmt *Last = &Node;
+  while (const Stmt *Part = lastPart(*Last))
+    Last = Part;
+  SourceLocation End = Last->getEndLoc();
+  const std::optional<unsigned> Index = indexOf(End);
+  if (!isa<CompoundStmt, DeclStmt, NullStmt, CXXTryStmt>(Last) && Index &&
+      *Index + 1 < Tokens.size() && Tokens[*Index + 1].is(tok::semi))
+    End = Tokens[*Index + 1].getLocation();
+  return {Node.getBeginLoc(), End};
+}
+
+FileRange SourceText::bytesOf(SourceRange Range) const {
+  const CharSourceRange Whole = Sources.getExpansionRange(Range);
+  const auto [File, Begin] = Sources.getDecomposedLoc(Whole.getBegin());
+  const unsigned Length = Whole.isTokenRange()
+                              ? Lexer::MeasureTokenLength(Whole.getEnd(), Sources, PP.getLangOpts())
+                              : 0;
+  return {File, Begin, Sources.getFileOffset(Whole.getEnd()) + Length};
+}
+
+bool SourceText::endsInsideMacro(SourceLocation Where) const {
+  return Where.isMacroID() && !PP.isAtEndOfMacroExpansion(Where);
+}
+
+void SourceText::editTokens(SourceRange Range, std::string Before, std::string After, bool Replaces,
+                            bool IsNeeded) {
+  const SourceLocation First = Range.getBegin();
+  const SourceLocation Last = Range.getEnd();
+  const std::optional<unsigned> FirstIndex = indexOf(First);
+  const std::optional<unsigned> LastIndex = indexOf(Last);
+  if (FirstIndex && LastIndex)
+    TokenEdits.push_back({*FirstIndex,
+                          *LastIndex + 1,
+                          Replaces ? *LastIndex + 1 : *FirstIndex,
+                          Before,
+                          After,
+                          {},
+                          {}});
+  if (!IsNeeded)
+    return;
+  if (First.isMacroID() && !PP.isAtStartOfMacroExpansion(First))
+    expand(First);
+  if (endsInsideMacro(Last) && (Replaces || !After.empty()))
+    expand(Last);
+  const auto UseOf = [&](SourceLocation Where) {
+    return Where.isMacroID() ? std::optional(bytesOf(Where).Begin) : std::nullopt;
+  };
+  const FileRange Bytes = bytesOf(Range);
+  Edits[Bytes.File].emplace(Bytes.Begin,
+                            Edit{Bytes.Begin, Bytes.End, Replaces ? Bytes.End : Bytes.Begin,
+                                 std::move(Before), std::move(After), UseOf(First), UseOf(Last)});
+}
+
+void SourceText::wrap(SourceRange Range, std::string Before, std::string After) {
+  editTokens(Range, std::move(Before), std::move(After), false, true);
+}
+
+void SourceText::wrapIfExpanded(SourceRange Range, std::string Before, std::string After) {
+  editTokens(Range, std::move(Before), std::move(After), false, false);
+}
+
+void SourceText::replace(SourceRange Range, std::string Text) {
+  editTokens(Range, std::move(Text), "", true, true);
+}
+
+void SourceText::respell(const IdentifierInfo *Word, const std::string &Text) {
+  Spellings[Word] = Text;
+  std::set<SourceLocation> Places;
+  for (const Token &Seen : Tokens)
+    if (Seen.getIdentifierInfo() == Word)
+      Places.insert(Sources.getSpellingLoc(Seen.getLocation()));
+  for (const SourceLocation Where : Places)
+    if (isUserCode(Where))
+      edit(bytesOf(Where), bytesOf(Where).End, Text);
+}
+
+void SourceText::expand(SourceLocation Where) {
+  const FileRange Use = bytesOf(Where);
+  if (const std::optional<unsigned> Index = indexOf(Where))
+    Expanded[Use.File].emplace(Use.Begin, *Index);
+}
+
+bool SourceText::isExpanded(SourceLocation Where) const {
+  const FileRange Use = bytesOf(Where);
+  return Where.isMacroID() && Expanded.count(Use.File) != 0 &&
+         Expanded.at(Use.File).count(Use.Begin) != 0;
+}
+
+void SourceText::edit(FileRange Range, unsigned Resume, std::string Before, std::string After) {
+  Edits[Range.File].emplace(
+      Range.Begin,
+      Edit{Range.Begin, Range.End, Resume, std::move(Before), std::move(After), {}, {}});
+}
+
+std::string SourceText::nameOf(const NamedDecl &Named) const {
+  const auto Found = Spellings.find(Named.getIdentifier());
+  return Found == Spellings.end() ? Named.getNameAsString() : Found->second;
+}
+
+StringRef SourceText::original(FileRange Range) const {
+  return Sources.getBufferData(Range.File).slice(Range.Begin, Range.End);
+}
+
+FileRange SourceText::wholeFile(FileID File) const {
+  return {File, 0, static_cast<unsigned>(Sources.getBufferData(File).size())};
+}
+
+namespace {
+
+/// Text that goes in at one position.
+struct Insertion {
+  unsigned At, Resume;
+  /// Edits close before others open, and nest by their width and then by their age.
+  std::tuple<bool, long long, long long> Order;
+  std::string Text;
+};
+
+class Insertions {
+public:
+  void open(unsigned Begin, unsigned End, unsigned Resume, std::string Text) {
+    List.push_back({Begin,
+                    Resume,
+                    {true, Begin == End ? LLONG_MIN : -static_cast<long long>(End), age()},
+                    std::move(Text)});
+  }
+
+  void close(unsigned Begin, unsigned End, std::string Text) {
+    List.push_back({End, End, {false, -static_cast<long long>(Begin), -age()}, std::move(Text)});
+  }
+
+  /// \p Between gives the unedited text from one position to another.
+  std::string apply(unsigned Begin, unsigned End,
+                    llvm::function_ref<std::string(unsigned, unsigned)> Between) {
+    llvm::sort(List, [](const Insertion &A, const Insertion &B) {
+      return std::tie(A.At, A.Order) < std::tie(B.At, B.Order);
+    });
+    std::string Text;
+    unsigned Cursor = Begin;
+    for (const Insertion &Item : List) {
+      if (Item.At < Cursor)
+        continue;
+      Text += Between(Cursor, Item.At) + Item.Text;
+      Cursor = Item.Resume;
+    }
+    return Text + Between(std::min(Cursor, End), End);
+  }
+
+private:
+  long long age() const { return static_cast<long long>(List.size()); }
+
+  std::vector<Insertion> List;
+};
+
+} // namespace
+
+/// With \p KeepsHalves, an edit that only starts or ends in the range counts too.
+std::string SourceText::tokenText(unsigned First, unsigned Last, bool KeepsHalves) const {
+  Insertions Pending;
+  for (const Edit &Item : TokenEdits) {
+    const bool Opens = Item.Begin >= First && Item.Begin <= Last;
+    const bool Closes = Item.End > First && Item.End <= Last + 1;
+    if (Opens && (Closes || KeepsHalves))
+      Pending.open(Item.Begin, Item.End, Item.Resume, " " + Item.Before);
+    if (Closes && (Opens || KeepsHalves))
+      Pending.close(Item.Begin, Item.End, Item.After);
+  }
+  const TokenConcatenation Pasting(PP);
+  const std::string Text = Pending.apply(First, Last + 1, [&](unsigned Begin, unsigned End) {
+    std::string Run;
+    for (unsigned Index = Begin; Index < End; ++Index) {
+      const Token &Next = Tokens[Index];
+      if (Index > First &&
+          (Next.hasLeadingSpace() || Next.isAtStartOfLine() ||
+           Pasting.AvoidConcat(Tokens[std::max(Index, 2U) - 2], Tokens[Index - 1], Next)))
+        Run += ' ';
+      const auto Other = Spellings.find(Next.getIdentifierInfo());
+      Run += Other == Spellings.end() ? PP.getSpelling(Next) : Other->second;
+    }
+    return Run;
+  });
+  return StringRef(Text).ltrim().str();
+}
+
+std::string SourceText::of(SourceRange Range) const {
+  if (Range.isInvalid())
+    return "";
+  const CharSourceRange InFile =
+      Lexer::makeFileCharRange(CharSourceRange::getTokenRange(Range), Sources, PP.getLangOpts());
+  const std::optional<unsigned> First = indexOf(Range.getBegin());
+  const std::optional<unsigned> Last = indexOf(Range.getEnd());
+  if (InFile.isValid()) {
+    const auto [File, Begin] = Sources.getDecomposedLoc(InFile.getBegin());
+    const FileRange Bytes{File, Begin, Sources.getFileOffset(InFile.getEnd())};
+    const bool IsArgument = bytesOf(Range).Begin != Begin || bytesOf(Range).End != Bytes.End;
+    if (!IsArgument || !isExpanded(Range.getBegin()))
+      return of(Bytes);
+  }
+  return First && Last ? tokenText(*First, *Last, false) : "";
+}
+
+std::string SourceText::of(FileRange Range) const {
+  static const std::map<unsigned, unsigned> NoUses;
+  const auto &Uses = Expanded.count(Range.File) != 0 ? Expanded.at(Range.File) : NoUses;
+  Insertions Pending;
+  if (const auto InFile = Edits.find(Range.File); InFile != Edits.end()) {
+    for (const auto &[Begin, Item] : llvm::make_range(InFile->second.lower_bound(Range.Begin),
+                                                      InFile->second.upper_bound(Range.End))) {
+      if (Item.End > Range.End)
+        continue;
+      if (!Item.FirstUse || Uses.count(*Item.FirstUse) == 0)
+        Pending.open(Item.Begin, Item.End, Item.Resume, Item.Before);
+      if (!Item.After.empty() && (!Item.LastUse || Uses.count(*Item.LastUse) == 0))
+        Pending.close(Item.Begin, Item.End, Item.After);
+    }
+  }
+  for (const auto &[Begin, Index] :
+       llvm::make_range(Uses.lower_bound(Range.Begin), Uses.lower_bound(Range.End))) {
+    const SourceLocation Start = Sources.getExpansionLoc(Tokens[Index].getLocation());
+    const auto IsInUse = [&](unsigned Other) {
+      return Other < Tokens.size() && Sources.getExpansionLoc(Tokens[Other].getLocation()) == Start;
+    };
+    unsigned First = Index;
+    unsigned Last = Index;
+    while (IsInUse(First - 1))
+      --First;
+    while (IsInUse(Last + 1))
+      ++Last;
+    const FileRange Use = bytesOf({Tokens[First].getLocation(), Tokens[Last].getLocation()});
+    Pending.open(Use.Begin, Use.End, Use.End,
+                 tokenText(First, Last, true) + std::string(original(Use).count('\n'), '\n'));
+  }
+  return Pending.apply(Range.Begin, Range.End, [&](unsigned Begin, unsigned End) {
+    return original({Range.File, Begin, End}).str();
+  });
+}
+
+} // namespace acc2cuda::frontend

@@ -1,0 +1,87 @@
+// The user's text, with the edits made to it. A macro stays as written unless an edit falls inside
+// its expansion; then that one use is replaced by its tokens.
+#ifndef ACC2CUDA_FRONTEND_SOURCETEXT_H
+#define ACC2CUDA_FRONTEND_SOURCETEXT_H
+
+#include "clang/AST/Decl.h"
+#include "clang/AST/Stmt.h"
+#include "clang/Lex/Preprocessor.h"
+
+#include <map>
+#include <set>
+
+namespace acc2cuda::frontend {
+
+/// Bytes of one file.
+struct FileRange {
+  clang::FileID File;
+  unsigned Begin = 0, End = 0;
+};
+
+class SourceText {
+public:
+  explicit SourceText(clang::Preprocessor &PP) : PP(PP), Sources(PP.getSourceManager()) {}
+
+  /// Records a token that the parser has seen in a user's file.
+  void log(const clang::Token &Seen);
+  llvm::ArrayRef<clang::Token> tokens() const { return Tokens; }
+  const clang::SourceManager &sources() const { return Sources; }
+  bool isUserCode(clang::SourceLocation Where) const;
+
+  /// The tokens of \p Node, with its final semicolon.
+  clang::SourceRange extentOf(const clang::Stmt &Node) const;
+  /// The bytes that hold \p Range and all macro uses that it touches.
+  FileRange bytesOf(clang::SourceRange Range) const;
+  /// Whether more tokens of the same macro use follow the one at \p Where.
+  bool endsInsideMacro(clang::SourceLocation Where) const;
+
+  void wrap(clang::SourceRange Range, std::string Before, std::string After);
+  /// Like wrap, for an edit that is needed only if the macro round it is expanded.
+  void wrapIfExpanded(clang::SourceRange Range, std::string Before, std::string After);
+  void replace(clang::SourceRange Range, std::string Text);
+  /// Spells an identifier or keyword differently in all of the user's files.
+  void respell(const clang::IdentifierInfo *Word, const std::string &Text);
+  /// Replaces the macro use at \p Where by its tokens.
+  void expand(clang::SourceLocation Where);
+  /// Replaces the start of \p Range, up to \p Resume, with \p Before, and puts \p After at its end.
+  void edit(FileRange Range, unsigned Resume, std::string Before, std::string After = "");
+
+  std::string nameOf(const clang::NamedDecl &Named) const;
+  /// With the edits that lie wholly inside.
+  std::string of(clang::SourceRange Range) const;
+  std::string of(FileRange Range) const;
+  llvm::StringRef original(FileRange Range) const;
+  FileRange wholeFile(clang::FileID File) const;
+  bool isEdited(clang::FileID File) const {
+    return Edits.count(File) != 0 || Expanded.count(File) != 0;
+  }
+
+private:
+  struct Edit {
+    unsigned Begin, End, Resume;
+    std::string Before, After;
+    /// Where the macro uses start that it touches. Expanding one supersedes that half.
+    std::optional<unsigned> FirstUse, LastUse;
+  };
+
+  std::optional<unsigned> indexOf(clang::SourceLocation Where) const;
+  bool isExpanded(clang::SourceLocation Where) const;
+  void editTokens(clang::SourceRange Range, std::string Before, std::string After, bool Replaces,
+                  bool IsNeeded);
+  std::string tokenText(unsigned First, unsigned Last, bool KeepsHalves) const;
+
+  clang::Preprocessor &PP;
+  const clang::SourceManager &Sources;
+  std::vector<clang::Token> Tokens;
+  llvm::DenseMap<clang::SourceLocation, unsigned> Indices;
+  /// By where they begin, in bytes of a file or in tokens.
+  std::map<clang::FileID, std::multimap<unsigned, Edit>> Edits;
+  std::vector<Edit> TokenEdits;
+  /// A token of each expanded macro use, by the byte at which the use starts.
+  std::map<clang::FileID, std::map<unsigned, unsigned>> Expanded;
+  std::map<const clang::IdentifierInfo *, std::string> Spellings;
+};
+
+} // namespace acc2cuda::frontend
+
+#endif

@@ -1,0 +1,210 @@
+#include "Frontend/StmtReader.h"
+
+#include "Frontend/Placement.h"
+#include "Frontend/Updates.h"
+#include "IR/Walk.h"
+
+#include "clang/AST/ExprCXX.h"
+#include "clang/AST/StmtCXX.h"
+
+namespace acc2cuda::frontend {
+
+using namespace clang;
+
+StmtReader::StmtReader(Unit &Source, const Directive &Construct, Variables &Names,
+                       ExprReader &Expressions, ClauseReader &Clauses, PrivateCopies &Privates)
+    : Source(Source), Construct(Construct), Names(Names), Expressions(Expressions),
+      Clauses(Clauses), Privates(Privates), NotesTaken(Construct.Bytes.End) {}
+
+ir::Body StmtReader::read() {
+  return Construct.is(LoopKind) ? directedLoop(Construct) : body(&Construct.statement());
+}
+
+/// Whether a `goto` may jump to a statement of this block.
+static bool hasLabel(const Stmt *Node) {
+  return Node && llvm::any_of(Node->children(),
+                              [](const Stmt *Child) { return isa_and_present<LabelStmt>(Child); });
+}
+
+/// The statements of a block, without its braces.
+ir::Body StmtReader::body(const Stmt *Node) {
+  if (!Node)
+    return {};
+  if (!isa<CompoundStmt>(Node) || hasLabel(Node))
+    return statement(*Node);
+  ir::Body Result;
+  for (const Stmt *Child : Node->children())
+    llvm::append_range(Result, statement(*Child));
+  return Result;
+}
+
+std::string StmtReader::takeNotes(unsigned End, std::string &UnrollHint) {
+  std::string Comments;
+  const FileID File = Construct.Bytes.File;
+  if (NotesTaken >= End)
+    return Comments;
+  for (const auto &[Start, Item] : llvm::make_range(Source.Notes.lower_bound({File, NotesTaken}),
+                                                    Source.Notes.lower_bound({File, End}))) {
+    if (Item.UnrollHint.empty())
+      Comments += Source.Text.original(Item.Bytes).rtrim().str() + "\n";
+    else
+      UnrollHint = Item.UnrollHint;
+  }
+  NotesTaken = End;
+  return Comments;
+}
+
+ir::Body StmtReader::statement(const Stmt &Node, const Schedule *Plan) {
+  if (const Directive *Written = Source.directiveAt(&Node)) {
+    const std::string Comments = takeNotes(Written->Bytes.Begin, PendingUnrollHint);
+    NotesTaken = std::max(NotesTaken, Written->Bytes.End);
+    ir::Body Result = directedLoop(*Written);
+    Result.front()->Comments.insert(0, Comments + "// " + Written->Text + "\n");
+    return Result;
+  }
+  const FileRange Bytes = Source.Text.bytesOf(Source.Text.extentOf(Node));
+  const bool IsHere = Bytes.File == Construct.Bytes.File;
+  const std::string Comments = IsHere ? takeNotes(Bytes.Begin, PendingUnrollHint) : "";
+  ir::Body Result = dispatch(Node, Plan);
+  PendingUnrollHint.clear();
+  for (const ir::StmtRef &Part : Result)
+    Part->Where = Source.Report.locate(Node.getBeginLoc());
+  if (Result.empty() || !IsHere)
+    return Result;
+  Result.front()->Comments.insert(0, Comments);
+  if (isa<ir::Leaf, ir::Declare, ir::Jump>(*Result.back())) {
+    const FileRange Comment = Source.commentAfter(Bytes);
+    if (Comment.End > NotesTaken)
+      Result.back()->TrailingComment = Source.Text.original(Comment).rtrim().str();
+    NotesTaken = std::max({NotesTaken, Bytes.End, Comment.End});
+  }
+  return Result;
+}
+
+ir::Body StmtReader::dispatch(const Stmt &Node, const Schedule *Plan) {
+  if (isa<NullStmt>(Node))
+    return {};
+  if (const auto *Code = dyn_cast<Expr>(&Node)) {
+    auto Simple = std::make_shared<ir::Leaf>();
+    Simple->Code = Expressions.readStatement(Code);
+    Simple->Locals = Expressions.takeLocals();
+    return {Simple};
+  }
+  if (const auto *Declarations = dyn_cast<DeclStmt>(&Node))
+    return declarations(*Declarations);
+  if (isa<CompoundStmt>(Node) && !hasLabel(&Node))
+    return {ir::makeScope(body(&Node))};
+  if (const auto *Choice = dyn_cast<IfStmt>(&Node);
+      Choice && !Choice->getInit() && !Choice->getConditionVariable() && !Choice->isConstexpr())
+    return {branch(*Choice)};
+  if (const auto *Counted = dyn_cast<ForStmt>(&Node))
+    return {loop(*Counted, Plan)};
+  if (isa<BreakStmt, ContinueStmt>(Node)) {
+    auto Exit = std::make_shared<ir::Jump>();
+    Exit->IsBreak = isa<BreakStmt>(Node);
+    return {Exit};
+  }
+  const Stmt *Inner = nullptr;
+  if (const auto *While = dyn_cast<WhileStmt>(&Node))
+    Inner = While->getBody();
+  else if (const auto *Range = dyn_cast<CXXForRangeStmt>(&Node))
+    Inner = Range->getBody();
+  else if (const auto *Do = dyn_cast<DoStmt>(&Node); Do && Do->getBeginLoc().isFileID())
+    Inner = Do->getBody();
+  if (!Inner)
+    return {opaque(Node)};
+  const ir::StmtRef Other = repeatHead(Node, *Inner);
+  Other->Inner = body(Inner);
+  return {Other};
+}
+
+ir::Body StmtReader::declarations(const DeclStmt &Node) {
+  if (!llvm::all_of(Node.decls(), llvm::IsaPred<VarDecl>))
+    return {opaque(Node)};
+  ir::Body Result;
+  for (const Decl *Item : Node.decls()) {
+    const auto &Var = *cast<VarDecl>(Item);
+    auto New = std::make_shared<ir::Declare>();
+    New->Init = Expressions.readDeclaration(Var, New->Var);
+    if (Node.isSingleDecl())
+      New->Text = Source.Text.of(Node.getSourceRange());
+    // The text of a constructor call starts with the variable's name.
+    if (const auto *Call = dyn_cast_if_present<CXXConstructExpr>(
+            Var.getInit() ? Var.getInit()->IgnoreImplicit() : nullptr);
+        New->Init && Call && Var.getInitStyle() != VarDecl::CInit) {
+      ir::Expr Arguments = *New->Init;
+      Arguments.Text = Source.Text.of(Call->getParenOrBraceRange());
+      New->Init = std::make_shared<const ir::Expr>(std::move(Arguments));
+      New->IsDirect = true;
+    }
+    Result.push_back(New);
+  }
+  return Result;
+}
+
+ir::StmtRef StmtReader::branch(const IfStmt &Node) {
+  auto New = std::make_shared<ir::If>();
+  New->Condition = Expressions.read(Node.getCond());
+  New->Inner = body(Node.getThen());
+  New->Else = body(Node.getElse());
+  if (const std::optional<FoldedUpdate> Fold = matchUpdate(Node, *Source.Ast))
+    ir::walk({New}, [&](ir::Stmt &Part) {
+      for (ir::ExprRef *Code : ir::expressionsOf(Part))
+        *Code = ir::asUpdate(*Code, Names.use(*Fold->Var, Node.getBeginLoc()), Fold->Op);
+    });
+  return New;
+}
+
+ir::StmtRef StmtReader::opaque(const Stmt &Node) {
+  auto New = std::make_shared<ir::Leaf>();
+  ir::Expr Code;
+  Expressions.scan(&Node, Code, New->Locals);
+  llvm::append_range(New->Locals, Expressions.takeLocals());
+  Code.Text = Source.Text.of(Source.Text.extentOf(Node));
+  New->Code = std::make_shared<const ir::Expr>(std::move(Code));
+  New->IsWhole = true;
+  New->OpensScope = isa<DeclStmt>(Node);
+  New->Breaks = findExit(&Node, Stmt::BreakStmtClass) != nullptr;
+  New->Continues = findExit(&Node, Stmt::ContinueStmtClass) != nullptr;
+
+  std::set<const Stmt *> Labels;
+  forEachNode(&Node, [&](const Stmt &Part) {
+    if (isa<LabelStmt>(Part))
+      Labels.insert(&Part);
+  });
+  forEachNode(&Node, [&](const Stmt &Part) {
+    if (const auto *Jump = dyn_cast<GotoStmt>(&Part);
+        Jump && Labels.count(Jump->getLabel()->getStmt()) == 0)
+      Source.Report.unsupported(Jump->getBeginLoc(), "a 'goto' into a block of a compute region");
+  });
+  return New;
+}
+
+/// A loop that is not counted, without the statements \p Inner that it repeats.
+ir::StmtRef StmtReader::repeatHead(const Stmt &Node, const Stmt &Inner) {
+  auto New = std::make_shared<ir::Repeat>();
+  ir::Expr Head;
+  for (const Stmt *Part : Node.children()) {
+    const auto *Code = dyn_cast_if_present<Expr>(Part);
+    if (Code && isa<ForStmt>(Node) && Part == cast<ForStmt>(Node).getInit())
+      append(Head, *Expressions.read(Code));
+    else if (Part != &Inner)
+      Expressions.scan(Part, Head, New->Locals);
+  }
+  if (const auto *Do = dyn_cast<DoStmt>(&Node)) {
+    Head.Text = "do";
+    New->Tail = " " + Source.Text.of(SourceRange{Do->getWhileLoc(), Do->getRParenLoc()}) + ";";
+  } else if (const auto *While = dyn_cast<WhileStmt>(&Node)) {
+    Head.Text = Source.Text.of(SourceRange{Node.getBeginLoc(), While->getRParenLoc()});
+  } else {
+    const auto *Range = dyn_cast<CXXForRangeStmt>(&Node);
+    Head.Text = Source.Text.of(SourceRange{
+        Node.getBeginLoc(), Range ? Range->getRParenLoc() : cast<ForStmt>(Node).getRParenLoc()});
+  }
+  New->Head = std::make_shared<const ir::Expr>(std::move(Head));
+  if (!PendingUnrollHint.empty())
+    New->Comments = std::exchange(PendingUnrollHint, "") + "\n";
+  return New;
+}
+
+} // namespace acc2cuda::frontend

@@ -1,0 +1,67 @@
+// What is known about one translation unit beside Clang's tree.
+#ifndef ACC2CUDA_FRONTEND_UNIT_H
+#define ACC2CUDA_FRONTEND_UNIT_H
+
+#include "Frontend/Directive.h"
+#include "Frontend/Options.h"
+#include "Frontend/Reporter.h"
+
+#include "clang/AST/ASTContext.h"
+
+namespace acc2cuda::frontend {
+
+/// An `#include` line in a user's file.
+struct Inclusion {
+  FileRange Line;
+  clang::OptionalFileEntryRef Header;
+  /// Invalid if a guard kept the header out.
+  clang::FileID Entered;
+  bool IsUserHeader = false;
+  /// It was found beside the file that includes it.
+  bool IsBesideIncluder = false;
+};
+
+/// A comment or a `#pragma unroll`, which belongs to the statement after it.
+struct Note {
+  FileRange Bytes;
+  std::string UnrollHint;
+};
+
+struct Unit {
+  Unit(clang::Preprocessor &PP, const Options &Settings)
+      : Settings(Settings), Text(PP), Report(PP.getSourceManager(), Settings.IsStrict) {}
+
+  Options Settings;
+  SourceText Text;
+  Reporter Report;
+  /// Null until the file is parsed.
+  clang::ASTContext *Ast = nullptr;
+
+  /// In the order of the text.
+  std::deque<Directive> Directives;
+  std::vector<Inclusion> Inclusions;
+  /// By where they start.
+  std::map<std::pair<clang::FileID, unsigned>, Note> Notes;
+  /// Each use of a macro in a user's file, and where that macro was defined.
+  std::vector<std::pair<clang::SourceLocation, clang::SourceLocation>> MacroUses;
+  std::vector<FileRange> PragmaOnces;
+  /// The directive that each carrier stands for.
+  std::map<const clang::Stmt *, const Directive *> Carried;
+
+  /// The comment that follows \p Bytes on the same line. It is empty if there is none.
+  FileRange commentAfter(const FileRange &Bytes) const {
+    const auto Next = Notes.lower_bound({Bytes.File, Bytes.End});
+    const bool IsOnLine = Next != Notes.end() && Next->first.first == Bytes.File &&
+        Text.original({Bytes.File, Bytes.End, Next->first.second}).trim(" \t").empty();
+    return IsOnLine ? Next->second.Bytes : FileRange();
+  }
+
+  const Directive *directiveAt(const clang::Stmt *Node) const {
+    const auto Found = Carried.find(Node);
+    return Found == Carried.end() ? nullptr : Found->second;
+  }
+};
+
+} // namespace acc2cuda::frontend
+
+#endif

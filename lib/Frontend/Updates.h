@@ -1,0 +1,26 @@
+// Recognises the statements that fold a value into a variable, as a reduction does.
+#ifndef ACC2CUDA_FRONTEND_UPDATES_H
+#define ACC2CUDA_FRONTEND_UPDATES_H
+
+#include "IR/Expr.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Expr.h"
+
+namespace acc2cuda::frontend {
+
+struct FoldedUpdate {
+  const clang::VarDecl *Var;
+  ir::ReductionOp Op;
+};
+
+/// Such as `s += e`, `s = e * s`, `m = fmax(m, e)` or `if (e > m) m = e;`.
+std::optional<FoldedUpdate> matchUpdate(const clang::Stmt &Node, const clang::ASTContext &Ast);
+
+/// The variable that \p Code is, or null.
+const clang::VarDecl *variableIn(const clang::Expr *Code);
+bool mentions(const clang::Stmt *Code, const clang::VarDecl *Var);
+
+} // namespace acc2cuda::frontend
+
+#endif

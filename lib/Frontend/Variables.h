@@ -1,0 +1,58 @@
+// The IR's variables and types for Clang's.
+#ifndef ACC2CUDA_FRONTEND_VARIABLES_H
+#define ACC2CUDA_FRONTEND_VARIABLES_H
+
+#include "Frontend/Unit.h"
+#include "IR/Region.h"
+
+#include "llvm/ADT/MapVector.h"
+
+namespace acc2cuda::frontend {
+
+ir::Type readType(clang::QualType Ty, const clang::ASTContext &Ast);
+/// Whether an object of the type holds a pointer or a reference.
+bool holdsPointers(clang::QualType Ty);
+/// What a kernel would get wrong about a variable of the type, or null.
+const char *typeProblem(clang::QualType Ty, const clang::ASTContext &Ast);
+/// The value of a `const` number whose initialiser is constant, or null.
+const clang::APValue *constantValue(const clang::VarDecl &Var);
+
+/// The variables of one region or function.
+class Variables {
+public:
+  struct Outer {
+    ir::Variable *Var;
+    /// Its first use in a statement. Invalid if only clauses name it.
+    clang::SourceLocation Use;
+  };
+
+  Variables(Unit &Source, ir::Region &Code) : Source(Source), Code(Code) {}
+
+  /// Makes the variable for a declaration inside the region.
+  ir::Variable *declare(const clang::VarDecl &Var);
+  /// The variable that the name means here. Null for a constant from outside.
+  ir::Variable *use(const clang::VarDecl &Var, clang::SourceLocation Where);
+  /// The variable outside the region, even if a private copy hides it.
+  ir::Variable *outer(const clang::VarDecl &Var);
+  /// The object pointer of a member function.
+  ir::Variable *self(clang::QualType Ty);
+
+  /// Makes \p Var mean \p Copy, or the outer variable again if that is null. Returns what it meant.
+  ir::Variable *bind(const clang::VarDecl &Var, ir::Variable *Copy);
+  bool isLocal(const clang::VarDecl &Var) const { return Bound.lookup(Var.getCanonicalDecl()); }
+
+  const llvm::MapVector<const clang::VarDecl *, Outer> &outers() const { return Outers; }
+
+private:
+  ir::Variable describe(const clang::VarDecl &Var) const;
+
+  Unit &Source;
+  ir::Region &Code;
+  llvm::DenseMap<const clang::VarDecl *, ir::Variable *> Bound;
+  llvm::MapVector<const clang::VarDecl *, Outer> Outers;
+  ir::Variable *Self = nullptr;
+};
+
+} // namespace acc2cuda::frontend
+
+#endif

@@ -1,0 +1,29 @@
+// Prints statements as C++. The same text serves the output and --print-after.
+#ifndef ACC2CUDA_IR_PRINTER_H
+#define ACC2CUDA_IR_PRINTER_H
+
+#include "IR/Region.h"
+
+namespace acc2cuda::ir {
+
+struct PrintOptions {
+  /// The host statements for a launch. Without it, the launch is shown with its body.
+  std::function<std::string(const Launch &)> LaunchText;
+  /// If not empty, statements carry `#line` directives for this file.
+  std::string LineFile;
+  /// Show the attributes that passes have set.
+  bool Annotates = false;
+};
+
+std::string print(const Body &Statements, const PrintOptions &Options = {});
+std::string dump(const Region &Code);
+
+/// Such as `gang vector(32)`.
+std::string describe(const Levels &Which);
+/// Such as `blockIdx.y, threadIdx.x`.
+std::string describe(const Mapping &Map);
+const char *spelling(Axis Which);
+
+} // namespace acc2cuda::ir
+
+#endif

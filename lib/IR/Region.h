@@ -1,0 +1,99 @@
+// A directive with data clauses and, if it is a compute construct, its statements.
+#ifndef ACC2CUDA_IR_REGION_H
+#define ACC2CUDA_IR_REGION_H
+
+#include "IR/Stmt.h"
+
+#include <deque>
+#include <functional>
+#include <set>
+
+namespace acc2cuda::ir {
+
+struct DataClause {
+  /// Each is a member function of acc2cuda::Region.
+  enum class Action : unsigned char {
+    Copy,
+    CopyIn,
+    CopyOut,
+    Create,
+    Present,
+    Discard,
+    FirstPrivate,
+    Borrow,
+  };
+
+  Action Kind = Action::Copy;
+  Variable *Var = nullptr;
+  /// Gives an acc2cuda::Section. Null for a pointer whose extent is still to be inferred.
+  ExprRef Section;
+  Location Where;
+  bool IsImplicit = false;
+};
+
+const char *spelling(DataClause::Action Kind);
+
+/// Something that the region's text may name and a kernel must therefore declare again.
+struct AmbientDeclaration {
+  /// Empty if it always applies.
+  std::string Name;
+  std::string Text;
+};
+
+struct Region {
+  enum class Construct : unsigned char {
+    Parallel,
+    Kernels,
+    Serial,
+    Data,
+    EnterData,
+    ExitData,
+    Update,
+  };
+
+  Construct Kind = Construct::Parallel;
+  Location Where;
+  std::string File, Function;
+  /// The directive as a comment.
+  std::string Comment;
+  /// The name of the acc2cuda::Region object.
+  std::string Handle;
+
+  ExprRef Condition, NumGangs, NumWorkers, VectorLength;
+  /// The `finalize` or `if_present` clause.
+  bool HasFlag = false;
+  bool DefaultsToPresent = false;
+  std::vector<DataClause> Clauses;
+  std::vector<Reduction> Reductions;
+  std::vector<Variable *> FirstPrivates;
+
+  /// Host declarations that come before everything else.
+  Body Aliases;
+  /// Scalars that the host version, which is otherwise the user's own text, must leave unchanged.
+  std::vector<Variable *> HostPrivates;
+  std::vector<AmbientDeclaration> Ambient;
+  Body Statements;
+
+  /// Whether the user's program gives the name a meaning here.
+  std::function<bool(const std::string &)> IsNameTaken;
+
+  bool isCompute() const { return Kind <= Construct::Serial; }
+  bool isStructured() const { return Kind <= Construct::Data; }
+
+  Variable *addVariable(Variable Var) { return &Variables.emplace_back(std::move(Var)); }
+  /// A name like \p Hint that hides nothing.
+  std::string freshName(const std::string &Hint);
+  Variable *addTemporary(const std::string &Hint, Type Ty);
+  /// An uninitialised variable of the same name and type, to hide \p Original.
+  Variable *addPrivateCopy(const Variable &Original);
+  /// A new host name for \p Original, for use where a private copy hides it.
+  Variable *addAlias(Variable *Original, const std::string &Suffix);
+
+private:
+  std::deque<Variable> Variables;
+  std::set<std::string> GeneratedNames;
+};
+
+} // namespace acc2cuda::ir
+
+#endif

@@ -1,0 +1,87 @@
+#include "IR/Stmt.h"
+
+#include "llvm/Support/CheckedArithmetic.h"
+
+namespace acc2cuda::ir {
+
+StmtRef makeLeaf(ExprRef Code) {
+  auto Node = std::make_shared<Leaf>();
+  Node->Code = std::move(Code);
+  return Node;
+}
+
+StmtRef makeDeclare(Variable *Var, const ExprRef &Init) {
+  auto Node = std::make_shared<Declare>();
+  Node->Var = Var;
+  if (Init) {
+    Expr Stored = *assign(Var, Init);
+    Stored.Text = Init->Text;
+    Node->Init = std::make_shared<const Expr>(std::move(Stored));
+  }
+  return Node;
+}
+
+StmtRef splitInitialiser(Declare &Node) {
+  Expr Stored = *Node.Init;
+  Node.Var->Ty.IsConst = false;
+  Stored.Text = Node.Var->Name + " = " + (Node.IsDirect ? "decltype(" + Node.Var->Name + ")" : "") +
+                Stored.Text;
+  StmtRef Assignment = makeLeaf(std::make_shared<const Expr>(std::move(Stored)));
+  Assignment->Where = Node.Where;
+  Node.Init = nullptr;
+  Node.Text.clear();
+  return Assignment;
+}
+
+StmtRef makeIf(ExprRef Condition, Body Then, Body Else) {
+  auto Node = std::make_shared<If>();
+  Node->Condition = std::move(Condition);
+  Node->Inner = std::move(Then);
+  Node->Else = std::move(Else);
+  return Node;
+}
+
+StmtRef makeScope(Body Inner) {
+  auto Node = std::make_shared<Scope>();
+  Node->Inner = std::move(Inner);
+  return Node;
+}
+
+StmtRef makeBarrier(Team Among) {
+  auto Node = std::make_shared<Barrier>();
+  Node->Among = Among;
+  return Node;
+}
+
+static std::optional<std::int64_t> constantTrips(const LoopHeader &Header) {
+  const std::int64_t Step = Header.Step->constant().value_or(0);
+  if (!Header.First->constant() || !Header.Limit->constant() || Step < 1)
+    return std::nullopt;
+  const std::optional<std::int64_t> Distance =
+      Header.CountsDown ? llvm::checkedSub(Header.First->Value, Header.Limit->Value)
+                        : llvm::checkedSub(Header.Limit->Value, Header.First->Value);
+  if (!Distance)
+    return std::nullopt;
+  if (*Distance < (Header.IncludesLimit ? 0 : 1))
+    return 0;
+  return llvm::checkedAdd<std::int64_t>((*Distance - (Header.IncludesLimit ? 0 : 1)) / Step, 1);
+}
+
+ExprRef tripCount(const LoopHeader &Header) {
+  if (const std::optional<std::int64_t> Trips = constantTrips(Header))
+    return constant(*Trips);
+  static constexpr const char *Functions[2][2] = {{"tripsBelow", "tripsUpTo"},
+                                                  {"tripsAbove", "tripsDownTo"}};
+  std::vector<ExprRef> Arguments{Header.First, Header.Limit};
+  if (Header.Step->constant() != 1)
+    Arguments.push_back(Header.Step);
+  return call(std::string("acc2cuda::") + Functions[Header.CountsDown][Header.IncludesLimit],
+              Arguments);
+}
+
+ExprRef indexAfter(const LoopHeader &Header, const ExprRef &Steps) {
+  const ExprRef Distance = multiply(Steps, Header.Step);
+  return Header.CountsDown ? subtract(Header.First, Distance) : add(Header.First, Distance);
+}
+
+} // namespace acc2cuda::ir

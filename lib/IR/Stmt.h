@@ -1,0 +1,251 @@
+// Statements. Passes change them in place.
+#ifndef ACC2CUDA_IR_STMT_H
+#define ACC2CUDA_IR_STMT_H
+
+#include "IR/Expr.h"
+
+#include "llvm/Support/Casting.h"
+
+#include <array>
+
+namespace acc2cuda::ir {
+
+struct Stmt;
+using StmtRef = std::shared_ptr<Stmt>;
+using Body = std::vector<StmtRef>;
+
+enum class StmtKind : unsigned char {
+  Leaf,
+  Declare,
+  Jump,
+  Barrier,
+  Scope,
+  If,
+  Repeat,
+  Loop,
+  Launch
+};
+
+struct Stmt {
+  explicit Stmt(StmtKind Kind) : Kind(Kind) {}
+
+  StmtKind Kind;
+  Location Where;
+  /// Whole lines that go before it: the user's comments and directives.
+  std::string Comments;
+  /// A comment on its last line.
+  std::string TrailingComment;
+  /// What a compound statement holds.
+  Body Inner;
+};
+
+template <StmtKind Which> struct StmtOf : Stmt {
+  StmtOf() : Stmt(Which) {}
+  static bool classof(const Stmt *Node) { return Node->Kind == Which; }
+};
+
+/// A statement that passes do not look into. Its text has no final semicolon unless it is whole.
+struct Leaf : StmtOf<StmtKind::Leaf> {
+  ExprRef Code;
+  /// It is more than one expression, such as a `switch`.
+  bool IsWhole = false;
+  /// It declares something for the statements after it, such as a type.
+  bool OpensScope = false;
+  /// It may break or continue the enclosing loop.
+  bool Breaks = false, Continues = false;
+  std::vector<Variable *> Locals;
+};
+
+struct Declare : StmtOf<StmtKind::Declare> {
+  Variable *Var = nullptr;
+  /// Null if there is none. Its last access writes the variable.
+  ExprRef Init;
+  /// The initialiser brings its own brackets, and takes no `=`.
+  bool IsDirect = false;
+  /// The user's declaration, while it still applies.
+  std::string Text;
+};
+
+struct Jump : StmtOf<StmtKind::Jump> {
+  bool IsBreak = false;
+};
+
+/// The threads that run a statement together.
+enum class Team : unsigned char { Gang, Worker, Thread };
+
+struct Barrier : StmtOf<StmtKind::Barrier> {
+  Team Among = Team::Gang;
+};
+
+struct Scope : StmtOf<StmtKind::Scope> {};
+
+struct If : StmtOf<StmtKind::If> {
+  ExprRef Condition;
+  Body Else;
+};
+
+/// Any loop that is not in canonical form, and a canonical one once it is lowered.
+struct Repeat : StmtOf<StmtKind::Repeat> {
+  /// The text before and after the braces, with all accesses of the loop's control.
+  ExprRef Head;
+  std::string Tail;
+  std::vector<Variable *> Locals;
+};
+
+struct Reduction {
+  Variable *Var = nullptr;
+  ReductionOp Op = ReductionOp::Sum;
+  bool IsImplicit = false;
+};
+
+/// `for (Index = First; Index < Limit; Index += Step)`, in any of its forms.
+struct LoopHeader {
+  Variable *Index = nullptr;
+  /// False if the index lives on after the loop.
+  bool DeclaresIndex = true;
+  ExprRef First, Limit;
+  /// The size of the step, which is positive.
+  ExprRef Step;
+  bool CountsDown = false;
+  bool IncludesLimit = false;
+  /// The limit is a signed integer of at most 32 bits.
+  bool HasIntLimit = false;
+  /// The user's spelling.
+  std::string Test, Advance;
+  Location Where;
+};
+
+struct Level {
+  bool IsOn = false;
+  /// Null leaves the choice to the compiler.
+  ExprRef Size;
+};
+
+struct Levels {
+  Level Gang, Worker, Vector;
+
+  bool hasThreads() const { return Worker.IsOn || Vector.IsOn; }
+  bool any() const { return Gang.IsOn || hasThreads(); }
+};
+
+/// A dimension of the grid or the block. All is the block's threads as one sequence.
+enum class Axis : unsigned char { X, Y, Z, All, None };
+
+/// Which thread runs which iteration.
+struct Mapping {
+  Axis Blocks = Axis::None, Threads = Axis::None;
+  /// It shares the axes of the loop round it, as one sequence of iterations.
+  bool IsFused = false;
+  /// Each iteration has a row of the block, whose lanes the loops inside it share out.
+  bool LeavesLanes = false;
+  /// How many iterations a thread takes at a time.
+  unsigned PerThread = 1;
+  /// Threads are counted from index 0 and not from the first, which keeps warps aligned.
+  bool StartsAtZero = false;
+  bool HasNarrowCounter = false;
+  /// The launch has a thread for every iteration, so that no thread strides.
+  bool IsCovered = false;
+  /// It has exactly that many.
+  bool IsExact = false;
+};
+
+/// Host memory, as an expression that gives an acc2cuda::Section.
+struct Footprint {
+  Variable *Var = nullptr;
+  ExprRef Section;
+  bool IsWritten = false;
+};
+
+/// What the host must find true before a launch.
+struct LaunchTest {
+  /// Those that are written overlap no other.
+  std::vector<Footprint> Disjoint;
+  std::vector<ExprRef> Conditions;
+
+  bool empty() const { return Disjoint.empty() && Conditions.empty(); }
+};
+
+struct Loop : StmtOf<StmtKind::Loop> {
+  enum class Order : unsigned char { Sequential, Unknown, Independent };
+
+  LoopHeader Header;
+  Order Mode = Order::Unknown;
+  bool HasDirective = false;
+  /// The levels that the user asked for, and those that the loop has.
+  Levels Asked, Given;
+  /// It is scheduled together with the loop round it, by `collapse` or by choice.
+  bool JoinsParent = false;
+  /// New in each iteration.
+  std::vector<Variable *> Privates;
+  std::vector<Reduction> Reductions;
+  /// Scalars that no iteration reads, and in which all that write store the same value.
+  std::vector<Variable *> Settled;
+  /// Its iterations are independent only if this holds.
+  LaunchTest Needs;
+  /// Why it is sequential, unless the user said so.
+  std::string SerialReason;
+  /// The user's `#pragma unroll` line.
+  std::string UnrollHint;
+  Mapping Map;
+
+  bool isPartitioned() const { return Given.any(); }
+};
+
+struct Parameter {
+  Type Ty;
+  std::string Name;
+  ExprRef Argument;
+  /// The kernel may assume that nothing else reaches this memory.
+  bool IsUnaliased = false;
+};
+
+/// A kernel, with the host statement that starts it.
+struct Launch : StmtOf<StmtKind::Launch> {
+  /// Statements outside gang loops run in every gang, as in `parallel`.
+  bool IsGangRedundant = false;
+  /// It stands in for another launch whose test has failed.
+  bool IsFallback = false;
+  /// Each gang has a copy, and the copies are combined at the end.
+  std::vector<Reduction> Reductions;
+  /// Scalars of the host that the kernel changes in device memory.
+  std::vector<Variable *> Cells;
+
+  /// The size of each axis. Null is 1 in the block, and enough for the loops in the grid.
+  std::array<ExprRef, 3> BlockSizes, GridSizes;
+  /// An upper bound on the threads of a block.
+  unsigned MostThreads = 1;
+  /// The threads that the axes with no size share among them at launch, or zero.
+  unsigned ThreadsToFit = 0;
+  ExprRef Block, Grid;
+  /// Host declarations that the launch uses.
+  Body Prelude;
+
+  /// The launch is made only if these hold.
+  std::vector<ExprRef> Proven;
+  /// Pointers and arrays whose data the kernel follows, and those whose data it changes.
+  std::vector<Variable *> Followed, Changed;
+  std::vector<Variable *> Unaliased;
+  /// If not null, Unaliased is right only when this is true.
+  ExprRef UnaliasedTest;
+
+  std::string Name;
+  std::vector<Parameter> Parameters;
+};
+
+StmtRef makeLeaf(ExprRef Code);
+/// \p Init may be null.
+StmtRef makeDeclare(Variable *Var, const ExprRef &Init);
+/// Takes the initialiser off a scalar's declaration, and returns it as an assignment.
+StmtRef splitInitialiser(Declare &Node);
+StmtRef makeIf(ExprRef Condition, Body Then, Body Else = {});
+StmtRef makeScope(Body Inner);
+StmtRef makeBarrier(Team Among);
+
+/// The number of iterations, as a `long long`.
+ExprRef tripCount(const LoopHeader &Header);
+/// The index after \p Steps iterations.
+ExprRef indexAfter(const LoopHeader &Header, const ExprRef &Steps);
+
+} // namespace acc2cuda::ir
+
+#endif

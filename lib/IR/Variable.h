@@ -1,0 +1,84 @@
+// Variables and their types.
+#ifndef ACC2CUDA_IR_VARIABLE_H
+#define ACC2CUDA_IR_VARIABLE_H
+
+#include "IR/Diagnostics.h"
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+
+namespace acc2cuda::ir {
+
+struct Type {
+  enum Category : unsigned char { Integer, Floating, Pointer, Reference, Array, Record, Other };
+
+  Category Kind = Other;
+  /// The spelling, for the kinds that have no element.
+  std::string Name;
+  /// In bytes. Zero if it is not known before the program runs.
+  std::uint64_t Size = 0;
+  bool IsSigned = false;
+  bool IsConst = false;
+  bool IsVolatile = false;
+  bool IsRestrict = false;
+  /// It needs no constructor or destructor.
+  bool IsTrivial = true;
+  std::shared_ptr<const Type> Element;
+  std::optional<std::int64_t> Length;
+
+  static Type integer(std::string Name, std::uint64_t Size, bool IsSigned);
+  static Type longLong() { return integer("long long", 8, true); }
+  static Type opaque(std::string Name);
+  static Type derived(Category Kind, const Type &Element);
+  static Type arrayOf(const Type &Element, std::int64_t Length);
+
+  bool isScalar() const { return Kind == Integer || Kind == Floating || Kind == Pointer; }
+  bool isReadOnly() const { return Kind == Array ? Element->isReadOnly() : IsConst; }
+  /// The element of the innermost array or pointer.
+  const Type &innermost() const { return Element ? Element->innermost() : *this; }
+  /// For an array, the qualifier goes to its elements.
+  Type withConst(bool Value) const;
+  /// Such as `double (*a)[8]`. An empty name spells the type itself.
+  std::string declare(const std::string &Declarator) const;
+};
+
+/// An identity: a private copy is another variable of the same name.
+struct Variable {
+  enum class Storage : unsigned char {
+    Thread,  ///< Each thread has its own.
+    Partial, ///< Each thread has its own part of a reduction.
+    Team,    ///< In shared memory, for a gang or a worker.
+  };
+
+  std::string Name;
+  Type Ty;
+  Location Where;
+  /// The variable is declared outside the region.
+  bool IsOuter = false;
+  /// The region may change it for the host. Otherwise the region has a copy.
+  bool IsCopiedBack = false;
+  /// A clause of this or an enclosing directive says where its data is.
+  bool HasClause = false;
+  /// The host may read it after the region.
+  bool IsLiveAfter = false;
+  /// It may be in the present table when the region starts.
+  bool MayBePresent = false;
+  /// A C++ reference, so that another name may stand for the same object.
+  bool IsAlias = false;
+  bool IsDevicePointer = false;
+  /// The region keeps its address in a pointer.
+  bool Escapes = false;
+  /// The outer bound of a parameter that was declared as an array, or the length of a
+  /// variable-length array, as a host expression.
+  std::string DeclaredLength;
+  Storage Place = Storage::Thread;
+
+  /// Every change to it is an assignment that names it.
+  bool isTracked() const { return (Ty.isScalar() || Ty.Kind == Type::Reference) && !Escapes; }
+};
+
+} // namespace acc2cuda::ir
+
+#endif

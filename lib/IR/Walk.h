@@ -1,0 +1,75 @@
+// Traversals of the statement tree, and the simple questions that they answer.
+#ifndef ACC2CUDA_IR_WALK_H
+#define ACC2CUDA_IR_WALK_H
+
+#include "IR/Stmt.h"
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/SmallVector.h"
+
+namespace acc2cuda::ir {
+
+using VariableSet = llvm::SetVector<Variable *>;
+
+llvm::SmallVector<Body *, 2> bodiesOf(Stmt &Node);
+/// The statement's own expressions, without those of the statements inside it.
+llvm::SmallVector<ExprRef *, 3> expressionsOf(Stmt &Node);
+
+/// Visits parents before their children.
+void walk(const Body &Statements, llvm::function_ref<void(Stmt &)> Visit);
+void forEachAccess(const Body &Statements, llvm::function_ref<void(const Access &)> Visit);
+
+template <typename Kind> std::vector<Kind *> collect(const Body &Statements) {
+  std::vector<Kind *> Found;
+  walk(Statements, [&](Stmt &Node) {
+    if (auto *Match = llvm::dyn_cast<Kind>(&Node))
+      Found.push_back(Match);
+  });
+  return Found;
+}
+
+/// Replaces each statement with what \p Replace makes of it, children first.
+void rewrite(Body &Statements, llvm::function_ref<Body(const StmtRef &)> Replace);
+
+/// A body that holds \p Node and does not own it, for the functions that take one.
+Body only(Stmt &Node);
+
+VariableSet declaredVariables(const Body &Statements);
+/// Those used and not declared, in order of first use.
+VariableSet freeVariables(const Body &Statements);
+/// The free variables that are changed themselves, as opposed to what they point to.
+VariableSet writtenVariables(const Body &Statements);
+bool uses(const ExprRef &Code, const Variable *Var);
+bool hasEffects(const Body &Statements);
+
+/// The expression reads tracked variables and does nothing else.
+bool isPureScalar(const ExprRef &Code);
+bool isPureScalar(const LoopHeader &Header);
+/// The header reads none of \p Changed.
+bool isInvariant(const LoopHeader &Header, const VariableSet &Changed);
+
+/// Jumps that leave the statements for an enclosing loop.
+struct Exits {
+  bool Breaks = false, Continues = false;
+
+  bool any() const { return Breaks || Continues; }
+};
+Exits exitsOf(const Body &Statements);
+
+/// The loop that is the whole body of \p Outer, or null.
+Loop *onlyChild(const Loop &Outer);
+/// \p Outer and the loops that join it, outermost first.
+std::vector<Loop *> chainOf(Loop &Outer);
+/// The loops for which \p Wanted holds and that are in no other such loop.
+std::vector<Loop *> outermostLoops(const Body &Statements,
+                                   llvm::function_ref<bool(const Loop &)> Wanted);
+bool hasPartitionedLoop(const Body &Statements);
+const Reduction *findReduction(const std::vector<Reduction> &List, const Variable *Var);
+
+Body clone(const Body &Statements);
+void rebind(const Body &Statements, const Variable *Old, Variable *New);
+
+} // namespace acc2cuda::ir
+
+#endif

@@ -1,0 +1,221 @@
+// Gives gangs, workers and vector lanes to the independent loops of each kernel: first what the
+// user asked for, then what is left to the loops that gain most from it. If a loop that gets a
+// level is independent only under a test, the launch gets a second version for when that fails.
+//
+//   launch { for (i...) for (j...) ... }
+// becomes
+//   if (test) launch { [gang vector] for (i...) [gang vector] for (j...) ... } else launch { ... }
+#include "Analysis/Extents.h"
+#include "Transforms/LevelPolicy.h"
+#include "Transforms/Passes.h"
+
+namespace acc2cuda::transforms {
+
+using namespace ir;
+
+namespace {
+
+/// What the enclosing loops have left.
+struct Available {
+  enum Threads : unsigned char { None, Lanes, Block };
+
+  bool Gangs = false;
+  Threads Left = None;
+};
+
+class Chooser {
+public:
+  Chooser(const Region &Code, Launch &Kernel)
+      : Code(Code), Kernel(Kernel), Facts(analysis::summarise(Kernel.Inner)) {}
+
+  void run() {
+    const bool IsOneLoop = Kernel.Inner.size() == 1 && llvm::isa<Loop>(*Kernel.Inner.front()) &&
+                           isIndependent(llvm::cast<Loop>(*Kernel.Inner.front()));
+    choose(Kernel.Inner, {Kernel.IsGangRedundant || IsOneLoop,
+                          teamCanRun(Kernel.Inner) ? Available::Block : Available::None});
+  }
+
+private:
+  static bool isIndependent(const Loop &Node) { return Node.Mode == Loop::Order::Independent; }
+
+  void choose(const Body &Statements, Available Free) {
+    for (Loop *Outer : outermostLoops(Statements, isIndependent)) {
+      const Chain Loops = formChain(*Outer);
+      choose(Loops.back()->Inner, chooseFor(Loops, Free));
+    }
+  }
+
+  /// Returns what is left for the loops inside.
+  Available chooseFor(const Chain &Loops, Available Free) {
+    for (Loop *Node : Loops)
+      Node->Given = allowedPart(Node->Asked, Free);
+    if (Free.Gangs)
+      addGangs(Loops);
+    const bool GangsRemain = Free.Gangs && !anyHas(Loops, &Levels::Gang) && !anyHasThreads(Loops);
+    if (Free.Left == Available::None)
+      return {GangsRemain, Available::None};
+
+    const ThreadPlace Place = placeThreads(Loops, Facts);
+    if (Place == ThreadPlace::InChain && !leavesLanesToDirective(Loops)) {
+      addThreads(Loops, Free);
+      const bool ThreadsRemain = !anyHasThreads(Loops) && teamCanRun(Loops.back()->Inner);
+      return {GangsRemain && !anyHasThreads(Loops), ThreadsRemain ? Free.Left : Available::None};
+    }
+    if (!anyHasThreads(Loops) && Free.Left == Available::Block && takesWorkers(Loops, Place))
+      Loops.back()->Given.Worker.IsOn = true;
+    if (!anyHasThreads(Loops))
+      return {GangsRemain, Free.Left};
+    if (Free.Left == Available::Lanes)
+      return {};
+    for (Loop *Node : Loops)
+      Node->Map.LeavesLanes = true;
+    return {false, Available::Lanes};
+  }
+
+  static bool anyHas(const Chain &Loops, Level Levels::*Which) {
+    return llvm::any_of(Loops, [&](const Loop *Node) { return (Node->Given.*Which).IsOn; });
+  }
+
+  static bool anyHasThreads(const Chain &Loops) {
+    return anyHas(Loops, &Levels::Worker) || anyHas(Loops, &Levels::Vector);
+  }
+
+  static Levels allowedPart(Levels Asked, Available Free) {
+    if (!Free.Gangs)
+      Asked.Gang = {};
+    if (Free.Left == Available::None)
+      Asked.Worker = Asked.Vector = {};
+    return Asked;
+  }
+
+  /// A bare `loop` inside a worker loop is meant for that worker's lanes.
+  static bool leavesLanesToDirective(const Chain &Loops) {
+    const Body &Statements = Loops.back()->Inner;
+    return anyHas(Loops, &Levels::Worker) && !anyHas(Loops, &Levels::Vector) &&
+           teamCanRun(Statements) && llvm::any_of(collect<Loop>(Statements), [](const Loop *Node) {
+             return isIndependent(*Node) && Node->HasDirective && !isTiny(*Node);
+           });
+  }
+
+  void addGangs(const Chain &Loops) const {
+    const auto AsksGangs = [](const Loop *Node) {
+      return isIndependent(*Node) && Node->Asked.Gang.IsOn;
+    };
+    const auto First = llvm::find_if(Loops, AsksGangs);
+    if (First != Loops.end()) {
+      for (Loop *Node : llvm::make_range(Loops.begin(), First))
+        Node->Given.Gang.IsOn = true;
+      return;
+    }
+    // Every gang of a `parallel` region runs a loop that is not meant for gangs.
+    const Loop &Outer = *Loops.front();
+    if (Kernel.IsGangRedundant && (!Outer.HasDirective || Outer.Asked.any() ||
+                                   llvm::any_of(collect<Loop>(Outer.Inner), AsksGangs)))
+      return;
+    for (Loop *Node : Loops) {
+      if (Node->Asked.any() && (!Outer.Asked.any() || !haveSameLevels(Node->Asked, Outer.Asked)))
+        break;
+      Node->Given.Gang.IsOn = Node->Asked.any() == Outer.Asked.any();
+    }
+  }
+
+  static bool haveSameLevels(const Levels &First, const Levels &Second) {
+    return First.Gang.IsOn == Second.Gang.IsOn && First.Worker.IsOn == Second.Worker.IsOn &&
+           First.Vector.IsOn == Second.Vector.IsOn;
+  }
+
+  /// The iterations that a gang runs may take turns with the gang's own variables.
+  bool usesGangScratch(Loop &Outer) const {
+    const VariableSet Local = declaredVariables(Kernel.Inner);
+    return llvm::any_of(writtenVariables(only(Outer)), [&](Variable *Var) {
+      return Local.contains(Var) && !findReduction(Outer.Reductions, Var) &&
+             (Outer.Asked.Gang.IsOn || !Var->isTracked());
+    });
+  }
+
+  void addThreads(const Chain &Loops, Available Free) const {
+    Loop &Outer = *Loops.front();
+    const bool HasGangs = anyHas(Loops, &Levels::Gang);
+    if (anyHas(Loops, &Levels::Vector) || (HasGangs && usesGangScratch(Outer)) ||
+        (!HasGangs && !Outer.Asked.any() &&
+         llvm::all_of(Loops, [](Loop *Node) { return isTiny(*Node); })))
+      return;
+    const bool HasWorkers = anyHas(Loops, &Levels::Worker);
+    const Loop &Innermost = *Loops.back();
+    for (Loop *Node : llvm::reverse(Loops)) {
+      if (!haveSameLevels(Node->Asked, Innermost.Asked) || (HasWorkers && Node->Asked.any()))
+        break;
+      Node->Given.Vector.IsOn = true;
+      Node->Given.Worker.IsOn = Code.NumWorkers && !HasWorkers && Free.Left == Available::Block;
+    }
+  }
+
+  bool takesWorkers(const Chain &Loops, ThreadPlace Place) const {
+    const std::vector<Loop *> Inside = collect<Loop>(Loops.back()->Inner);
+    if (Loops.back()->Asked.any() || usesGangScratch(*Loops.front()) ||
+        llvm::any_of(Inside, [](const Loop *Node) {
+          return Node->Asked.Worker.IsOn || Node->Asked.Gang.IsOn;
+        }))
+      return false;
+    return Code.NumWorkers || (Place == ThreadPlace::WarpPerIteration && !Code.VectorLength);
+  }
+
+  const Region &Code;
+  Launch &Kernel;
+  analysis::Summary Facts;
+};
+
+} // namespace
+
+static std::vector<ExprRef> testsOf(const Region &Code, const Launch &Kernel) {
+  std::vector<ExprRef> Tests;
+  for (const Loop *Node : collect<Loop>(Kernel.Inner)) {
+    if (!Node->isPartitioned())
+      continue;
+    std::vector<ExprRef> Needed;
+    Needed.reserve(Node->Needs.Conditions.size() + 1);
+    for (const ExprRef &Condition : Node->Needs.Conditions)
+      Needed.push_back(code("{p}", {Condition}));
+    if (!Node->Needs.Disjoint.empty())
+      Needed.push_back(analysis::disjointTest(Code.Handle, Node->Needs.Disjoint));
+    for (const ExprRef &Test : Needed)
+      if (llvm::none_of(Tests, [&](const ExprRef &Known) { return Known->Text == Test->Text; }))
+        Tests.push_back(Test);
+  }
+  return Tests;
+}
+
+/// A copy of \p Original, which has no levels yet, that takes no loop on trust.
+static Body untestedVersion(Region &Code, const Body &Original, Location Where) {
+  auto &Kernel = llvm::cast<Launch>(*Original.front());
+  Kernel.IsFallback = true;
+  Kernel.Name = Code.freshName(Kernel.Name + "_ordered");
+  for (const Variable *Var : declaredVariables(Kernel.Inner))
+    rebind(Kernel.Inner, Var, Code.addVariable(*Var));
+  for (Loop *Node : collect<Loop>(Kernel.Inner))
+    if (!Node->Needs.empty())
+      Node->Mode = Loop::Order::Sequential;
+  Chooser(Code, Kernel).run();
+  return {makeLeaf(call(Code.Handle + ".noteSerialVersion", {constant(Where.Line)})),
+          Original.front()};
+}
+
+void chooseLevels(Region &Code, Diagnostics & /*Report*/) {
+  rewrite(Code.Statements, [&](const StmtRef &Node) -> Body {
+    auto *Kernel = llvm::dyn_cast<Launch>(Node.get());
+    if (!Kernel)
+      return {Node};
+    const Body Original = clone({Node});
+    Chooser(Code, *Kernel).run();
+    Kernel->Proven = testsOf(Code, *Kernel);
+    if (Kernel->Proven.empty())
+      return {Node};
+    const Loop *Tested = outermostLoops(Kernel->Inner, [](const Loop &Candidate) {
+                           return Candidate.isPartitioned() && !Candidate.Needs.empty();
+                         }).front();
+    return {makeIf(join(" && ", Kernel->Proven), {Node},
+                   untestedVersion(Code, Original, Tested->Where))};
+  });
+}
+
+} // namespace acc2cuda::transforms

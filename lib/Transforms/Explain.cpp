@@ -1,0 +1,101 @@
+// Changes nothing. It tells the user what became of each kernel and loop, and warns where a clause
+// could not be followed or the program seems to race.
+#include "Analysis/Dependence.h"
+#include "Analysis/Liveness.h"
+#include "Analysis/Nests.h"
+#include "IR/Printer.h"
+#include "Transforms/Passes.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace acc2cuda::transforms {
+
+using namespace ir;
+
+static std::string describeBlock(const Launch &Kernel) {
+  if (Kernel.ThreadsToFit != 0)
+    return std::to_string(Kernel.ThreadsToFit) + " threads";
+  std::vector<std::string> Sizes;
+  for (const ExprRef &Size : Kernel.BlockSizes)
+    if (Size && !Size->constant())
+      return "as many threads as the clauses give";
+    else if (Size && (Size->Value > 1 || Sizes.empty()))
+      Sizes.push_back(std::to_string(Size->Value));
+  return Kernel.MostThreads == 1 ? "one thread" : llvm::join(Sizes, " x ") + " threads";
+}
+
+static void explainKernel(const Launch &Kernel, Diagnostics &Report) {
+  const bool HasGangs =
+      Kernel.GridSizes[0] || llvm::any_of(collect<Loop>(Kernel.Inner),
+                                          [](const Loop *Node) { return Node->Given.Gang.IsOn; });
+  Report.remark(Kernel.Where, "kernel " + Kernel.Name +
+                                  (HasGangs ? " has gangs of " : " has one gang of ") +
+                                  describeBlock(Kernel));
+}
+
+static void explainTests(const Loop &Node, Diagnostics &Report) {
+  std::vector<std::string> Names;
+  Names.reserve(Node.Needs.Disjoint.size());
+  for (const Footprint &Part : Node.Needs.Disjoint)
+    Names.push_back("'" + Part.Var->Name + "'");
+  if (!Names.empty())
+    Report.remark(Node.Where, "loop is parallel if " + llvm::join(Names, ", ") +
+                                  " do not overlap, which each launch tests");
+  for (const ExprRef &Condition : Node.Needs.Conditions)
+    Report.remark(Node.Where,
+                  "loop is parallel if " + Condition->Text + ", which each launch tests");
+}
+
+static void warnOfCarriedScalars(Loop &Node, const Launch &Kernel, Diagnostics &Report) {
+  const VariableSet OfGang = declaredVariables(Kernel.Inner);
+  for (Variable *Var : analysis::sharedScalars(Node))
+    if (analysis::readsOldValue(Node.Inner, Var) && !Node.JoinsParent &&
+        (analysis::hasThreads(Node) || !OfGang.contains(Var)))
+      Report.warning(Node.Where,
+                     "'" + Var->Name + "' may carry a value from one iteration of this " +
+                         "parallel loop to another, which a GPU does not keep in order");
+}
+
+static void explainLoop(Loop &Node, const Launch &Kernel, Diagnostics &Report) {
+  const bool LostLevel = (Node.Asked.Gang.IsOn && !Node.Given.Gang.IsOn) ||
+                         (Node.Asked.hasThreads() && !Node.Given.hasThreads());
+  if (!Node.SerialReason.empty()) {
+    const std::string Message = "loop is sequential: " + Node.SerialReason;
+    if (LostLevel)
+      Report.warning(Node.Where,
+                     Message + "; if its iterations are independent, add 'independent'");
+    else
+      Report.remark(Node.Where, Message);
+    return;
+  }
+  if (LostLevel)
+    Report.remark(Node.Where,
+                  "loop cannot have all of '" + describe(Node.Asked) + "' in this place");
+  if (!Node.isPartitioned()) {
+    Report.remark(Node.Where, Node.Mode == Loop::Order::Independent
+                                  ? "loop is independent, and each thread runs it in order"
+                                  : "loop seq");
+    return;
+  }
+  Report.remark(Node.Where, "loop " + describe(Node.Given) + " on " + describe(Node.Map));
+  explainTests(Node, Report);
+  for (const Reduction &Item : Node.Reductions)
+    if (Item.IsImplicit && !Node.JoinsParent)
+      Report.remark(Node.Where, std::string("implicit reduction(") + spelling(Item.Op) + ":" +
+                                    Item.Var->Name + ")");
+  warnOfCarriedScalars(Node, Kernel, Report);
+}
+
+void explain(Region &Code, Diagnostics &Report) {
+  for (const Launch *Kernel : collect<Launch>(Code.Statements)) {
+    if (Kernel->IsFallback)
+      continue;
+    explainKernel(*Kernel, Report);
+    for (Loop *Node : collect<Loop>(Kernel->Inner))
+      explainLoop(*Node, *Kernel, Report);
+    for (const Repeat *Node : collect<Repeat>(Kernel->Inner))
+      Report.remark(Node->Where, "loop is sequential: its iterations cannot be counted beforehand");
+  }
+}
+
+} // namespace acc2cuda::transforms

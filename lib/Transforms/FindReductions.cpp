@@ -1,0 +1,70 @@
+// A scalar that a loop only folds values into, always with one operator, is a reduction of that
+// loop whether or not a clause says so. A clause also covers the independent loops inside.
+//
+//   for (i...) error = fmax(error, d[i]);    becomes    [reduction(max:error)] for (i...) ...
+#include "Transforms/Passes.h"
+
+namespace acc2cuda::transforms {
+
+using namespace ir;
+
+/// Adds the operator of each use of \p Var to \p Found, and nullopt for a use that is no update.
+static void collectOperators(const Body &Statements, const Variable *Var,
+                             std::set<std::optional<ReductionOp>> &Found) {
+  for (const StmtRef &Node : Statements) {
+    for (const ExprRef *Code : expressionsOf(*Node))
+      for (const Access &Item : (*Code)->Accesses)
+        if (Item.What.Var == Var)
+          Found.insert(Item.Update);
+    const auto *Counted = llvm::dyn_cast<Loop>(Node.get());
+    if (Counted && Counted->Header.Index == Var)
+      Found.insert(std::nullopt);
+    if (const Reduction *Stated = Counted ? findReduction(Counted->Reductions, Var) : nullptr)
+      Found.insert(Stated->Op);
+    else
+      for (const Body *Inner : bodiesOf(*Node))
+        collectOperators(*Inner, Var, Found);
+  }
+}
+
+static std::vector<Loop *> childLoops(const Body &Statements) {
+  return outermostLoops(Statements, [](const Loop &) { return true; });
+}
+
+static void addReductions(Loop &Node, std::vector<Reduction> Enclosing) {
+  for (Variable *Var : writtenVariables(only(Node))) {
+    if (!Var->isTracked() || findReduction(Node.Reductions, Var))
+      continue;
+    std::set<std::optional<ReductionOp>> Operators;
+    collectOperators(only(Node), Var, Operators);
+    const Reduction *Stated = findReduction(Enclosing, Var);
+    if (const std::optional<ReductionOp> Op = *Operators.begin(); Op && Operators.size() == 1)
+      Node.Reductions.push_back({Var, *Op, !Stated || Stated->IsImplicit});
+    else if (Stated && Node.Mode == Loop::Order::Independent)
+      Node.Reductions.push_back(*Stated);
+  }
+  Enclosing.insert(Enclosing.begin(), Node.Reductions.begin(), Node.Reductions.end());
+  for (Loop *Child : childLoops(Node.Inner))
+    addReductions(*Child, Enclosing);
+}
+
+/// The result of a parallel reduction reaches the host, unless an iteration round it uses it up.
+static bool reachesHost(const Body &Statements, const Variable *Var) {
+  return llvm::any_of(childLoops(Statements), [&](const Loop *Node) {
+    const Reduction *Item = findReduction(Node->Reductions, Var);
+    const bool IsIndependent = Node->Mode == Loop::Order::Independent;
+    if (Item && (IsIndependent || !Item->IsImplicit))
+      return true;
+    return !IsIndependent && reachesHost(Node->Inner, Var);
+  });
+}
+
+void findReductions(Region &Code, Diagnostics & /*Report*/) {
+  for (Loop *Node : childLoops(Code.Statements))
+    addReductions(*Node, Code.Reductions);
+  for (Variable *Var : writtenVariables(Code.Statements))
+    if (!llvm::is_contained(Code.FirstPrivates, Var) && reachesHost(Code.Statements, Var))
+      Var->IsCopiedBack = true;
+}
+
+} // namespace acc2cuda::transforms

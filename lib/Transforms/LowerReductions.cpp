@@ -1,0 +1,162 @@
+// Each thread folds its iterations into a copy that hides the variable, and the copies are combined
+// after the loop: by the last block to finish for a variable of the host, and else within the gang
+// or the worker. Nested loops that only fold values share one copy, and combine nothing.
+//
+//   [gang vector reduction(+:s)] for (i...) s += a[i];
+// becomes
+//   double s = Sum<double>::Identity; for (i...) s += a[i]; reduceGrid<Sum>(s, s_result);
+#include "Analysis/Nests.h"
+#include "Transforms/Passes.h"
+
+namespace acc2cuda::transforms {
+
+using namespace ir;
+using namespace analysis;
+
+static std::string functorOf(ReductionOp Op) {
+  static constexpr const char *Names[] = {"Sum",   "Product", "Maximum",    "Minimum",  "BitAnd",
+                                          "BitOr", "BitXor",  "LogicalAnd", "LogicalOr"};
+  return std::string("acc2cuda::") + Names[static_cast<int>(Op)];
+}
+
+static std::string memberOf(const Reduction &Item, const std::string &Member) {
+  return functorOf(Item.Op) + "<" + Item.Var->Ty.Name + ">::" + Member;
+}
+
+/// Whether no statement that a whole team runs needs the value of the variable so far.
+static bool isOnlyFolded(const Body &Statements, const Reduction &Item, Team Among) {
+  return Among == Team::Thread || llvm::all_of(Statements, [&](const StmtRef &Node) {
+           for (const ExprRef *Code : expressionsOf(*Node))
+             for (const Access &Use : (*Code)->Accesses)
+               if (Use.What.Var == Item.Var && Use.Update != Item.Op)
+                 return false;
+           auto *Chain = llvm::dyn_cast<Loop>(Node.get());
+           const Reduction *Own = Chain ? findReduction(Chain->Reductions, Item.Var) : nullptr;
+           if (Own && startsPartitionedChain(*Chain))
+             return Own->Op == Item.Op &&
+                    isOnlyFolded(chainOf(*Chain).back()->Inner, Item, teamInside(*Chain, Among));
+           return llvm::all_of(bodiesOf(*Node), [&](const Body *Inner) {
+             return isOnlyFolded(*Inner, Item, Among);
+           });
+         });
+}
+
+namespace {
+
+class Lowerer {
+public:
+  Lowerer(Region &Code, Launch &Kernel, Diagnostics &Report)
+      : Code(Code), Kernel(Kernel), Report(Report) {}
+
+  void run() {
+    Body Before;
+    Body After;
+    for (const Reduction &Item : gridReductions(Kernel)) {
+      checkUses(Item);
+      const ExprRef Share = hide(Item, Kernel.Inner, Kernel.Inner, teamOf(Kernel), Before);
+      const std::string Result = Code.freshName(Item.Var->Name + "_result");
+      Kernel.Parameters.push_back(
+          {Type::opaque("acc2cuda::Reduction<" + Item.Var->Ty.Name + ">"), Result,
+           call(Code.Handle + ".reduction", {name(Item.Var), Kernel.Grid})});
+      After.push_back(makeLeaf(
+          call("acc2cuda::reduceGrid<" + functorOf(Item.Op) + ">", {Share, code(Result)})));
+    }
+    lower(Kernel.Inner, teamOf(Kernel));
+    Kernel.Inner.insert(Kernel.Inner.begin(), Before.begin(), Before.end());
+    llvm::append_range(Kernel.Inner, After);
+  }
+
+private:
+  /// The gangs do not wait for each other, so the total exists only once the kernel has ended.
+  void checkUses(const Reduction &Item) {
+    if (findReduction(Kernel.Reductions, Item.Var))
+      return;
+    Body Others = clone(Kernel.Inner);
+    rewrite(Others, [&](const StmtRef &Node) {
+      const auto *Counted = llvm::dyn_cast<Loop>(Node.get());
+      const Reduction *Own = Counted ? findReduction(Counted->Reductions, Item.Var) : nullptr;
+      return Own && Own->Op == Item.Op && Counted->Given.Gang.IsOn ? Body() : Body{Node};
+    });
+    forEachAccess(Others, [&](const Access &Use) {
+      if (Use.What.Var == Item.Var && !Report.hasErrors())
+        Report.error(Use.Where.Line != 0 ? Use.Where : Kernel.Where,
+                     "'" + Item.Var->Name +
+                         "' is reduced over gangs, so it has no value elsewhere " +
+                         "in the same region; move this use out of the region");
+    });
+  }
+
+  /// Gives \p Scope a copy of the variable, declared in \p Before. \p Statements is the part of it
+  /// that the team \p Among runs. Returns what a thread adds to the total.
+  ExprRef hide(const Reduction &Item, const Body &Scope, const Body &Statements, Team Among,
+               Body &Before) {
+    Variable *Copy = Code.addPrivateCopy(*Item.Var);
+    Copy->Ty.IsVolatile = false;
+    const bool IsPartial = isOnlyFolded(Statements, Item, Among);
+    rebind(Scope, Item.Var, Copy);
+    const ExprRef Identity = code(memberOf(Item, "Identity"));
+    Before.push_back(makeDeclare(Copy, Identity));
+    if (!IsPartial)
+      return code("{} ? {} : {}", {isLeader(Among), name(Copy), Identity}, Expr::Loose);
+    Copy->Place = Variable::Storage::Partial;
+    return name(Copy);
+  }
+
+  Body lowerChain(const StmtRef &Node, Team Among) {
+    auto &Chain = llvm::cast<Loop>(*Node);
+    Body &Statements = chainOf(Chain).back()->Inner;
+    const Team Inside = teamInside(Chain, Among);
+    Body Totals;
+    Body Copies;
+    Body Sums;
+    Body Stores;
+    for (const Reduction &Item : Inside == Among ? std::vector<Reduction>() : Chain.Reductions) {
+      if (Item.Var->Place == Variable::Storage::Partial)
+        continue;
+      const ExprRef Share = hide(Item, {Node}, Statements, Inside, Copies);
+      Variable *Total = Code.addTemporary(Item.Var->Name + "_total", Item.Var->Ty);
+      const std::string Function =
+          Among == Team::Gang ? "acc2cuda::reduceBlock<" : "acc2cuda::reduceWorker<";
+      Totals.push_back(makeDeclare(Total, nullptr));
+      Sums.push_back(makeLeaf(assign(Total, call(Function + functorOf(Item.Op) + ">", {Share}))));
+      Stores.push_back(makeLeaf(
+          assign(Item.Var, call(memberOf(Item, "combine"), {name(Item.Var), name(Total)}))));
+    }
+    lower(Statements, Inside);
+    if (Copies.empty())
+      return {Node};
+    Copies.push_back(Node);
+    llvm::append_range(Copies, Sums);
+    Totals.push_back(makeScope(std::move(Copies)));
+    llvm::append_range(Totals, Stores);
+    return Totals;
+  }
+
+  void lower(Body &Statements, Team Among) {
+    Body Result;
+    for (const StmtRef &Node : Statements) {
+      if (const auto *Chain = llvm::dyn_cast<Loop>(Node.get());
+          Chain && startsPartitionedChain(*Chain)) {
+        llvm::append_range(Result, lowerChain(Node, Among));
+        continue;
+      }
+      for (Body *Inner : bodiesOf(*Node))
+        lower(*Inner, Among);
+      Result.push_back(Node);
+    }
+    Statements = std::move(Result);
+  }
+
+  Region &Code;
+  Launch &Kernel;
+  Diagnostics &Report;
+};
+
+} // namespace
+
+void lowerReductions(Region &Code, Diagnostics &Report) {
+  for (Launch *Kernel : collect<Launch>(Code.Statements))
+    Lowerer(Code, *Kernel, Report).run();
+}
+
+} // namespace acc2cuda::transforms

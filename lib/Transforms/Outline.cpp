@@ -1,0 +1,120 @@
+// Makes a parameter of each variable that a kernel takes from the host, under the user's name.
+// Scalars go by value. Data goes by device address, and a reference stands in for a struct.
+//
+//   launch { b[i] = s.scale * a[i]; }
+// becomes
+//   kernel(double *b, const S *s_data, const double *a) { const S &s = *s_data; ... }
+#include "Transforms/Passes.h"
+
+namespace acc2cuda::transforms {
+
+using namespace ir;
+
+namespace {
+
+class Outliner {
+public:
+  Outliner(Region &Code, Launch &Kernel) : Code(Code), Kernel(Kernel) {
+    forEachAccess(Kernel.Inner, [&](const Access &Item) {
+      if (Item.TakesAddress)
+        Addressed.insert(Item.What.Var);
+    });
+  }
+
+  void run() {
+    const std::vector<Parameter> Results = std::exchange(Kernel.Parameters, {});
+    const VariableSet Free = freeVariables(Kernel.Inner);
+    for (Variable *Var : Free)
+      pass(Var);
+    llvm::append_range(Kernel.Parameters, Results);
+    const bool Clashes = llvm::any_of(Kernel.Inner, [&](const StmtRef &Node) {
+      const auto *Again = llvm::dyn_cast<Declare>(Node.get());
+      return Again &&
+             llvm::any_of(Free, [&](const Variable *Var) { return Var->Name == Again->Var->Name; });
+    });
+    llvm::append_range(Prologue, Clashes ? Body{makeScope(Kernel.Inner)} : Kernel.Inner);
+    Kernel.Inner = std::move(Prologue);
+  }
+
+private:
+  /// The declaration of a constant in the host's part of the region, which may size an array.
+  const Declare *constantDeclaration(const Variable *Var) const {
+    for (const Declare *Node : collect<Declare>(Code.Statements))
+      if (Node->Var == Var && Var->Ty.IsConst && Node->Init && Node->Init->Accesses.back().Value &&
+          Node->Init->Accesses.back().Value->constant())
+        return Node;
+    return nullptr;
+  }
+
+  void pass(Variable *Var) {
+    if (llvm::is_contained(Kernel.Cells, Var))
+      passByReference(Var, Var->Ty, "_cell", call(Code.Handle + ".shared", {name(Var)}));
+    else if (const Declare *Known = constantDeclaration(Var))
+      Prologue.push_back(makeLeaf(code(Var->Ty.declare(Var->Name) + " = {}",
+                                       {constant(Known->Init->Accesses.back().Value->Value)})));
+    else if (Var->Ty.Kind == Type::Pointer ||
+             (Var->Ty.Kind == Type::Array && !Addressed.contains(Var)))
+      addPointer(Var, qualified(Var, *Var->Ty.Element), Var->Name, address(Var, name(Var)));
+    else if (Var->Ty.isScalar())
+      Kernel.Parameters.push_back({Var->Ty.withConst(false), Var->Name, name(Var)});
+    else
+      passByReference(Var, qualified(Var, Var->Ty), "_data",
+                      address(Var, code("&{}", {name(Var)})));
+  }
+
+  Type qualified(Variable *Var, const Type &Target) const {
+    const bool IsOnlyRead = !llvm::is_contained(Kernel.Changed, Var) && !Addressed.contains(Var);
+    return IsOnlyRead ? Target.withConst(true) : Target;
+  }
+
+  ExprRef address(const Variable *Var, const ExprRef &OnHost) const {
+    if (Var->IsDevicePointer)
+      return OnHost;
+    if (!llvm::is_contained(Kernel.Followed, Var))
+      return call(Code.Handle + ".deviceIfPresent", {OnHost});
+    return call(Code.Handle + ".device", {code(quoted(Var->Name)), OnHost});
+  }
+
+  void addPointer(const Variable *Var, const Type &Target, const std::string &Name,
+                  const ExprRef &Argument) {
+    Kernel.Parameters.push_back({Type::derived(Type::Pointer, Target), Name, Argument,
+                                 llvm::is_contained(Kernel.Unaliased, Var)});
+  }
+
+  void passByReference(const Variable *Var, const Type &Target, const std::string &Suffix,
+                       const ExprRef &Argument) {
+    const std::string Name = Code.freshName(Var->Name + Suffix);
+    addPointer(Var, Target, Name, Argument);
+    Prologue.push_back(
+        makeLeaf(code(Type::derived(Type::Reference, Target).declare(Var->Name) + " = *" + Name)));
+  }
+
+  Region &Code;
+  Launch &Kernel;
+  VariableSet Addressed;
+  Body Prologue;
+};
+
+} // namespace
+
+/// The host passes scalars by value, so it needs the device's value of one that is present.
+static void borrowScalars(Region &Code) {
+  std::vector<DataClause> Loans;
+  for (Variable *Var : freeVariables(Code.Statements))
+    if (Var->Ty.isScalar() && Var->Ty.Kind != Type::Pointer && Var->IsCopiedBack &&
+        Var->MayBePresent && !Var->Ty.IsConst)
+      Loans.push_back({DataClause::Action::Borrow, Var, name(Var), Code.Where, true});
+  // Inferred extents depend on the borrowed values, and stated ones do not.
+  const auto IsInferred = std::mem_fn(&DataClause::IsImplicit);
+  llvm::copy_if(Code.Clauses, std::back_inserter(Loans), IsInferred);
+  llvm::erase_if(Code.Clauses, IsInferred);
+  llvm::append_range(Code.Clauses, Loans);
+}
+
+void outline(Region &Code, Diagnostics & /*Report*/) {
+  for (Launch *Kernel : collect<Launch>(Code.Statements))
+    Outliner(Code, *Kernel).run();
+  borrowScalars(Code);
+}
+
+} // namespace acc2cuda::transforms

@@ -1,0 +1,38 @@
+// The passes. Each is described at the top of its own file, and Pipeline.cpp gives their order.
+#ifndef ACC2CUDA_TRANSFORMS_PASSES_H
+#define ACC2CUDA_TRANSFORMS_PASSES_H
+
+#include "IR/Region.h"
+#include "IR/Walk.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace acc2cuda::transforms {
+
+using PassFunction = void(ir::Region &Code, ir::Diagnostics &Report);
+
+PassFunction findReductions;
+PassFunction privatise;
+PassFunction inferData;
+PassFunction copyFirstPrivates;
+PassFunction split;
+PassFunction parallelise;
+PassFunction sinkScalars;
+PassFunction chooseLevels;
+PassFunction interchange;
+PassFunction mapLoops;
+PassFunction coarsen;
+PassFunction narrowCounters;
+PassFunction alignWarps;
+PassFunction sizeLaunches;
+PassFunction explain;
+PassFunction placeStorage;
+PassFunction lowerReductions;
+PassFunction predicate;
+PassFunction restrictPointers;
+PassFunction lowerLoops;
+PassFunction outline;
+
+} // namespace acc2cuda::transforms
+
+#endif

@@ -1,0 +1,54 @@
+#include "Transforms/Pipeline.h"
+
+#include "IR/Printer.h"
+#include "IR/Verifier.h"
+
+namespace acc2cuda::transforms {
+
+llvm::ArrayRef<Pass> passes() {
+  constexpr bool Required = false;
+  constexpr bool Optional = true;
+  static constexpr Pass List[] = {
+      {"find-reductions", findReductions, Required, "find reductions that have no clause"},
+      {"privatise", privatise, Required, "give each iteration its own indices and temporaries"},
+      {"infer-data", inferData, Required, "add data clauses, with extents from the accesses"},
+      {"copy-firstprivates", copyFirstPrivates, Required, "copy the firstprivates that change"},
+      {"split", split, Required, "cut a region into kernels and the host code between them"},
+      {"parallelise", parallelise, Required, "decide which 'auto' loops are independent"},
+      {"sink-scalars", sinkScalars, Optional, "move scalar code inwards to make nests tight"},
+      {"choose-levels", chooseLevels, Required, "share gangs and threads among the loops"},
+      {"interchange", interchange, Optional, "make the unit-stride loop the innermost"},
+      {"map-loops", mapLoops, Required, "give loops their CUDA axes, and blocks their shape"},
+      {"coarsen", coarsen, Optional, "give a thread several iterations of a light loop"},
+      {"narrow-counters", narrowCounters, Optional, "count in 32 bits where that cannot overflow"},
+      {"align-warps", alignWarps, Optional, "start warps at the start of a row"},
+      {"size-launches", sizeLaunches, Required, "compute each grid and block on the host"},
+      {"explain", explain, Required, "report each loop's schedule, and likely races"},
+      {"place-storage", placeStorage, Required, "put shared variables where all threads see them"},
+      {"lower-reductions", lowerReductions, Required, "add partial results and combine them"},
+      {"predicate", predicate, Required, "let one thread run a team's stores, and add barriers"},
+      {"restrict", restrictPointers, Optional, "tell nvcc which pointers do not overlap"},
+      {"lower-loops", lowerLoops, Required, "turn partitioned loops into a thread's share"},
+      {"outline", outline, Required, "find each kernel's parameters"},
+  };
+  return List;
+}
+
+void runPipeline(ir::Region &Code, const PipelineOptions &Options, ir::Diagnostics &Report,
+                 llvm::raw_ostream &Dumps) {
+  for (const Pass &Step : passes()) {
+    const bool IsWanted = Options.Optimises && Options.Disabled.count(Step.Name) == 0;
+    if (IsWanted || !Step.IsOptional)
+      Step.Run(Code, Report);
+    if (Options.PrintAfter.count(Step.Name) != 0)
+      Dumps << "after " << Step.Name << ": " << ir::dump(Code);
+    if (Report.hasErrors())
+      return;
+    if (const std::string Problem = ir::verify(Code); !Problem.empty()) {
+      Report.error(Code.Where, std::string("internal error after ") + Step.Name + ": " + Problem);
+      return;
+    }
+  }
+}
+
+} // namespace acc2cuda::transforms

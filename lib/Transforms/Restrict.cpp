@@ -1,0 +1,58 @@
+// Marks a kernel's pointers `__restrict__`, so that nvcc may move loads above stores. That is free
+// where the declarations or an earlier test rule out an overlap. Otherwise, if there are loads to
+// move, the launch tests for it and picks one of two entry points.
+#include "Analysis/Dependence.h"
+#include "Analysis/Extents.h"
+#include "Transforms/Passes.h"
+
+namespace acc2cuda::transforms {
+
+using namespace ir;
+using namespace analysis;
+
+/// Whether a thread may load after it has stored.
+static bool loadsFollowStores(const Launch &Kernel,
+                              const std::vector<const Reference *> &References) {
+  const auto Repeats = [](const Stmt *Node) {
+    const auto *Counted = llvm::dyn_cast<Loop>(Node);
+    return !Counted || !Counted->isPartitioned() || Counted->Map.PerThread > 1 ||
+           (Counted->Map.Blocks == Axis::None && !Counted->Map.IsCovered);
+  };
+  bool HasStored = false;
+  for (const Reference *Item : References) {
+    if ((Item->Reads && HasStored) || (Item->Writes && llvm::any_of(Item->Loops, Repeats)))
+      return !Kernel.IsFallback;
+    HasStored |= Item->Writes;
+  }
+  return false;
+}
+
+static void restrictIn(const Region &Code, Launch &Kernel, Diagnostics &Report) {
+  const Summary Facts = summarise(Kernel.Inner);
+  const std::vector<const Reference *> References = Facts.outside(Kernel.Inner);
+  if (llvm::any_of(References, [](const Reference *Item) { return !Item->Base.Var; }))
+    return;
+  if (const std::vector<const Reference *> Doubtful = mayBeAliased(References); !Doubtful.empty()) {
+    const ExprRef Test = disjointTest(Code.Handle, footprintsOf(Doubtful, Facts));
+    if (llvm::none_of(Kernel.Proven,
+                      [&](const ExprRef &Known) { return Known->Text == Test->Text; })) {
+      if (!loadsFollowStores(Kernel, References))
+        return;
+      Kernel.UnaliasedTest = Test;
+      Report.remark(Kernel.Where, "kernel " + Kernel.Name + " has a faster version for when its " +
+                                      "arrays do not overlap, which each launch tests");
+    }
+  }
+  // nvcc may assume that a barrier leaves the target of a restricted pointer alone.
+  const bool HasBarriers = !collect<Barrier>(Kernel.Inner).empty();
+  for (Variable *Var : Kernel.Followed)
+    if (!HasBarriers || !llvm::is_contained(Kernel.Changed, Var))
+      Kernel.Unaliased.push_back(Var);
+}
+
+void restrictPointers(Region &Code, Diagnostics &Report) {
+  for (Launch *Kernel : collect<Launch>(Code.Statements))
+    restrictIn(Code, *Kernel, Report);
+}
+
+} // namespace acc2cuda::transforms

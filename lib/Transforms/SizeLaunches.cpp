@@ -1,0 +1,180 @@
+// Writes the host code that gives each launch its block and its grid, and notes the loops that
+// have a thread for every iteration. A kernel with a reduction gets a few waves of blocks, since
+// each block pays for one step of the final sum.
+#include "Analysis/Nests.h"
+#include "Transforms/Passes.h"
+#include "acc2cuda/Launch.h"
+
+namespace acc2cuda::transforms {
+
+using namespace ir;
+
+namespace {
+
+class Sizer {
+public:
+  Sizer(Region &Code, Launch &Kernel) : Code(Code), Kernel(Kernel) {
+    for (Loop *Node : collect<Loop>(Kernel.Inner))
+      if (Node->isPartitioned() && !Node->Map.IsFused)
+        Groups.push_back(Node);
+  }
+
+  void run() {
+    sizeBlock();
+    sizeGrid();
+    for (Loop *Node : Groups)
+      if (Node->Map.Blocks == Axis::None)
+        noteCover(*Node, 1);
+  }
+
+private:
+  /// The positions of a loop and of those fused with it. Null if the host cannot count them.
+  ExprRef positions(const Loop &First) const {
+    ExprRef Total = constant(1);
+    for (const Loop *Node = &First; Node && (Node == &First || Node->Map.IsFused);
+         Node = onlyChild(*Node)) {
+      if (!analysis::hasHostTrips(*Node, Kernel))
+        return nullptr;
+      Total = multiply(Total, analysis::positionCount(*Node));
+    }
+    return Total;
+  }
+
+  ExprRef declare(const std::string &Hint, const std::string &Type, const std::string &Pattern,
+                  const std::vector<ExprRef> &Parts) {
+    const std::string Name = Code.freshName(Hint);
+    Kernel.Prelude.push_back(
+        makeLeaf(code("const acc2cuda::" + Type + " " + Name + Pattern, Parts)));
+    return code(Name);
+  }
+
+  static ExprRef argumentList(const std::array<ExprRef, 3> &Sizes) {
+    std::vector<ExprRef> Given;
+    Given.reserve(Sizes.size());
+    for (const ExprRef &Size : Sizes)
+      Given.push_back(Size ? Size : constant(1));
+    while (Given.size() > 1 && Given.back()->constant() == 1)
+      Given.pop_back();
+    return join(", ", Given);
+  }
+
+  static bool areConstant(const std::array<ExprRef, 3> &Sizes) {
+    return llvm::all_of(Sizes, [](const ExprRef &Size) { return !Size || Size->constant(); });
+  }
+
+  void sizeBlock() {
+    if (Kernel.ThreadsToFit != 0 && !fitBlockNow())
+      return;
+    const ExprRef Sizes = argumentList(Kernel.BlockSizes);
+    Kernel.Block = areConstant(Kernel.BlockSizes)
+                       ? declare("block", "Block", "({})", {Sizes})
+                       : declare("block", "Block",
+                                 " = " + Code.Handle + ".allowed(acc2cuda::Block({}))", {Sizes});
+  }
+
+  /// Returns false if the shape has to wait for the program to run.
+  bool fitBlockNow() {
+    std::array<ExprRef, 3> Trips;
+    for (const Loop *Node : Groups) {
+      if (Node->Map.Threads == Axis::None)
+        continue;
+      const ExprRef Count = positions(*Node);
+      Trips[static_cast<int>(Node->Map.Threads)] =
+          Count ? blocksFor(Count, constant(Node->Map.PerThread)) : constant(32);
+    }
+    if (!areConstant(Trips)) {
+      Kernel.Block = declare("block", "Block", " = acc2cuda::fitBlock({}, {}, {})",
+                             {constant(Kernel.ThreadsToFit), Trips[0],
+                              Trips[2] ? join(", ", {Trips[1], Trips[2]}) : Trips[1]});
+      return false;
+    }
+    const Block Shape = fitBlock(Kernel.ThreadsToFit, Trips[0]->Value, Trips[1]->Value,
+                                 Trips[2] ? Trips[2]->Value : 1);
+    Kernel.BlockSizes = {constant(Shape.x), constant(Shape.y), constant(Shape.z)};
+    Kernel.ThreadsToFit = 0;
+    return true;
+  }
+
+  static ExprRef blocksFor(const ExprRef &Count, const ExprRef &PerBlock) {
+    if (Count->constant() && PerBlock->constant())
+      return constant(acc2cuda::blocksFor(Count->Value, PerBlock->Value));
+    return PerBlock->constant() == 1 ? Count : call("acc2cuda::blocksFor", {Count, PerBlock});
+  }
+
+  /// The positions of \p Node that one block takes at a time.
+  ExprRef perBlock(const Loop &Node) const {
+    static constexpr const char *Members[] = {"{}.x", "{}.y", "{}.z", "{}.size()"};
+    const auto Position = static_cast<int>(Node.Map.Threads);
+    ExprRef Threads = constant(1);
+    if (Node.Map.Threads != Axis::None &&
+        (Kernel.ThreadsToFit != 0 || !areConstant(Kernel.BlockSizes)))
+      Threads = code(Members[Position], {Kernel.Block});
+    else if (Node.Map.Threads == Axis::All)
+      Threads = constant(Kernel.MostThreads);
+    else if (Node.Map.Threads != Axis::None && Kernel.BlockSizes[Position])
+      Threads = Kernel.BlockSizes[Position];
+    return multiply(Threads, constant(Node.Map.PerThread));
+  }
+
+  /// \p Blocks is the size of the loop's axis of the grid.
+  void noteCover(Loop &Node, std::int64_t Blocks) const {
+    const ExprRef Count = positions(Node);
+    const ExprRef Reach = multiply(perBlock(Node), constant(Blocks));
+    if (!Count || !Count->constant() || !Reach->constant())
+      return;
+    Node.Map.IsCovered = Count->Value <= Reach->Value;
+    Node.Map.IsExact = Count->Value == Reach->Value;
+  }
+
+  void sizeGrid() {
+    const bool Reduces = !analysis::gridReductions(Kernel).empty();
+    const bool HasStatedSize = Kernel.GridSizes != std::array<ExprRef, 3>();
+    const bool IsThinned = Reduces && !HasStatedSize;
+    std::array<ExprRef, 3> Sizes = Kernel.GridSizes;
+    for (Loop *Node : Groups) {
+      if (Node->Map.Blocks == Axis::None)
+        continue;
+      const auto Position = static_cast<int>(Node->Map.Blocks);
+      const bool IsAlone = llvm::count_if(Groups, [&](const Loop *Other) {
+                             return Other->Map.Blocks == Node->Map.Blocks;
+                           }) == 1;
+      const ExprRef Count = IsAlone && !Sizes[Position] ? positions(*Node) : nullptr;
+      if (Count)
+        Sizes[Position] = blocksFor(Count, perBlock(*Node));
+      else if (!Sizes[Position])
+        Sizes[Position] = busyBlocks(*Node);
+      const std::int64_t Most = Position == 0 ? 0x7fffffff : 0xffff;
+      if (!IsThinned && Sizes[Position]->constant())
+        noteCover(*Node, std::min(Sizes[Position]->Value, Most));
+      else if (!IsThinned && Count)
+        Node->Map.IsCovered = Position == 0 && Node->Map.HasNarrowCounter;
+    }
+    Kernel.Grid = IsThinned ? declare("grid", "Grid",
+                                      " = " + Code.Handle + ".fewWaves(acc2cuda::Grid({}), {})",
+                                      {argumentList(Sizes), Kernel.Block})
+                            : declare("grid", "Grid", "({})", {argumentList(Sizes)});
+  }
+
+  /// Blocks for a loop whose trips only the device knows. The outermost loop fills the device.
+  ExprRef busyBlocks(const Loop &Node) const {
+    const Loop *Outermost =
+        *llvm::find_if(Groups, [](const Loop *Other) { return Other->Map.Blocks != Axis::None; });
+    return Node.Map.Blocks == Outermost->Map.Blocks
+               ? call(Code.Handle + ".busyBlocks", {Kernel.Block})
+               : constant(4);
+  }
+
+  Region &Code;
+  Launch &Kernel;
+  /// The first loop of each fused group, outermost first.
+  std::vector<Loop *> Groups;
+};
+
+} // namespace
+
+void sizeLaunches(Region &Code, Diagnostics & /*Report*/) {
+  for (Launch *Kernel : collect<Launch>(Code.Statements))
+    Sizer(Code, *Kernel).run();
+}
+
+} // namespace acc2cuda::transforms

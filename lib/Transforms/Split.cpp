@@ -1,0 +1,182 @@
+// Cuts a region into launches. A parallel loop gets a kernel of its own, so that it can have the
+// whole device. Scalar code and the sequential loops round such kernels stay on the host, and
+// other statements go into kernels of one gang.
+//
+//   for (t...) { for (i...) A; for (i...) B; }
+// becomes
+//   for (t...) { launch { for (i...) A; } launch { for (i...) B; } }
+//
+// A `parallel` region stays whole where the program could count its gangs.
+#include "Analysis/Dependence.h"
+#include "Transforms/Passes.h"
+
+namespace acc2cuda::transforms {
+
+using namespace ir;
+using llvm::dyn_cast;
+using llvm::isa;
+
+static bool usesOnlyScalars(const ExprRef &Code) {
+  return !Code->HasEffects && llvm::all_of(Code->Accesses, [](const Access &Item) {
+    return (!Item.Reads && !Item.Writes) ||
+           (Item.What.isWholeVariable() && Item.What.Var->isTracked());
+  });
+}
+
+static bool controlUsesOnlyScalars(Stmt &Node) {
+  return llvm::all_of(expressionsOf(Node),
+                      [](const ExprRef *Code) { return usesOnlyScalars(*Code); });
+}
+
+static bool isHostStatement(Stmt &Node) {
+  bool Fits = true;
+  walk(only(Node),
+       [&](Stmt &Part) { Fits &= !isa<Loop, Repeat>(Part) && controlUsesOnlyScalars(Part); });
+  return Fits;
+}
+
+static bool isHostScalar(const Variable *Var) { return Var->isTracked() && Var->Ty.isScalar(); }
+
+static bool canBeSplit(const Body &Statements);
+
+/// Whether the host can run the statement's control, with launches for what it holds.
+static bool canOpen(Stmt &Node) {
+  const auto *Counted = dyn_cast<Loop>(&Node);
+  const auto *Other = dyn_cast<Repeat>(&Node);
+  if ((Counted && !llvm::all_of(Counted->Privates, isHostScalar)) ||
+      (Other && !llvm::all_of(Other->Locals, isHostScalar)))
+    return false;
+  return !isa<Leaf, Declare>(Node) && (isa<If>(Node) || controlUsesOnlyScalars(Node)) &&
+         llvm::all_of(bodiesOf(Node), [](const Body *Inner) { return canBeSplit(*Inner); });
+}
+
+static bool canBeSplit(const Body &Statements) {
+  return llvm::all_of(Statements, [](const StmtRef &Node) {
+    if (const auto *Declaration = dyn_cast<Declare>(Node.get()))
+      return isHostScalar(Declaration->Var) &&
+             (Declaration->Var->Ty.Kind != Type::Pointer || isHostStatement(*Node));
+    if (const auto *Simple = dyn_cast<Leaf>(Node.get()); Simple && Simple->OpensScope)
+      return false;
+    return !exitsOf({Node}).any() || canOpen(*Node);
+  });
+}
+
+static StmtRef makeLaunch(Body Statements) {
+  auto Kernel = std::make_shared<Launch>();
+  Kernel->Where = Statements.empty() ? Location() : Statements.front()->Where;
+  Kernel->Inner = std::move(Statements);
+  return Kernel;
+}
+
+namespace {
+
+class Splitter {
+public:
+  Splitter(Region &Code, Diagnostics &Report) : Code(Code), Report(Report) {}
+
+  bool hasParallelLoop(const Body &Statements) {
+    return llvm::any_of(collect<Loop>(Statements),
+                        [&](Loop *Node) { return obstacle(*Node).empty(); });
+  }
+
+  Body split(const Body &Statements) {
+    Body Result;
+    Stmt *Serial = nullptr;
+    const auto OnHost = [&](const StmtRef &Node) {
+      Result.push_back(Node);
+      Serial = nullptr;
+    };
+    const auto OnDevice = [&](const StmtRef &Node) {
+      if (Serial)
+        Serial->Inner.push_back(Node);
+      else
+        Serial = Result.emplace_back(makeLaunch({Node})).get();
+    };
+
+    for (const StmtRef &Node : Statements) {
+      auto *Counted = dyn_cast<Loop>(Node.get());
+      if (Counted && obstacle(*Counted).empty()) {
+        OnHost(makeLaunch({Node}));
+      } else if (isHostStatement(*Node)) {
+        noteHostStatement(*Node);
+        OnHost(Node);
+      } else if (auto *Declaration = dyn_cast<Declare>(Node.get())) {
+        const StmtRef Assignment = splitInitialiser(*Declaration);
+        OnHost(Node);
+        OnDevice(Assignment);
+      } else if ((hasParallelLoop({Node}) || exitsOf({Node}).any()) && canOpen(*Node)) {
+        if (auto *Branch = dyn_cast<If>(Node.get()); Branch && !controlUsesOnlyScalars(*Node)) {
+          Variable *Taken = Code.addTemporary("taken", Type::integer("bool", 1, false));
+          OnHost(makeDeclare(Taken, nullptr));
+          OnDevice(makeLeaf(assign(Taken, code("static_cast<bool>({})", {Branch->Condition}))));
+          Serial->Where = Serial->Inner.front()->Where = Node->Where;
+          Branch->Condition = name(Taken);
+        }
+        open(*Node);
+        OnHost(Node);
+      } else {
+        OnDevice(Node);
+      }
+    }
+    return Result;
+  }
+
+private:
+  /// Why the loop is not parallel, or nothing.
+  const std::string &obstacle(Loop &Node) {
+    const auto [Entry, IsNew] = Obstacles.try_emplace(&Node);
+    if (IsNew && Node.Mode == Loop::Order::Sequential)
+      Entry->second = Node.SerialReason.empty() ? "it is 'seq'" : Node.SerialReason;
+    else if (IsNew && Node.Mode == Loop::Order::Unknown)
+      Entry->second = analysis::testIndependence(Node, analysis::summarise(only(Node))).Obstacle;
+    return Entry->second;
+  }
+
+  void open(Stmt &Node) {
+    if (isa<Loop, Repeat>(Node)) {
+      auto *Counted = dyn_cast<Loop>(&Node);
+      Report.remark(Node.Where, "loop runs in order on the host, and starts the kernels in it: " +
+                                    (Counted ? obstacle(*Counted) : "it is not a counted loop"));
+      if (Counted)
+        Counted->Mode = Loop::Order::Sequential;
+    }
+    for (Body *Inner : bodiesOf(Node))
+      *Inner = split(*Inner);
+  }
+
+  void noteHostStatement(const Stmt &Node) {
+    const auto *Declaration = dyn_cast<Declare>(&Node);
+    if (Node.Where.Line != 0 && (!Declaration || Declaration->Init))
+      Report.remark(Node.Where, "scalar statement runs on the host, between kernels");
+  }
+
+  Region &Code;
+  Diagnostics &Report;
+  std::map<const Loop *, std::string> Obstacles;
+};
+
+} // namespace
+
+void split(Region &Code, Diagnostics &Report) {
+  const bool IsParallel = Code.Kind == Region::Construct::Parallel;
+  Splitter Cutter(Code, Report);
+  if (Code.Kind != Region::Construct::Serial && !(IsParallel && Code.NumGangs) &&
+      canBeSplit(Code.Statements) && Cutter.hasParallelLoop(Code.Statements)) {
+    Code.Statements = Cutter.split(Code.Statements);
+  } else {
+    Code.Statements = {makeLaunch(Code.Statements)};
+    auto &Kernel = llvm::cast<Launch>(*Code.Statements.front());
+    Kernel.IsGangRedundant = IsParallel;
+    if (IsParallel && (Code.NumGangs || Cutter.hasParallelLoop(Kernel.Inner)))
+      Kernel.Reductions = Code.Reductions;
+  }
+
+  const std::vector<Launch *> Kernels = collect<Launch>(Code.Statements);
+  for (Launch *Kernel : Kernels) {
+    if (Kernels.size() == 1 || Kernel->Where.Line == 0)
+      Kernel->Where = Code.Where;
+    Kernel->Name = Code.freshName(Code.Function + "_" + std::to_string(Kernel->Where.Line));
+  }
+}
+
+} // namespace acc2cuda::transforms

@@ -1,0 +1,129 @@
+#include "CommandLine.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+
+namespace acc2cuda {
+
+using llvm::StringRef;
+
+const char *const Usage = R"(usage: acc2cuda [options] FILE [-- CLANG-FLAGS]
+
+Translates C or C++ with OpenACC directives into CUDA. Build the result with
+  nvcc FILE.cu $(acc2cuda --nvcc-flags)
+
+  -o FILE               Write to FILE, or with - to the standard output (default: NAME.cu)
+  -I, -D, -U, -std=     As for a compiler
+  -p DIR                Take the file's flags from DIR/compile_commands.json
+  -Minfo=accel          Say what became of each loop and variable
+  --strict              Refuse what the standard does not allow
+  --dialect=openarc     Read directives as OpenARC does
+  --standalone          Put the runtime in the output, so that plain nvcc builds it
+  --line-directives     Make compilers and debuggers refer to the input's lines
+  --host-only           Leave out kernels and data transfers
+  -O0                   Run no optional pass
+  --list-passes         List the passes, in order
+  --disable-pass=NAME   Skip an optional pass
+  --print-after=NAME    Print each region after a pass
+  --nvcc-flags          Print what nvcc needs to find the runtime
+  --version, --help
+)";
+
+static llvm::Error readPasses(StringRef List, bool MustBeOptional, std::set<std::string> &Into) {
+  for (const StringRef Name : llvm::split(List, ',')) {
+    const auto *Found = llvm::find_if(
+        transforms::passes(), [&](const transforms::Pass &Step) { return Step.Name == Name; });
+    if (Found == transforms::passes().end())
+      return llvm::createStringError("there is no pass '" + Name + "'; see --list-passes");
+    if (MustBeOptional && !Found->IsOptional)
+      return llvm::createStringError("the pass '" + Name + "' is required, and cannot be disabled");
+    Into.insert(Name.str());
+  }
+  return llvm::Error::success();
+}
+
+/// Returns false if \p Word is no option that stands alone.
+static bool readSwitch(StringRef Word, CommandLine &Result) {
+  using Task = CommandLine::Task;
+  const std::pair<StringRef, Task> Tasks[] = {{"--help", Task::Help},
+                                              {"-h", Task::Help},
+                                              {"--version", Task::Version},
+                                              {"--nvcc-flags", Task::NvccFlags},
+                                              {"--list-passes", Task::ListPasses}};
+  const std::tuple<StringRef, bool *, bool> Switches[] = {
+      {"-Minfo=accel", &Result.PrintsRemarks, true},
+      {"-Minfo=all", &Result.PrintsRemarks, true},
+      {"-Minfo", &Result.PrintsRemarks, true},
+      {"--strict", &Result.Reading.IsStrict, true},
+      {"--dialect=openarc", &Result.Reading.IsOpenArc, true},
+      {"--standalone", &Result.Writing.IsStandalone, true},
+      {"--line-directives", &Result.Writing.HasLineDirectives, true},
+      {"--host-only", &Result.Writing.IsHostOnly, true},
+      {"-O0", &Result.Passes.Optimises, false},
+      {"-O1", &Result.Passes.Optimises, true},
+      {"-O2", &Result.Passes.Optimises, true},
+      {"-O3", &Result.Passes.Optimises, true}};
+  for (const auto &[Name, Wanted] : Tasks) {
+    if (Word == Name) {
+      Result.Wanted = Wanted;
+      return true;
+    }
+  }
+  for (const auto &[Name, Flag, Value] : Switches) {
+    if (Word == Name) {
+      *Flag = Value;
+      return true;
+    }
+  }
+  return false;
+}
+
+static llvm::Error readWord(StringRef Word, CommandLine &Result, std::string &Output) {
+  if (readSwitch(Word, Result))
+    return llvm::Error::success();
+  if (Word.consume_front("--disable-pass="))
+    return readPasses(Word, true, Result.Passes.Disabled);
+  if (Word.consume_front("--print-after="))
+    return readPasses(Word, false, Result.Passes.PrintAfter);
+  if (Word.starts_with("-I") || Word.starts_with("-D") || Word.starts_with("-U") ||
+      Word.starts_with("-std="))
+    Result.ClangFlags.push_back(Word.str());
+  else if (Word.consume_front("-o"))
+    Output = Word.str();
+  else if (Word.consume_front("-p="))
+    Result.Database = Word.str();
+  else if (Word.starts_with("-"))
+    return llvm::createStringError("unknown option '" + Word +
+                                   "'; options for Clang go after '--'");
+  else if (!Result.Input.empty())
+    return llvm::createStringError("more than one input file: '" + Result.Input + "' and '" + Word +
+                                   "'");
+  else
+    Result.Input = Word.str();
+  return llvm::Error::success();
+}
+
+llvm::Expected<CommandLine> parseCommandLine(llvm::ArrayRef<const char *> Words) {
+  CommandLine Result;
+  std::string Output;
+  for (; !Words.empty() && StringRef(Words.front()) != "--"; Words = Words.drop_front()) {
+    std::string Word = Words.front();
+    if (llvm::is_contained<StringRef>({"-o", "-p", "-I", "-D", "-U"}, Word)) {
+      if (Words.size() < 2 || *Words[1] == '\0')
+        return llvm::createStringError(Word + " needs a value");
+      Words = Words.drop_front();
+      Word += (Word == "-p" ? "=" : "") + std::string(Words.front());
+    }
+    if (llvm::Error Failure = readWord(Word, Result, Output))
+      return Failure;
+  }
+  llvm::append_range(Result.ClangFlags, Words.drop_front(Words.empty() ? 0 : 1));
+  if (Result.Wanted == CommandLine::Task::Translate && Result.Input.empty())
+    return llvm::createStringError("no input file; see --help");
+  if (Output != "-")
+    Result.Writing.OutputPath =
+        Output.empty() ? llvm::sys::path::stem(Result.Input).str() + ".cu" : Output;
+  return Result;
+}
+
+} // namespace acc2cuda

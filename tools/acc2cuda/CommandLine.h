@@ -1,0 +1,32 @@
+#ifndef ACC2CUDA_TOOLS_COMMANDLINE_H
+#define ACC2CUDA_TOOLS_COMMANDLINE_H
+
+#include "CodeGen/Options.h"
+#include "Frontend/Options.h"
+#include "Transforms/Pipeline.h"
+
+#include "llvm/Support/Error.h"
+
+namespace acc2cuda {
+
+struct CommandLine {
+  enum class Task : unsigned char { Translate, Help, Version, NvccFlags, ListPasses };
+
+  Task Wanted = Task::Translate;
+  std::string Input;
+  /// The directory of a compilation database, or nothing.
+  std::string Database;
+  std::vector<std::string> ClangFlags;
+  bool PrintsRemarks = false;
+  frontend::Options Reading;
+  transforms::PipelineOptions Passes;
+  codegen::Options Writing;
+};
+
+extern const char *const Usage;
+
+llvm::Expected<CommandLine> parseCommandLine(llvm::ArrayRef<const char *> Words);
+
+} // namespace acc2cuda
+
+#endif

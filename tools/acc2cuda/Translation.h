@@ -1,0 +1,14 @@
+// Runs Clang on one file, and the translator's stages on the result.
+#ifndef ACC2CUDA_TOOLS_TRANSLATION_H
+#define ACC2CUDA_TOOLS_TRANSLATION_H
+
+#include "CommandLine.h"
+
+namespace acc2cuda {
+
+/// Writes the output whole, or not at all.
+llvm::Error translate(CommandLine Given);
+
+} // namespace acc2cuda
+
+#endif
