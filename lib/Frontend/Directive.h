@@ -79,6 +79,8 @@ struct Operand {
   std::vector<clang::Token> Tokens;
   bool IsVariable = false;
   const clang::Expr *Resolved = nullptr;
+  /// It is inside the string of a `_Pragma`, so no file has its text.
+  bool IsQuoted = false;
 };
 
 /// A variable in a clause, such as `a[0:n]`.

@@ -278,12 +278,14 @@ void ExprReader::evaluateOther(const Expr &Code, ir::Expr &Into) {
     // The kernel needs the names, with the types that they have on the host.
     forEachNode(Size, [&](const Stmt &Node) {
       const auto *Use = dyn_cast<DeclRefExpr>(&Node);
+      if (!Use || !isa<VarDecl>(Use->getDecl()))
+        return;
       ir::Expr Ignored;
       if (ir::Access *Item =
-              Use ? touch(locateVariable(*Use, Ignored), Code, false, false, Into) : nullptr)
+              touch(locateVariable(*Use, Ignored), Code, false, false, Into))
         Item->TakesAddress = Item->What.Var && Item->What.Var->Ty.Kind == ir::Type::Array;
     });
-    if (!Size->isEvaluatable(*Source.Ast))
+    if (readType(Size->getTypeOfArgument(), *Source.Ast).Size == 0)
       Source.Report.unsupported(Code.getBeginLoc(),
                                 "the size of a variable-length array on the device");
   } else if (const auto *Construction = dyn_cast<CXXConstructExpr>(&Code)) {

@@ -160,9 +160,13 @@ private:
     New.Where = Line.Where;
     New.Bytes = Line.Bytes;
     New.Text = Line.Text;
-    if (!parseDirective(Line.Tokens, New, Found.Report) || !isWellPlaced(New))
+    if (!parseDirective(Line.Tokens, New, Found.Report) || !isWellPlaced(New)) {
       Found.Directives.pop_back();
-    else if (!New.is(Routine))
+      return;
+    }
+    for (Operand &Item : New.Operands)
+      Item.IsQuoted = Line.Where.isMacroID();
+    if (!New.is(Routine))
       enterCarrier(New);
   }
 

@@ -210,11 +210,13 @@ private:
 
   /// A scalar goes to kernels by value and comes back by itself, so it needs no device copy.
   void dropScalarCopies() {
-    const ir::VariableSet Changed = ir::writtenVariables(Code.Statements);
+    ir::VariableSet StayOnDevice = ir::writtenVariables(Code.Statements);
+    for (const ir::DataClause &Item : Code.Clauses)
+      if (Item.Kind == Action::Copy || Item.Kind == Action::CopyOut)
+        StayOnDevice.remove(Item.Var);
     llvm::erase_if(Code.Clauses, [&](const ir::DataClause &Item) {
-      const bool ComesBack = Item.Kind == Action::Copy || Item.Kind == Action::CopyOut;
       return Item.Var->Ty.isScalar() && Item.Var->Ty.Kind != ir::Type::Pointer &&
-             (ComesBack || (Item.Kind == Action::CopyIn && !Changed.contains(Item.Var)));
+             Item.Kind != Action::Present && !StayOnDevice.contains(Item.Var);
     });
   }
 

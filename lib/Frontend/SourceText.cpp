@@ -226,8 +226,6 @@ std::string SourceText::of(SourceRange Range) const {
     return "";
   const CharSourceRange InFile =
       Lexer::makeFileCharRange(CharSourceRange::getTokenRange(Range), Sources, PP.getLangOpts());
-  const std::optional<unsigned> First = indexOf(Range.getBegin());
-  const std::optional<unsigned> Last = indexOf(Range.getEnd());
   if (InFile.isValid()) {
     const auto [File, Begin] = Sources.getDecomposedLoc(InFile.getBegin());
     const FileRange Bytes{File, Begin, Sources.getFileOffset(InFile.getEnd())};
@@ -235,6 +233,12 @@ std::string SourceText::of(SourceRange Range) const {
     if (!IsArgument || !isExpanded(Range.getBegin()))
       return of(Bytes);
   }
+  return tokensOf(Range);
+}
+
+std::string SourceText::tokensOf(SourceRange Range) const {
+  const std::optional<unsigned> First = indexOf(Range.getBegin());
+  const std::optional<unsigned> Last = indexOf(Range.getEnd());
   return First && Last ? tokenText(*First, *Last, false) : "";
 }
 

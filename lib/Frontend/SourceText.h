@@ -50,6 +50,8 @@ public:
   /// With the edits that lie wholly inside.
   std::string of(clang::SourceRange Range) const;
   std::string of(FileRange Range) const;
+  /// Likewise, with every macro expanded.
+  std::string tokensOf(clang::SourceRange Range) const;
   llvm::StringRef original(FileRange Range) const;
   FileRange wholeFile(clang::FileID File) const;
   bool isEdited(clang::FileID File) const {

@@ -153,6 +153,12 @@ bool Region::enter() {
   if (!Self->Data)
     return false;
   const State::Access Locked(*Self);
+  for (Clause &Item : Self->Clauses) {
+    // A bare pointer means the section that an enclosing construct gave it, which may be empty.
+    const Clause *Enclosing = !Item.hasExtent() && State::Innermost ? State::Innermost->clauseFor(addressOf(Item.Data.Base)) : nullptr;
+    if (Enclosing && !Enclosing->Entry && !Self->Data->find(Item))
+      Item.Data = Enclosing->Data;
+  }
   Self->Data->enter(Self->Clauses, Lifetime::Structured);
   Self->Scalars.startLoans(*Self->Data);
   Self->IsEntered = true;
@@ -188,6 +194,10 @@ void *Region::deviceAddress(const char *Name, const volatile void *Host) {
     return nullptr;
   const State::Access Locked(*Self);
   Mapping *Entry = Self->targetOf(Pointer);
+  // A pointer that is only compared marks the end of this region's data, whatever lies beyond.
+  for (const Clause &Item : Self->Clauses)
+    if (!Name && Item.Entry && Item.Entry->Host.End == Pointer && !Self->clauseFor(Pointer))
+      Entry = Item.Entry;
   // A kernel may compare with the end of an array, and may be given an empty one.
   if (!Entry)
     Entry = Self->Data->table().containing({Pointer - 1, Pointer});

@@ -1,0 +1,133 @@
+// What the benchmarks share: random data, checks, timing and the report line.
+#ifndef ACC2CUDA_BENCHMARKS_HARNESS_H
+#define ACC2CUDA_BENCHMARKS_HARNESS_H
+
+#include <cuda_runtime.h>
+#include <openacc.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <cstdio>
+#include <cstdlib>
+#include <functional>
+#include <random>
+#include <vector>
+
+namespace bench {
+
+inline void require(bool Holds, const char *What) {
+  if (Holds)
+    return;
+  std::fprintf(stderr, "FAILED: %s\n", What);
+  std::exit(1);
+}
+
+inline void check(cudaError_t Status) {
+  require(Status == cudaSuccess, cudaGetErrorString(Status));
+}
+
+inline void finish() {
+  check(cudaGetLastError());
+  check(cudaStreamSynchronize(nullptr));
+}
+
+/// An array that is present on the device, so that both versions work on the same memory.
+template <typename T> class Array {
+public:
+  /// Filled with numbers between 0.5 and 1.5.
+  explicit Array(std::size_t Count) : Host(Count) {
+    static std::minstd_rand Generator(1);
+    std::uniform_real_distribution<double> Draw(0.5, 1.5);
+    std::generate(Host.begin(), Host.end(), [&] { return static_cast<T>(Draw(Generator)); });
+    Device = static_cast<T *>(acc_copyin(Host.data(), bytes()));
+  }
+  Array(const Array &) = delete;
+  Array &operator=(const Array &) = delete;
+  ~Array() { acc_delete(Host.data(), bytes()); }
+
+  std::size_t bytes() const { return Host.size() * sizeof(T); }
+  void upload() { acc_update_device(Host.data(), bytes()); }
+  /// Makes every element on the device a NaN, or -1.
+  void poison() { check(cudaMemset(Device, 0xff, bytes())); }
+
+  std::vector<T> download() const {
+    std::vector<T> Values(Host.size());
+    check(cudaMemcpy(Values.data(), Device, bytes(), cudaMemcpyDeviceToHost));
+    return Values;
+  }
+
+  std::vector<T> Host;
+  T *Device;
+};
+
+inline bool isClose(double Value, double Expected, double Tolerance) {
+  return std::fabs(Value - Expected) <= Tolerance * std::fabs(Expected);
+}
+
+template <typename T>
+bool areClose(const std::vector<T> &Values, const std::vector<T> &Expected, double Tolerance) {
+  return std::equal(Values.begin(), Values.end(), Expected.begin(),
+                    [&](T Value, T Wanted) { return isClose(Value, Wanted, Tolerance); });
+}
+
+/// One step of a benchmark. It returns when the GPU has finished.
+using Step = std::function<void()>;
+
+/// The median wall time of each step, in milliseconds. The steps take turns, in batches of at least
+/// 5 ms, so that all see the same clocks.
+inline std::vector<double> timeSteps(const std::vector<Step> &Steps) {
+  constexpr std::size_t Batches = 21;
+  const auto Time = [](const Step &Run, int Repeats) {
+    const auto Start = std::chrono::steady_clock::now();
+    for (int Round = 0; Round < Repeats; ++Round)
+      Run();
+    const std::chrono::duration<double, std::milli> Taken =
+        std::chrono::steady_clock::now() - Start;
+    return Taken.count() / Repeats;
+  };
+  for (const Step &Run : Steps)
+    Time(Run, 3);
+  const int Repeats = static_cast<int>(std::ceil(5 / Time(Steps.front(), 3)));
+  std::vector<std::vector<double>> Samples(Steps.size());
+  for (std::size_t Batch = 0; Batch < Batches * Steps.size(); ++Batch)
+    Samples[Batch % Steps.size()].push_back(Time(Steps[Batch % Steps.size()], Repeats));
+  std::vector<double> Medians;
+  for (std::vector<double> &Times : Samples) {
+    std::sort(Times.begin(), Times.end());
+    Medians.push_back(Times[Batches / 2]);
+  }
+  return Medians;
+}
+
+/// The time in which a device-to-device copy would move \p Bytes, counting reads and writes.
+inline double copyTime(double Bytes) {
+  constexpr std::size_t Half = std::size_t{1} << 30;
+  char *Memory = nullptr;
+  check(cudaMalloc(&Memory, 2 * Half));
+  check(cudaMemset(Memory, 0x5a, Half));
+  const double Time = timeSteps({[&] {
+    check(cudaMemcpyAsync(Memory + Half, Memory, Half, cudaMemcpyDeviceToDevice));
+    finish();
+  }})[0];
+  check(cudaFree(Memory));
+  return Time * Bytes / (2.0 * Half);
+}
+
+/// Prints a row of the table. \p Floor is the time at the machine's ceiling, or zero.
+inline void report(const char *Name, double Ours, double Reference, double Floor = 0) {
+  std::printf("| %-34s | %10.4f | %10.4f | %5.2f |", Name, Ours, Reference, Ours / Reference);
+  if (Floor > 0)
+    std::printf(" %6.0f%% |\n", 100 * Floor / Reference);
+  else
+    std::printf(" %7s |\n", "");
+}
+
+inline void compare(const char *Name, const Step &Ours, const Step &Reference, double Floor = 0) {
+  const std::vector<double> Times = timeSteps({Ours, Reference});
+  report(Name, Times[0], Times[1], Floor);
+}
+
+} // namespace bench
+
+#endif

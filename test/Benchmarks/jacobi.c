@@ -1,0 +1,22 @@
+#include <math.h>
+
+#define SIZE 4096
+
+// One pass of the loop in step 3 of the tutorial.
+double jacobiStep(int n, int m, double A[SIZE][SIZE], double Anew[SIZE][SIZE]) {
+  double error = 0.0;
+#pragma acc kernels
+  for (int j = 1; j < n - 1; j++) {
+    for (int i = 1; i < m - 1; i++) {
+      Anew[j][i] = 0.25 * (A[j][i + 1] + A[j][i - 1] + A[j - 1][i] + A[j + 1][i]);
+      error = fmax(error, fabs(Anew[j][i] - A[j][i]));
+    }
+  }
+#pragma acc kernels
+  for (int j = 1; j < n - 1; j++) {
+    for (int i = 1; i < m - 1; i++) {
+      A[j][i] = Anew[j][i];
+    }
+  }
+  return error;
+}

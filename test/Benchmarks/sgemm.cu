@@ -1,0 +1,61 @@
+#include "Harness.h"
+
+#include <cublas_v2.h>
+
+extern "C" void sgemm(int Size, const float *A, const float *B, float *C);
+
+static __global__ void threadPerElement(int Size, const float *__restrict__ A,
+                                        const float *__restrict__ B, float *__restrict__ C) {
+  const int Column = static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x);
+  const int Row = static_cast<int>(blockIdx.y * blockDim.y + threadIdx.y);
+  float Sum = 0;
+  for (int Step = 0; Step < Size; ++Step)
+    Sum += A[Row * Size + Step] * B[Step * Size + Column];
+  C[Row * Size + Column] = Sum;
+}
+
+constexpr int Size = 4096;
+
+/// Multiplies by a vector, so that a serial check of all of C = A B takes little time.
+static std::vector<double> times(const std::vector<float> &Matrix,
+                                 const std::vector<double> &Vector) {
+  std::vector<double> Result(Size);
+  for (int Row = 0; Row < Size; ++Row)
+    for (int Column = 0; Column < Size; ++Column)
+      Result[Row] += Matrix[Row * Size + Column] * Vector[Column];
+  return Result;
+}
+
+int main() {
+  const bench::Array<float> A(std::size_t{Size} * Size);
+  const bench::Array<float> B(std::size_t{Size} * Size);
+  bench::Array<float> C(std::size_t{Size} * Size);
+  const std::vector<double> Probe(C.Host.begin(), C.Host.begin() + Size);
+  const std::vector<double> Expected = times(A.Host, times(B.Host, Probe));
+  cublasHandle_t Library = nullptr;
+  bench::require(cublasCreate(&Library) == CUBLAS_STATUS_SUCCESS, "cublasCreate");
+
+  const bench::Step Ours = [&] { sgemm(Size, A.Host.data(), B.Host.data(), C.Host.data()); };
+  const bench::Step Reference = [&] {
+    threadPerElement<<<dim3(Size / 64, Size / 4), dim3(64, 4)>>>(Size, A.Device, B.Device,
+                                                                 C.Device);
+    bench::finish();
+  };
+  const bench::Step Vendor = [&] {
+    const float One = 1;
+    const float Zero = 0;
+    bench::require(cublasSgemm(Library, CUBLAS_OP_N, CUBLAS_OP_N, Size, Size, Size, &One, B.Device,
+                               Size, A.Device, Size, &Zero, C.Device,
+                               Size) == CUBLAS_STATUS_SUCCESS,
+                   "cublasSgemm");
+    bench::finish();
+  };
+  for (const bench::Step &Run : {Ours, Reference, Vendor}) {
+    C.poison();
+    Run();
+    bench::require(bench::areClose(times(C.download(), Probe), Expected, 2e-6), "sgemm");
+  }
+  const std::vector<double> Times = bench::timeSteps({Ours, Reference, Vendor});
+  bench::report("sgemm 4096, a thread an element", Times[0], Times[1], Times[2]);
+  bench::require(cublasDestroy(Library) == CUBLAS_STATUS_SUCCESS, "cublasDestroy");
+}

@@ -1,0 +1,5 @@
+void scaleAndAdd(int n, float *y, const float *x, float a) {
+#pragma acc parallel loop
+  for (int i = 0; i < n; i++)
+    y[i] = a * x[i] + 1;
+}

@@ -1,0 +1,47 @@
+# Builds and runs translated tests and benchmarks. It needs nvcc, a GPU and no LLVM.
+#
+#   make -j check       every test, optimised and not
+#   make -j sanitize    the same under compute-sanitizer
+#   make -j bench       each benchmark beside its hand-written CUDA
+ARCH ?= native
+NVCC := nvcc -arch=$(ARCH) -O2 -Iinclude
+export ACC_DEVICE_TYPE := nvidia
+
+RUNTIME := $(patsubst %.cpp,%.o,$(filter-out %/HostBackend.cpp,$(wildcard Runtime/*.cpp)))
+TESTS := $(patsubst %.cu,%,$(wildcard tests/*.cu))
+BENCHMARKS ?= $(patsubst benchmarks/%.acc.cu,%,$(wildcard benchmarks/*.acc.cu))
+TOOLS := memcheck racecheck synccheck
+
+.PHONY: check sanitize bench programs
+.SECONDARY:
+
+programs: $(TESTS:=.exe) $(BENCHMARKS:%=benchmarks/%.exe)
+
+check: $(TESTS:=.checked)
+	@echo "$(words $^) programs passed"
+
+sanitize: $(TESTS:=.sanitized)
+	@echo "$(words $^) programs are clean under $(TOOLS)"
+
+bench: $(BENCHMARKS:%=benchmarks/%.exe)
+	@nvidia-smi --query-gpu=name --format=csv,noheader
+	@printf '| %-34s | %10s | %10s | %5s | %7s |\n' Benchmark 'OpenACC ms' 'CUDA ms' Ratio Ceiling
+	@for program in $^; do $$program || exit; done
+
+%.checked: %.exe
+	@$< >$*.log 2>&1 || { cat $*.log; false; }
+
+%.sanitized: %.exe
+	@for tool in $(TOOLS); do \
+	  CHECK_SHORT_LOOPS=1 compute-sanitizer --tool $$tool --error-exitcode 1 $< >$*.$$tool 2>&1 || \
+	    { head -20 $*.$$tool; exit 1; }; \
+	done
+
+Runtime/%.o: Runtime/%.cpp
+	@$(NVCC) -I. -c $< -o $@
+
+tests/%.exe: tests/%.cu $(RUNTIME)
+	@$(NVCC) -w $^ -o $@
+
+benchmarks/%.exe: benchmarks/%.cu benchmarks/%.acc.cu $(RUNTIME)
+	@$(NVCC) $^ -lcublas -o $@

@@ -1,0 +1,39 @@
+#!/usr/bin/env bash
+# Translates the execution tests and the benchmarks into DIR (default: build/gpu), together with
+# the runtime's source and a Makefile. DIR then works on a machine that has nvcc and no LLVM.
+set -euo pipefail
+root=$(cd "$(dirname "$0")/.." && pwd)
+pack=${1:-$root/build/gpu}
+translator=$root/build/bin/acc2cuda
+
+if [[ -n $(ls -A "$pack" 2>/dev/null) && ! -f $pack/Runtime/Region.cpp ]]; then
+  echo "pack-gpu.sh: error: '$pack' is neither empty nor an earlier pack" >&2
+  exit 1
+fi
+[[ -x $translator ]] || "$root/tools/build.sh"
+rm -rf "$pack"/{include,Runtime,tests,benchmarks}
+mkdir -p "$pack"/{tests,benchmarks}
+cp -R "$root/include" "$root/lib/Runtime" "$pack"
+cp "$root/test/gpu.mk" "$pack/Makefile"
+cp "$root"/test/Execution/*.h "$pack/tests"
+cp "$root"/test/Benchmarks/*.{h,cu} "$pack/benchmarks"
+
+# Each copy is translated in place, so that it finds its headers in the pack.
+translate() {
+  local source=$1 output=$2 copy
+  copy=$(dirname "$output")/$(basename "$source")
+  shift 2
+  cp "$source" "$copy"
+  "$translator" "$copy" -o "$output" "$@"
+}
+
+shopt -s nullglob
+for source in "$root"/test/Execution/*.{c,cpp} "$root"/docs/examples/*.{c,cpp}; do
+  name=$(basename "${source%.*}")
+  translate "$source" "$pack/tests/$name.cu"
+  translate "$source" "$pack/tests/$name-O0.cu" -O0
+done
+for source in "$root"/test/Benchmarks/*.c; do
+  translate "$source" "$pack/benchmarks/$(basename "${source%.*}").acc.cu"
+done
+echo "On a machine with a GPU: make -C $pack -j check sanitize, then make -C $pack bench"
