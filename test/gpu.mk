@@ -33,7 +33,7 @@ bench: $(BENCHMARKS:%=benchmarks/%.exe)
 
 %.sanitized: %.exe
 	@for tool in $(TOOLS); do \
-	  CHECK_SHORT_LOOPS=1 compute-sanitizer --tool $$tool --error-exitcode 1 $< >$*.$$tool 2>&1 || \
+	  CHECK_SHORT_LOOPS=1 compute-sanitizer --tool $$tool --error-exitcode 1 --require-cuda-init no $< >$*.$$tool 2>&1 || \
 	    { head -20 $*.$$tool; exit 1; }; \
 	done
 

@@ -60,11 +60,19 @@ constexpr Block fitBlock(long long Threads, long long TripsX, long long TripsY,
   return Block(Cover(TripsX, Threads / Y / Z), Y, Z);
 }
 
+/// Host memory in which a kernel leaves a scalar. Each word has 32 bits of it and a mark, so the
+/// host can see it arrive without a fence, and sooner than it could learn of the kernel's end.
+struct Mailbox {
+  static constexpr unsigned long long Mark = 1ULL << 32;
+
+  volatile unsigned long long Words[2];
+};
+
 /// Where a kernel puts the result of a reduction, and its working space.
 template <typename T> struct Reduction {
-  T *Target;
-  /// The variable's value before the kernel is in the target, or else in Initial.
-  bool TargetIsSet;
+  /// The variable's copy on the device. If it is null, the result goes from Initial to ForHost.
+  T *OnDevice;
+  Mailbox *ForHost;
   T Initial;
   T *BlockTotals;
   unsigned *FinishedBlocks;

@@ -118,6 +118,14 @@ __device__ inline bool isLastToFinish(unsigned *Finished, unsigned Blocks) {
   return Before == Blocks - 1;
 }
 
+template <typename T> __device__ void post(T Value, Mailbox &Box) {
+  unsigned Halves[2] = {};
+  static_assert(sizeof Value <= sizeof Halves);
+  memcpy(Halves, &Value, sizeof Value);
+  Box.Words[0] = Mailbox::Mark | Halves[0];
+  Box.Words[1] = Mailbox::Mark | Halves[1];
+}
+
 } // namespace detail
 
 /// Returns the total of the worker's lanes to each of them.
@@ -148,11 +156,16 @@ __device__ __forceinline__ void reduceGrid(T Value, Reduction<T> Into) {
   __syncthreads();
   if (IsLast) {
     Value = Op<T>::Identity;
+#ifdef __CUDACC__
+#pragma unroll 8
+#endif
     for (unsigned Block = Thread; Block < Blocks; Block += threadsInBlock())
       Value = Op<T>::combine(Value, Into.BlockTotals[Block]);
     Value = detail::reduceToFirstThread<Op<T>>(Value);
-    if (Thread == 0)
-      *Into.Target = Op<T>::combine(Into.TargetIsSet ? *Into.Target : Into.Initial, Value);
+    if (Thread == 0 && Into.OnDevice)
+      *Into.OnDevice = Op<T>::combine(*Into.OnDevice, Value);
+    else if (Thread == 0)
+      detail::post(Op<T>::combine(Into.Initial, Value), *Into.ForHost);
   }
   __syncthreads();
 }

@@ -55,7 +55,7 @@ public:
 
   template <typename T> Reduction<T> reduction(T &Scalar, const Grid &Blocks) {
     const ReductionSpace Space = reductionSpace(whole(Scalar), Blocks.size());
-    return {static_cast<T *>(Space.Target), Space.TargetIsSet, Scalar,
+    return {static_cast<T *>(Space.OnDevice), Space.ForHost, Scalar,
             static_cast<T *>(Space.BlockTotals), Space.FinishedBlocks};
   }
 
@@ -91,10 +91,13 @@ public:
     launchCall(Call, Blocks, Threads);
   }
 
+  /// Waits until the kernels have ended, and what they printed is out.
+  void wait();
+
 private:
   struct ReductionSpace {
-    void *Target;
-    bool TargetIsSet;
+    void *OnDevice;
+    Mailbox *ForHost;
     void *BlockTotals;
     unsigned *FinishedBlocks;
   };

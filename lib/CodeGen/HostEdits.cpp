@@ -208,7 +208,8 @@ private:
       Range.Begin = Comment.Begin;
     }
     const bool HasGap = Text.original({Range.File, 0, Range.Begin}).ends_with("\n\n");
-    Text.edit(Range, Range.Begin, (HasGap ? "" : "\n") + Definitions + resume(Range.File, Range.Begin));
+    Text.edit(Range, Range.Begin,
+              (HasGap ? "" : "\n") + Definitions + resume(Range.File, Range.Begin));
   }
 
   Unit &Source;

@@ -81,7 +81,9 @@ std::string printLaunches(const Region &Code) {
           Kernel.UnaliasedTest->Text + " ? " + Kernel.Name + " : " + Kernel.Name + "_aliased";
     for (const Parameter &Item : Kernel.Parameters)
       Arguments.push_back(Item.Argument->Text);
-    return Code.Handle + ".launch(" + llvm::join(Arguments, ", ") + ");";
+    // What a kernel prints must come before what the host prints next.
+    const std::string Wait = hasEffects(Kernel.Inner) ? "\n" + Code.Handle + ".wait();" : "";
+    return Code.Handle + ".launch(" + llvm::join(Arguments, ", ") + ");" + Wait;
   };
   return print(Code.Aliases) + print(Code.Statements, Options);
 }

@@ -10,7 +10,8 @@ using ir::ExprRef;
 ExprRef ClauseReader::expression(const Operand &Written) const {
   const Expr *Resolved = Written.Resolved;
   ir::Expr Node;
-  Node.Text = Written.IsQuoted ? Source.Text.tokensOf(Resolved->getSourceRange()) : Source.Text.of(Resolved->getSourceRange());
+  Node.Text = Written.IsQuoted ? Source.Text.tokensOf(Resolved->getSourceRange())
+                               : Source.Text.of(Resolved->getSourceRange());
   Node.Strength = isa<BinaryOperator, ConditionalOperator>(Resolved->IgnoreImplicit())
                       ? ir::Expr::Loose
                       : ir::Expr::Primary;

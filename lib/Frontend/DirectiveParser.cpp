@@ -9,9 +9,11 @@ using namespace clang;
 /// The name in \p Names that \p Typed is likely a slip for, as a question, or nothing.
 static std::string suggestion(StringRef Typed, const std::vector<StringRef> &Names) {
   StringRef Best;
-  unsigned Least = Typed.size() / 3 + 2;
+  unsigned Least = Typed.size() / 3 + 1;
   for (const StringRef Name : Names) {
-    if (const unsigned Distance = Typed.edit_distance_insensitive(Name); Distance < Least) {
+    const unsigned Distance = Typed.edit_distance_insensitive(Name);
+    // A letter is more often left out than added.
+    if (Distance < Least || (Distance == Least && Name.size() > Best.size())) {
       Least = Distance;
       Best = Name;
     }

@@ -281,8 +281,7 @@ void ExprReader::evaluateOther(const Expr &Code, ir::Expr &Into) {
       if (!Use || !isa<VarDecl>(Use->getDecl()))
         return;
       ir::Expr Ignored;
-      if (ir::Access *Item =
-              touch(locateVariable(*Use, Ignored), Code, false, false, Into))
+      if (ir::Access *Item = touch(locateVariable(*Use, Ignored), Code, false, false, Into))
         Item->TakesAddress = Item->What.Var && Item->What.Var->Ty.Kind == ir::Type::Array;
     });
     if (readType(Size->getTypeOfArgument(), *Source.Ast).Size == 0)

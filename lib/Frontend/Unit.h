@@ -51,7 +51,8 @@ struct Unit {
   /// The comment that follows \p Bytes on the same line. It is empty if there is none.
   FileRange commentAfter(const FileRange &Bytes) const {
     const auto Next = Notes.lower_bound({Bytes.File, Bytes.End});
-    const bool IsOnLine = Next != Notes.end() && Next->first.first == Bytes.File &&
+    const bool IsOnLine =
+        Next != Notes.end() && Next->first.first == Bytes.File &&
         Text.original({Bytes.File, Bytes.End, Next->first.second}).trim(" \t").empty();
     return IsOnLine ? Next->second.Bytes : FileRange();
   }

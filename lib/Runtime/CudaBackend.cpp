@@ -4,6 +4,7 @@
 
 #include <cuda_runtime_api.h>
 
+#include <chrono>
 #include <cstdint>
 #include <vector>
 
@@ -115,6 +116,16 @@ public:
   void synchronize() override {
     select();
     checkCuda(cudaStreamSynchronize(nullptr), "the work on the GPU");
+  }
+
+  void await(const Mailbox &Box) override {
+    // A longer kernel gains little from this, and one that has failed never answers.
+    const auto Deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(1);
+    while ((Box.Words[0] & Box.Words[1] & Mailbox::Mark) == 0)
+      if (std::chrono::steady_clock::now() > Deadline) {
+        synchronize();
+        return;
+      }
   }
 
 private:

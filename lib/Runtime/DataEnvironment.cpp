@@ -186,7 +186,7 @@ ReductionScratch DataEnvironment::takeScratch(std::size_t TotalsBytes) {
   ReductionScratch Scratch;
   if (SpareScratch.empty()) {
     const unsigned Zero = 0;
-    Scratch.HostResult = Target->allocateHostVisible(MaxScalarBytes);
+    Scratch.ForHost = static_cast<Mailbox *>(Target->allocateHostVisible(sizeof(Mailbox)));
     Scratch.FinishedBlocks = static_cast<unsigned *>(allocate(sizeof Zero, "a reduction"));
     Target->copy(Scratch.FinishedBlocks, &Zero, {sizeof Zero}, Direction::ToDevice);
   } else {

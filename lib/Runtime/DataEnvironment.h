@@ -14,7 +14,7 @@ enum class Lifetime : unsigned char { Structured, Dynamic };
 
 /// Working memory for one reduction. It is reused, so that a launch allocates nothing.
 struct ReductionScratch {
-  void *HostResult = nullptr;
+  Mailbox *ForHost = nullptr;
   unsigned *FinishedBlocks = nullptr;
   void *BlockTotals = nullptr;
   std::size_t TotalsBytes = 0;

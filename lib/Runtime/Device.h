@@ -50,6 +50,8 @@ public:
   /// May return before the kernel has run.
   virtual void launch(const KernelCall &Call, const Grid &Blocks, const Block &Threads) = 0;
   virtual void synchronize() = 0;
+  /// Returns once a kernel has filled \p Box.
+  virtual void await(const Mailbox &Box) = 0;
 };
 
 struct DeviceCensus {

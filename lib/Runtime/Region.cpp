@@ -155,7 +155,9 @@ bool Region::enter() {
   const State::Access Locked(*Self);
   for (Clause &Item : Self->Clauses) {
     // A bare pointer means the section that an enclosing construct gave it, which may be empty.
-    const Clause *Enclosing = !Item.hasExtent() && State::Innermost ? State::Innermost->clauseFor(addressOf(Item.Data.Base)) : nullptr;
+    const Clause *Enclosing = !Item.hasExtent() && State::Innermost
+                                  ? State::Innermost->clauseFor(addressOf(Item.Data.Base))
+                                  : nullptr;
     if (Enclosing && !Enclosing->Entry && !Self->Data->find(Item))
       Item.Data = Enclosing->Data;
   }
@@ -226,8 +228,7 @@ Region::ReductionSpace Region::reductionSpace(const Section &Scalar, long long B
   void *DeviceCopy = nullptr;
   const ReductionScratch Scratch =
       Self->Scalars.reduction(*Self->Data, hullOf(Scalar), Blocks, DeviceCopy);
-  return {DeviceCopy ? DeviceCopy : Scratch.HostResult, DeviceCopy != nullptr, Scratch.BlockTotals,
-          Scratch.FinishedBlocks};
+  return {DeviceCopy, Scratch.ForHost, Scratch.BlockTotals, Scratch.FinishedBlocks};
 }
 
 bool Region::disjoint(std::initializer_list<Section> Written, std::initializer_list<Section> Read) {
@@ -257,7 +258,7 @@ void Region::noteSerialVersion(int LoopLine) {
 }
 
 Grid Region::fewWaves(const Grid &Wanted, const Block &Threads) {
-  constexpr long long Waves = 2;
+  constexpr long long Waves = 4;
   constexpr long long SmallestBlock = 64;
   const long long Most = Waves * Self->Data->device().properties().ResidentThreads /
                          std::max(Threads.size(), SmallestBlock);
@@ -296,6 +297,11 @@ void Region::checkPointer(const volatile void *Argument) {
   fail("a host pointer was passed to a kernel where a device pointer belongs");
 }
 
+void Region::wait() {
+  Self->HasRunningKernels = true;
+  Self->wait();
+}
+
 void Region::launchCall(const KernelCall &Call, const Grid &Blocks, const Block &Threads) {
   const SiteScope Scope(Self->Where);
   Self->Data->device().launch(Call, Blocks, Threads);
@@ -303,6 +309,9 @@ void Region::launchCall(const KernelCall &Call, const Grid &Blocks, const Block 
   Self->HasRunningKernels = true;
   if (!Self->Scalars.awaitsResults())
     return;
+  // The last block posts a total when all the others have done their work.
+  if (Self->Scalars.receiveTotals(Self->Data->device()))
+    Self->HasRunningKernels = false;
   Self->wait();
   const State::Access Locked(*Self);
   Self->Scalars.collectResults(*Self->Data);

@@ -1,5 +1,6 @@
 #include "Runtime/RegionScalars.h"
 
+#include <algorithm>
 #include <cstring>
 
 namespace acc2cuda::runtime {
@@ -65,7 +66,18 @@ ReductionScratch RegionScalars::reduction(DataEnvironment &Data, Range Scalar, l
                                           void *&DeviceCopy) {
   DeviceCopy = deviceCopy(Data, Scalar);
   Reductions.push_back({DeviceCopy ? Range{} : Scalar, Data.takeScratch(Blocks * Scalar.size())});
+  Mailbox &Box = *Reductions.back().Scratch.ForHost;
+  Box.Words[0] = Box.Words[1] = 0;
   return Reductions.back().Scratch;
+}
+
+bool RegionScalars::receiveTotals(Device &Source) const {
+  const auto StaysOnDevice = [](const PendingReduction &Item) { return Item.Scalar.empty(); };
+  if (!Cells.empty() || std::any_of(Reductions.begin(), Reductions.end(), StaysOnDevice))
+    return false;
+  for (const PendingReduction &Item : Reductions)
+    Source.await(*Item.Scratch.ForHost);
+  return true;
 }
 
 void RegionScalars::collectResults(DataEnvironment &Data) {
@@ -75,8 +87,11 @@ void RegionScalars::collectResults(DataEnvironment &Data) {
     Data.device().release(Item.Memory);
   }
   for (const PendingReduction &Item : Reductions) {
+    const Mailbox &Box = *Item.Scratch.ForHost;
+    const unsigned Halves[] = {static_cast<unsigned>(Box.Words[0]),
+                               static_cast<unsigned>(Box.Words[1])};
     if (!Item.Scalar.empty())
-      storeIfDifferent(Item.Scalar, Item.Scratch.HostResult);
+      storeIfDifferent(Item.Scalar, Halves);
     Data.returnScratch(Item.Scratch);
   }
   Cells.clear();

@@ -27,6 +27,8 @@ public:
   bool awaitsResults() const { return !Cells.empty() || !Reductions.empty(); }
   /// Moves what a finished kernel wrote into the host variables.
   void collectResults(DataEnvironment &Data);
+  /// If the only results are totals for the host, waits for them and returns true.
+  bool receiveTotals(Device &Source) const;
 
 private:
   using Bytes = std::array<char, DataEnvironment::MaxScalarBytes>;

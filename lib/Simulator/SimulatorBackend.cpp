@@ -107,6 +107,8 @@ public:
     runQueue();
   }
 
+  void await(const Mailbox & /*Box*/) override { synchronize(); }
+
 private:
   bool owns(const void *Address, std::size_t Bytes) const {
     char *Start = static_cast<char *>(const_cast<void *>(Address));

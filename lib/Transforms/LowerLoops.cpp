@@ -87,6 +87,8 @@ static Body atPosition(const Loop &Node, const ExprRef &Position, bool IsNarrow,
         makeIf(code("{} >= {}", {name(Header.Index), Header.First}), std::move(Statements))};
     Header.First = constant(0);
   }
+  if (!freeVariables(Statements).contains(Header.Index))
+    return Statements;
   ExprRef Steps = Position;
   if (IsNarrow && !(IsInt && Header.Step->constant() == 1))
     Steps = code("(long long){p}", {Position}, Expr::Factor);
