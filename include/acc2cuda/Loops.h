@@ -8,6 +8,7 @@
 
 namespace acc2cuda {
 
+// NOLINTBEGIN(bugprone-return-const-ref-from-parameter): they match the standard's.
 /// std::min and std::max, for both host and device.
 template <typename T> __host__ __device__ constexpr const T &minimum(const T &A, const T &B) {
   return B < A ? B : A;
@@ -16,6 +17,7 @@ template <typename T> __host__ __device__ constexpr const T &minimum(const T &A,
 template <typename T> __host__ __device__ constexpr const T &maximum(const T &A, const T &B) {
   return A < B ? B : A;
 }
+// NOLINTEND(bugprone-return-const-ref-from-parameter)
 
 __host__ __device__ constexpr long long floorDivide(long long Dividend, long long Divisor) {
   return Dividend / Divisor - (Dividend % Divisor < 0 ? 1 : 0);

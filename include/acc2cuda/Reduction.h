@@ -10,6 +10,11 @@
 
 namespace acc2cuda {
 
+namespace detail {
+// NOLINTNEXTLINE(misc-redundant-expression)
+template <typename T> __device__ bool isNan(T Value) { return Value != Value; }
+} // namespace detail
+
 template <typename T> struct Sum {
   // Adding -0.0 changes no value, not even -0.0.
   static constexpr T Identity = static_cast<T>(-0.0);
@@ -25,13 +30,13 @@ template <typename T> struct Maximum {
   using Limits = std::numeric_limits<T>;
   static constexpr T Identity = Limits::has_infinity ? -Limits::infinity() : Limits::lowest();
   // As in fmax, a number wins over a NaN.
-  __device__ static T combine(T A, T B) { return B > A || A != A ? B : A; }
+  __device__ static T combine(T A, T B) { return B > A || detail::isNan(A) ? B : A; }
 };
 
 template <typename T> struct Minimum {
   using Limits = std::numeric_limits<T>;
   static constexpr T Identity = Limits::has_infinity ? Limits::infinity() : (Limits::max)();
-  __device__ static T combine(T A, T B) { return B < A || A != A ? B : A; }
+  __device__ static T combine(T A, T B) { return B < A || detail::isNan(A) ? B : A; }
 };
 
 template <typename T> struct BitAnd {

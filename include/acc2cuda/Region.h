@@ -91,6 +91,8 @@ public:
     launchCall(Call, Blocks, Threads);
   }
 
+  /// The next launch is the last, and this thread's next region waits for it and stores its totals.
+  void leaveWaitToNextRegion();
   /// Waits until the kernels have ended, and what they printed is out.
   void wait();
 

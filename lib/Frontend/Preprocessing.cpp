@@ -103,8 +103,8 @@ public:
       return;
     FileRange Line = Found.Text.bytesOf(Hash);
     const StringRef Rest = Found.Text.original({Line.File, Line.Begin, ~0U});
-    StringRef After = Rest.drop_front().ltrim();
-    if (!After.consume_front("pragma") || !(After = After.ltrim()).consume_front("once"))
+    StringRef After = Rest.split("pragma").second.ltrim();
+    if (!After.consume_front("once"))
       return;
     Line.End = Line.Begin + (Rest.size() - After.size());
     Found.PragmaOnces.push_back(Line);

@@ -2,6 +2,7 @@
 
 #include "Frontend/Ambient.h"
 #include "Frontend/HostFacts.h"
+#include "Frontend/Updates.h"
 #include "IR/Walk.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -71,8 +72,11 @@ public:
                        HasPrivates && Declares ? ir::Body{ir::makeScope(Inner)} : Inner);
     Code.Ambient = findAmbient(Source, Written);
 
+    const Directive *Next = adjacentRegion(Source, Written);
+    Code.IsFollowedByRegion = Next != nullptr;
     for (const auto &[Declared, Entry] : Names.outers()) {
       describeOuter(*Declared, *Entry.Var, Host);
+      Entry.Var->IsUsedNext = Next && mentions(Next->Carrier, Declared);
       if (Entry.Use.isValid())
         checkOuter(*Declared, Entry, Statements.indices().count(Entry.Var) != 0,
                    Expressions.pointerLoad());

@@ -15,7 +15,8 @@ std::string describe(const Levels &Which) {
   for (const auto &[Word, Item] : {std::pair("gang", Which.Gang), std::pair("worker", Which.Worker),
                                    std::pair("vector", Which.Vector)})
     if (Item.IsOn)
-      Words.push_back(Word + (Item.Size ? "(" + Item.Size->Text + ")" : ""));
+      Words.push_back(Word +
+                      (Item.Size && Item.Size->constant() ? "(" + Item.Size->Text + ")" : ""));
   return llvm::join(Words, " ");
 }
 

@@ -63,6 +63,8 @@ struct Region {
   /// The `finalize` or `if_present` clause.
   bool HasFlag = false;
   bool DefaultsToPresent = false;
+  /// The next thing that the host does is to start another compute region.
+  bool IsFollowedByRegion = false;
   std::vector<DataClause> Clauses;
   std::vector<Reduction> Reductions;
   std::vector<Variable *> FirstPrivates;

@@ -63,6 +63,8 @@ struct Variable {
   bool HasClause = false;
   /// The host may read it after the region.
   bool IsLiveAfter = false;
+  /// The region that directly follows names it.
+  bool IsUsedNext = false;
   /// It may be in the present table when the region starts.
   bool MayBePresent = false;
   /// A C++ reference, so that another name may stand for the same object.

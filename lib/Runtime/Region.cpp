@@ -12,6 +12,8 @@ using namespace runtime;
 struct Region::State {
   /// The regions that this thread is inside, as a list through Outer.
   static thread_local State *Innermost;
+  /// The region that has just ended, if it left its wait to the next.
+  static thread_local State *Unfinished;
 
   Site Where;
   /// Null when the region runs on the host.
@@ -19,6 +21,8 @@ struct Region::State {
   State *Outer = nullptr;
   bool IsEntered = false;
   bool HasRunningKernels = false;
+  bool LeavesWait = false;
+  std::unique_ptr<State> Previous;
   std::vector<Clause> Clauses;
   /// Firstprivate data, which the present table does not know.
   std::vector<std::pair<Address, Mapping>> PrivateCopies;
@@ -45,11 +49,24 @@ struct Region::State {
     HasRunningKernels = false;
   }
 
+  /// Moves the results of the last launch into the host's variables.
+  void collect() {
+    const SiteScope Scope(Where);
+    if (!Scalars.awaitsResults())
+      return;
+    // The last block posts a total when all the others have done their work.
+    HasRunningKernels = !Scalars.receiveTotals(Data->device());
+    wait();
+    const Access Locked(*this);
+    Scalars.collectResults(*Data);
+  }
+
   const Clause *clauseFor(Address Pointer) const;
   Mapping *targetOf(Address Pointer);
 };
 
 thread_local Region::State *Region::State::Innermost = nullptr;
+thread_local Region::State *Region::State::Unfinished = nullptr;
 
 /// The nearest clause that names this pointer.
 const Clause *Region::State::clauseFor(Address Pointer) const {
@@ -81,11 +98,16 @@ Region::Region(const char *File, int Line) : Self(new State) {
   Self->Where = {File, Line};
   const SiteScope Scope(Self->Where);
   Self->Data = currentEnvironment();
+  Self->Previous.reset(std::exchange(State::Unfinished, nullptr));
+  Self->HasRunningKernels = Self->Previous != nullptr;
 }
 
 Region::~Region() {
+  if (Self->Previous)
+    std::exchange(Self->Previous, nullptr)->collect();
   if (Self->IsEntered) {
-    Self->wait();
+    if (!Self->LeavesWait)
+      Self->wait();
     const State::Access Locked(*Self);
     Self->Scalars.endLoans(*Self->Data);
     Self->Data->exitStructured(Self->Clauses);
@@ -93,7 +115,10 @@ Region::~Region() {
       Self->Data->device().release(pointerTo(Copy.DeviceBegin));
     State::Innermost = Self->Outer;
   }
-  delete Self;
+  if (Self->LeavesWait)
+    State::Unfinished = Self;
+  else
+    delete Self;
 }
 
 Region &Region::copy(const char *Name, const Section &Data) {
@@ -297,6 +322,8 @@ void Region::checkPointer(const volatile void *Argument) {
   fail("a host pointer was passed to a kernel where a device pointer belongs");
 }
 
+void Region::leaveWaitToNextRegion() { Self->LeavesWait = true; }
+
 void Region::wait() {
   Self->HasRunningKernels = true;
   Self->wait();
@@ -307,14 +334,8 @@ void Region::launchCall(const KernelCall &Call, const Grid &Blocks, const Block 
   Self->Data->device().launch(Call, Blocks, Threads);
   Self->Translated.clear();
   Self->HasRunningKernels = true;
-  if (!Self->Scalars.awaitsResults())
-    return;
-  // The last block posts a total when all the others have done their work.
-  if (Self->Scalars.receiveTotals(Self->Data->device()))
-    Self->HasRunningKernels = false;
-  Self->wait();
-  const State::Access Locked(*Self);
-  Self->Scalars.collectResults(*Self->Data);
+  if (!Self->LeavesWait)
+    Self->collect();
 }
 
 } // namespace acc2cuda

@@ -6,6 +6,7 @@
 // becomes
 //   if (test) launch { [gang vector] for (i...) [gang vector] for (j...) ... } else launch { ... }
 #include "Analysis/Extents.h"
+#include "Analysis/Nests.h"
 #include "Transforms/LevelPolicy.h"
 #include "Transforms/Passes.h"
 
@@ -167,10 +168,15 @@ private:
 
 } // namespace
 
+/// No barrier separates the iterations of a loop in a chain, even if it has no level of its own.
+static bool isTakenOnTrust(const Loop &Node) {
+  return analysis::startsPartitionedChain(Node) && !Node.Needs.empty();
+}
+
 static std::vector<ExprRef> testsOf(const Region &Code, const Launch &Kernel) {
   std::vector<ExprRef> Tests;
   for (const Loop *Node : collect<Loop>(Kernel.Inner)) {
-    if (!Node->isPartitioned())
+    if (!isTakenOnTrust(*Node))
       continue;
     std::vector<ExprRef> Needed;
     Needed.reserve(Node->Needs.Conditions.size() + 1);
@@ -210,9 +216,7 @@ void chooseLevels(Region &Code, Diagnostics & /*Report*/) {
     Kernel->Proven = testsOf(Code, *Kernel);
     if (Kernel->Proven.empty())
       return {Node};
-    const Loop *Tested = outermostLoops(Kernel->Inner, [](const Loop &Candidate) {
-                           return Candidate.isPartitioned() && !Candidate.Needs.empty();
-                         }).front();
+    const Loop *Tested = outermostLoops(Kernel->Inner, isTakenOnTrust).front();
     return {makeIf(join(" && ", Kernel->Proven), {Node},
                    untestedVersion(Code, Original, Tested->Where))};
   });

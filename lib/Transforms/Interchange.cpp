@@ -38,8 +38,8 @@ void interchange(Region &Code, Diagnostics &Report) {
       };
       std::size_t Best = Loops.size() - 1;
       for (std::size_t Depth = Best;
-           Depth-- > 0 && areInterchangeable(Loops[Depth]->Given, Innermost.Given);)
-        Best = Cost(Depth) < Cost(Best) ? Depth : Best;
+           Depth > 0 && areInterchangeable(Loops[Depth - 1]->Given, Innermost.Given); --Depth)
+        Best = Cost(Depth - 1) < Cost(Best) ? Depth - 1 : Best;
       if (Best + 1 < Loops.size() && !Kernel->IsFallback)
         Report.remark(Loops[Best]->Where,
                       "loop is moved innermost, since it walks memory in order");

@@ -27,6 +27,7 @@ PassFunction alignWarps;
 PassFunction sizeLaunches;
 PassFunction explain;
 PassFunction placeStorage;
+PassFunction skipWaits;
 PassFunction lowerReductions;
 PassFunction predicate;
 PassFunction restrictPointers;

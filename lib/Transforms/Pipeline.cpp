@@ -25,6 +25,7 @@ llvm::ArrayRef<Pass> passes() {
       {"size-launches", sizeLaunches, Required, "compute each grid and block on the host"},
       {"explain", explain, Required, "report each loop's schedule, and likely races"},
       {"place-storage", placeStorage, Required, "put shared variables where all threads see them"},
+      {"skip-waits", skipWaits, Optional, "start a region without waiting for the one before it"},
       {"lower-reductions", lowerReductions, Required, "add partial results and combine them"},
       {"predicate", predicate, Required, "let one thread run a team's stores, and add barriers"},
       {"restrict", restrictPointers, Optional, "tell nvcc which pointers do not overlap"},

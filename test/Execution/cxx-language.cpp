@@ -62,7 +62,7 @@ static void references(int n, double *a, double *b, double *c) {
   }
 }
 
-static void sumInto(double &total, const double (&values)[4], bool offload) {
+static void sumInto(double &total, const double (&values)[4], [[maybe_unused]] bool offload) {
 #pragma acc parallel loop reduction(+ : total) if (offload)
   for (int i = 0; i < 4; i++)
     total += values[i];

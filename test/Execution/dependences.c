@@ -83,6 +83,24 @@ static void pitchKnownAtRunTime(int n, double *a, double *b, double *c) {
   addRows(n / 2, c + 5000, -n);
 }
 
+// The middle loop gets no threads, and is independent only for some distances.
+static void addAhead(int n, double *values, int distance) {
+#pragma acc kernels
+  for (int i = 0; i < 2; i++)
+    for (int j = n; j > 0; j--)
+#pragma acc loop vector
+      for (int k = 0; k < n; k++) {
+        values[(i * 70 + j) * 70 + k] = j;
+        values[(i * 70 + j) * 70 + k + distance] = k;
+      }
+}
+
+static void testedLoopWithoutALevel(int n, double *a, double *b, double *c) {
+  addAhead(n, a, 0);
+  addAhead(n, b, 69);
+  addAhead(n, c, 75);
+}
+
 static void indirectSubscripts(int n, double *a, double *b, double *c) {
   int bin[70];
   for (int i = 0; i < n; i++)
@@ -238,6 +256,7 @@ int main(void) {
   COMPARE(overlappingPointers);
   COMPARE(distanceKnownAtRunTime);
   COMPARE(pitchKnownAtRunTime);
+  COMPARE(testedLoopWithoutALevel);
   COMPARE(indirectSubscripts);
   COMPARE(carriedScalars);
   COMPARE(valuesThatOutliveTheLoop);

@@ -222,6 +222,26 @@ static void intoAPresentScalar(int n, double *a, double *b, double *c) {
   b[0] = total;
 }
 
+static void inAdjacentRegions(int n, double *a, double *b, double *c) {
+  double first = 1, second = 2, third = 3;
+#pragma acc data copy(a[0 : n], b[0 : n])
+  {
+#pragma acc parallel loop reduction(+ : first)
+    for (int i = 0; i < n; i++)
+      first += a[i];
+#pragma acc parallel loop reduction(+ : second)
+    for (int i = 0; i < n; i++)
+      second += b[i];
+#pragma acc parallel loop reduction(+ : third)
+    for (int i = 0; i < n; i++)
+      third += a[i] = first;
+#pragma acc parallel loop
+    for (int i = 0; i < n; i++)
+      b[i] = second + third;
+  }
+  c[0] = first + 2 * second + 3 * third;
+}
+
 static void sameBitsOnEveryRun(void) {
   float first = 0;
   for (int round = 0; round < 3; round++) {
@@ -246,6 +266,7 @@ int main(void) {
   COMPARE(inAFormThatOnlyTheClauseExplains);
   COMPARE(onTheRegion);
   COMPARE(intoAPresentScalar);
+  COMPARE(inAdjacentRegions);
   sameBitsOnEveryRun();
   return finish();
 }

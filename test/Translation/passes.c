@@ -2,7 +2,7 @@
 // RUN: acc2cuda %s -o - | grep -v '^//' | FileCheck %s --check-prefix=ON
 // RUN: acc2cuda %s -O0 -o - | grep -v '^//' > %t.cu
 // RUN: FileCheck %s --check-prefix=OFF --implicit-check-not=unrolled < %t.cu
-// RUN: acc2cuda %s -o - --disable-pass=coarsen,restrict,narrow-counters --disable-pass=interchange,align-warps,sink-scalars | grep -v '^//' | diff - %t.cu
+// RUN: acc2cuda %s -o - --disable-pass=coarsen,restrict,narrow-counters --disable-pass=interchange,align-warps,skip-waits,sink-scalars | grep -v '^//' | diff - %t.cu
 // RUN: acc2cuda %s -o /dev/null --print-after=choose-levels 2>&1 | FileCheck %s --check-prefix=IR
 // RUN: acc2cuda --list-passes | FileCheck %s --check-prefix=LIST
 
@@ -50,4 +50,17 @@ void rows(int n, float *a) {
     for (int j = 0; j < n; j++)
       a[row + j] = 0;
   }
+}
+
+// ON-LABEL: void adjacent(
+// ON: region.leaveWaitToNextRegion();
+// ON-NOT: leaveWait
+// OFF-NOT: leaveWait
+void adjacent(int n, float *a) {
+#pragma acc parallel loop
+  for (int i = 0; i < n; i++)
+    a[i] += 1;
+#pragma acc parallel loop
+  for (int i = 0; i < n; i++)
+    a[i] *= 2;
 }

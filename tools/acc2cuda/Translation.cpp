@@ -158,7 +158,8 @@ llvm::Error translate(CommandLine Given) {
   Given.Writing.Prefix = driver::installPrefix();
   // Clang's warnings about the host code are left to the compiler that builds it.
   std::vector<std::string> Command{ACC2CUDA_CLANG,
-                                   "-resource-dir=" ACC2CUDA_CLANG_FILES,
+                                   "-resource-dir",
+                                   ACC2CUDA_CLANG_FILES,
                                    "-fsyntax-only",
                                    "-Wno-everything",
                                    "-isystem",
