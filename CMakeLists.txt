@@ -24,8 +24,6 @@ find_package(CUDAToolkit REQUIRED)
 add_subdirectory(lib/Runtime)
 if(ACC2CUDA_TRANSLATOR)
   find_package(Clang 22.1 REQUIRED CONFIG)
-  # Static, so that simulated programs need no library path.
-  set(Boost_USE_STATIC_LIBS ON)
   find_package(Boost CONFIG REQUIRED COMPONENTS context)
   add_subdirectory(lib/Simulator)
   add_subdirectory(lib)

@@ -63,6 +63,16 @@ void acc_memcpy_to_device(void *data_dev_dest, const void *data_host_src, size_t
 void acc_memcpy_from_device(void *data_host_dest, const void *data_dev_src, size_t bytes);
 void acc_memcpy_device(void *data_dev_dest, const void *data_dev_src, size_t bytes);
 
+/* OpenARC's extensions: memory that host and device share. */
+void *acc_create_unified(const void *data_arg, size_t bytes);
+void *acc_pcreate_unified(const void *data_arg, size_t bytes);
+void *acc_present_or_create_unified(const void *data_arg, size_t bytes);
+void *acc_copyin_unified(const void *data_arg, size_t bytes);
+void *acc_pcopyin_unified(const void *data_arg, size_t bytes);
+void *acc_present_or_copyin_unified(const void *data_arg, size_t bytes);
+void acc_delete_unified(void *data_arg, size_t bytes);
+void acc_copyout_unified(void *data_arg, size_t bytes);
+
 #ifdef __cplusplus
 }
 #endif

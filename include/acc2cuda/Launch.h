@@ -42,6 +42,12 @@ constexpr long long blocksFor(long long Trips, long long PerBlock) {
   return PerBlock < 1 ? 1 : Trips / PerBlock + (Trips % PerBlock != 0 ? 1 : 0);
 }
 
+/// A grid of up to 2^31 rows, which continue from y into z.
+constexpr Grid foldedGrid(long long X, long long Rows) {
+  const long long Layers = blocksFor(Rows, 0xffff);
+  return Grid(X, blocksFor(Rows, Layers), Layers);
+}
+
 /// Shares \p Threads among two or three loops, innermost first, so that a short loop idles few
 /// of them. Each size is a power of two.
 constexpr Block fitBlock(long long Threads, long long TripsX, long long TripsY,

@@ -4,6 +4,7 @@
 
 #include "acc2cuda/Launch.h"
 #include "acc2cuda/Section.h"
+#include "acc2cuda/Storage.h"
 
 #include <initializer_list>
 #include <type_traits>
@@ -73,6 +74,20 @@ public:
   /// Cuts a block of run-time size to what CUDA allows, and says so once.
   Block allowed(const Block &Wanted);
 
+  /// Checks that a loop with a barrier has a thread for each iteration.
+  void requireThreads(long long Trips, long long Threads, int LoopLine);
+
+  /// Asks for more shared memory than the next kernel could declare.
+  void useSharedMemory(std::size_t Bytes);
+  /// Global memory for the private data of the next kernel.
+  template <typename T> T *scratch(const char *Name, long long Count) {
+    return static_cast<T *>(scratchBytes(Name, Count * sizeof(T)));
+  }
+  /// The device memory that holds the data to which \p Host refers.
+  Bounds bounds(const volatile void *Host);
+  /// Fills a `__constant__` variable of the next kernel from the device's copy of \p Data.
+  void copyToConstant(const void *Symbol, const char *Name, const Section &Data);
+
   template <typename... Parameters>
   void launch(void (*Kernel)(Parameters...), const Grid &Blocks, const Block &Threads,
               std::common_type_t<Parameters>... Arguments) {
@@ -119,12 +134,18 @@ private:
   void *deviceAddress(const char *Name, const volatile void *Host);
   void *sharedCell(const Section &Scalar);
   ReductionSpace reductionSpace(const Section &Scalar, long long Blocks);
+  void *scratchBytes(const char *Name, std::size_t Bytes);
   void checkPointer(const volatile void *Argument);
   void launchCall(const KernelCall &Call, const Grid &Blocks, const Block &Threads);
+
+  friend void waitForRegions();
 
   struct State;
   State *Self;
 };
+
+/// Waits for this thread's last region, if that has left its wait to the next.
+void waitForRegions();
 
 } // namespace acc2cuda
 

@@ -11,6 +11,7 @@
 #define __global__
 #define __device__
 #define __host__
+#define __constant__
 #define __forceinline__ inline
 #define __launch_bounds__(...)
 // Blocks run one after another, so they can use the same storage.
@@ -26,6 +27,8 @@ void syncBlock(const char *File, int Line);
 /// Waits for the lanes in \p Mask and returns the word that \p SourceLane offered.
 unsigned exchange(unsigned Mask, unsigned Word, unsigned SourceLane);
 unsigned currentLane();
+/// As much shared memory as a launch can ask for.
+unsigned char *sharedMemory();
 
 } // namespace acc2cuda::simulator
 

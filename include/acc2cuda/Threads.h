@@ -4,6 +4,12 @@
 
 #include "acc2cuda/Cuda.h"
 
+// <assert.h> leaves this out under NDEBUG.
+#ifndef __CUDACC__
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-redundant-declaration)
+extern "C" void __assert_fail(const char *, const char *, unsigned, const char *) noexcept;
+#endif
+
 namespace acc2cuda {
 
 constexpr unsigned WarpLanes = 32;
@@ -13,6 +19,21 @@ __device__ inline unsigned threadInBlock() {
 }
 
 __device__ inline unsigned threadsInBlock() { return blockDim.x * blockDim.y * blockDim.z; }
+
+/// The block's row in a folded grid.
+__device__ inline unsigned blockRow() { return blockIdx.z * gridDim.y + blockIdx.y; }
+
+__device__ inline unsigned long long blockInGrid() {
+  return 1ULL * blockRow() * gridDim.x + blockIdx.x;
+}
+
+/// Stops the program if a loop with a barrier has more iterations than threads.
+__device__ inline void requireThreads(long long Trips, unsigned Threads, const char *File,
+                                      unsigned Line) {
+  if (Trips > Threads && threadIdx.x == 0)
+    __assert_fail("error: a loop with a barrier has more iterations than threads", File, Line,
+                  "kernel");
+}
 
 namespace detail {
 

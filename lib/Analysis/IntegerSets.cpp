@@ -8,6 +8,8 @@
 #include <isl/ast.h>
 #include <isl/ast_build.h>
 #include <isl/id.h>
+#include <isl/ilp.h>
+#include <isl/map.h>
 #include <isl/options.h>
 #include <isl/set.h>
 #include <isl/val.h>
@@ -52,6 +54,19 @@ IntegerSet IntegerSet::operator-(const IntegerSet &Other) const {
 
 IntegerSet domainOf(const IntegerSet &Values) {
   return IntegerSet(isl_set_coalesce(isl_set_params(Values.copy())));
+}
+
+IntegerSet restrictedTo(const IntegerSet &Values, const IntegerSet &Parameters) {
+  return IntegerSet(isl_set_intersect_params(Values.copy(), Parameters.copy()));
+}
+
+std::optional<std::int64_t> widthOf(const IntegerSet &Values) {
+  isl_set *Distances = isl_map_deltas(isl_map_from_domain_and_range(Values.copy(), Values.copy()));
+  const auto Most =
+      owned<isl_val_free>(isl_set_dim_max_val(isl_set_project_out_all_params(Distances), 0));
+  if (isl_val_is_int(Most.get()) != isl_bool_true)
+    return std::nullopt;
+  return isl_val_get_num_si(Most.get());
 }
 
 Formulas::Formulas(const Summary &Facts, std::function<bool(const Symbol &)> IsShared)

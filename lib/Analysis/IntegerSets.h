@@ -73,6 +73,10 @@ private:
 /// The parameters for which \p Values is not empty.
 IntegerSet domainOf(const IntegerSet &Values);
 
+IntegerSet restrictedTo(const IntegerSet &Values, const IntegerSet &Parameters);
+/// The greatest distance between two of \p Values, for any parameters, if there is one.
+std::optional<std::int64_t> widthOf(const IntegerSet &Values);
+
 } // namespace acc2cuda::analysis
 
 #endif

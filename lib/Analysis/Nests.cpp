@@ -62,9 +62,33 @@ Team teamInside(Loop &Chain, Team Outside) {
   return Chain.Map.LeavesLanes ? Team::Worker : Team::Thread;
 }
 
+bool needsWholeTeam(const Body &Statements) {
+  return hasPartitionedLoop(Statements) || hasBarrier(Statements) || exitsOf(Statements).any();
+}
+
 ExprRef isLeader(Team Among) {
   return code(Among == Team::Gang ? "acc2cuda::threadInBlock() == 0" : "threadIdx.x == 0", {},
               Expr::Loose);
+}
+
+ExprRef threadsOn(Axis Which) {
+  static constexpr const char *Sizes[] = {"blockDim.x", "blockDim.y", "blockDim.z",
+                                          "acc2cuda::threadsInBlock()"};
+  return Which == Axis::None ? constant(1) : code(Sizes[static_cast<int>(Which)]);
+}
+
+ExprRef threadsOnHost(const Launch &Kernel, Axis Which) {
+  static constexpr const char *Members[] = {"{}.x", "{}.y", "{}.z", "{}.size()"};
+  if (Which == Axis::None)
+    return constant(1);
+  if (Kernel.ThreadsToFit != 0 || llvm::any_of(Kernel.BlockSizes, [](const ExprRef &Size) {
+        return Size && !Size->constant();
+      }))
+    return code(Members[static_cast<int>(Which)], {Kernel.Block});
+  if (Which == Axis::All)
+    return constant(Kernel.MostThreads);
+  const ExprRef &Size = Kernel.BlockSizes[static_cast<int>(Which)];
+  return Size ? Size : constant(1);
 }
 
 std::vector<Reduction> gridReductions(const Launch &Kernel) {

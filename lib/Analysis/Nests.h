@@ -23,8 +23,14 @@ bool hasThreads(ir::Loop &Chain);
 ir::Team teamOf(const ir::Launch &Kernel);
 /// The threads that run one iteration of the chain that \p Chain starts.
 ir::Team teamInside(ir::Loop &Chain, ir::Team Outside);
+/// Whether all threads of a team must enter the statements, and not only its first.
+bool needsWholeTeam(const ir::Body &Statements);
 /// True in the first thread of the team.
 ir::ExprRef isLeader(ir::Team Among);
+/// The size of an axis of the block, in device code.
+ir::ExprRef threadsOn(ir::Axis Which);
+/// The same in host code, once the launch has its block.
+ir::ExprRef threadsOnHost(const ir::Launch &Kernel, ir::Axis Which);
 
 /// The reductions whose result goes back to the host.
 std::vector<ir::Reduction> gridReductions(const ir::Launch &Kernel);

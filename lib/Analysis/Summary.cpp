@@ -87,6 +87,7 @@ private:
     for (const ExprRef &Guard : Item.Guards)
       Guarded.assume(Known.test(Guard, true));
     New.Where = Item.Where;
+    New.Written = Item.What;
     New.Reads = Item.Reads;
     New.Writes = Item.Writes;
     New.Loops = Known.Loops;

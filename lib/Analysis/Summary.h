@@ -51,6 +51,8 @@ struct Element {
 
 struct Reference : Element {
   ir::Location Where;
+  /// As the program wrote it.
+  ir::Place Written;
   bool Reads = false, Writes = false;
   /// The loops round it, outermost first.
   std::vector<const ir::Stmt *> Loops;

@@ -2,9 +2,11 @@
 
 #include "CodeGen/Kernels.h"
 #include "CodeGen/Layout.h"
+#include "IR/Printer.h"
 
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclCXX.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace acc2cuda::codegen {
 
@@ -53,18 +55,27 @@ public:
 
   void run() {
     llvm::MapVector<const clang::FunctionDecl *, std::string> Kernels;
+    llvm::SetVector<const clang::Stmt *> LoopsThatWait;
+    for (const Annotation &Item : Source.Annotations)
+      Text.edit(Item.Bytes, Item.Bytes.End,
+                "// " + Item.Text + (Item.Where.isMacroID() ? "\n" : "") +
+                    resume(Item.Bytes.File, Item.Bytes.End));
     for (const Directive &Written : Source.Directives) {
       const auto Found = Regions.Regions.find(&Written);
       if (Found == Regions.Regions.end() || (Settings.IsHostOnly && !Written.is(Compute))) {
         replace(Written, "", privateCopies(Written), "");
       } else if (Written.is(Compute)) {
         editCompute(Written, Found->second);
+        if (Found->second.WaitsAfterLoop && !Settings.IsHostOnly)
+          LoopsThatWait.insert(Regions.QuietLoops.at(&Written));
         if (!Settings.IsHostOnly)
           Kernels[Written.Function] += printKernels(Found->second, Settings.HasLineDirectives);
       } else {
         editData(Written, Found->second);
       }
     }
+    for (const clang::Stmt *Loop : LoopsThatWait)
+      waitAfter(*Loop);
     for (const auto &[Function, Definitions] : Kernels)
       insertBefore(*Function, Definitions);
   }
@@ -111,7 +122,7 @@ private:
   /// Puts \p Head in place of the directive. If there is a \p Prologue or an \p Opening, they and
   /// the directive's statement go into braces.
   void replace(const Directive &Written, const std::string &Head, const std::string &Prologue,
-               const std::string &Opening) {
+               const std::string &Opening, bool DropsStatement = false) {
     const FileID File = Written.Bytes.File;
     const std::string Indent = indentOf(Written);
     const StringRef Leading = lineBefore(File, Written.Bytes.Begin);
@@ -136,7 +147,7 @@ private:
     Range.Begin -= StartsLine ? Leading.size() : 0;
     if (Braces)
       Range.End = endOf(Written);
-    Text.edit(Range, Written.Bytes.End, Before,
+    Text.edit(Range, DropsStatement ? Range.End : Written.Bytes.End, Before,
               Braces ? "\n" + Margin + "}" + resume(File, Range.End) : "");
   }
 
@@ -157,7 +168,7 @@ private:
   }
 
   void editCompute(const Directive &Written, ir::Region &Code) {
-    std::string Prologue = privateCopies(Written);
+    std::string Prologue = Code.HostVersion.empty() ? privateCopies(Written) : "";
     for (const ir::Variable *Var : Code.HostPrivates) {
       const std::string Original = Code.freshName(Var->Name + "_outside");
       Prologue += "auto &" + Original + " = " + Var->Name + ";\n" + Var->Ty.declare(Var->Name) +
@@ -165,15 +176,21 @@ private:
                                                          ", sizeof " + Var->Name + ");\n"
                                                    : " = " + Original + ";\n");
     }
+    const bool IsRewritten = !Code.HostVersion.empty();
+    if (IsRewritten)
+      Prologue += "// Each loop with barriers is cut into phases.\n{\n" +
+                  ir::print(Code.HostVersion) + "}\n";
     if (Settings.IsHostOnly) {
-      replace(Written, "", Prologue, "");
+      replace(Written, "", Prologue, "", IsRewritten);
       return;
     }
     const std::string Test = Code.Condition ? Code.Condition->operand() + " && " : "";
     replace(Written, "", Prologue,
             "if (acc2cuda::Region " + Code.Handle + origin(Code) + "; " + Test + Code.Handle +
-                actions(Code) + ") {\n" + printLaunches(Code) + "} else ");
-    indentStatement(Written);
+                actions(Code) + ") {\n" + printLaunches(Code) + "} else ",
+            IsRewritten);
+    if (!IsRewritten)
+      indentStatement(Written);
   }
 
   void editData(const Directive &Written, const ir::Region &Code) {
@@ -185,6 +202,16 @@ private:
     else
       replace(Written, guard(Code) + "acc2cuda::Region" + origin(Code) + actions(Code) + ";", "",
               "");
+  }
+
+  void waitAfter(const clang::Stmt &Loop) {
+    FileRange Range = Text.bytesOf(Text.extentOf(Loop));
+    // The loop may end with a construct, which has taken in the comment after it.
+    Range.End = std::max(Range.End, Source.commentAfter(Range).End);
+    const std::string Indent = indentAt(Range.File, Range.Begin).str();
+    Text.edit(Range, Range.Begin, "{\n" + Indent + resume(Range.File, Range.Begin),
+              "\n" + Indent + "acc2cuda::waitForRegions();\n" + Indent + "}" +
+                  resume(Range.File, Range.End));
   }
 
   /// Kernels go above the comments that stand directly before the function.

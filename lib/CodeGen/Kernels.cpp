@@ -50,7 +50,7 @@ static std::string printKernel(const Region &Code, const Launch &Kernel, bool Ha
   Body += MayClash ? "{\n" + Statements + "}\n" : Statements;
 
   const std::string Heading =
-      Code.Comment + "\n" +
+      print(Kernel.Globals) + (Kernel.Globals.empty() ? "" : "\n") + Code.Comment + "\n" +
       (Kernel.IsFallback ? "// For when the test before the launch fails.\n" : "");
   if (!Kernel.UnaliasedTest)
     return Heading + entryPoint(Kernel, "", true, Body);

@@ -178,7 +178,8 @@ private:
     if (Given.Device == Target::Gpu)
       Runtime = {Libraries + "libacc2cuda.a", ACC2CUDA_CUDART, "-ldl", "-lrt"};
     else if (Given.Device == Target::Simulator)
-      Runtime = {Libraries + "libacc2cuda-sim.a", ACC2CUDA_FIBERS};
+      Runtime = {Libraries + "libacc2cuda-sim.a", ACC2CUDA_FIBERS,
+                 "-Wl,-rpath," + path::parent_path(ACC2CUDA_FIBERS).str()};
     return execute(Arguments{"c++"} + Given.CodeGeneration + Objects + Runtime +
                    Arguments{"-pthread", "-o", Given.Output.empty() ? "a.out" : Given.Output});
   }

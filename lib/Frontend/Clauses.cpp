@@ -78,8 +78,10 @@ ExprRef ClauseReader::section(const DataItem &Item, ir::Variable &Var) {
                                                   : "a section of more than 8 dimensions");
       return nullptr;
     }
-    const ExprRef First = Part.First ? integer(*Part.First) : ir::constant(0);
+    ExprRef First = Part.First ? integer(*Part.First) : ir::constant(0);
     ExprRef Count = Part.Count ? integer(*Part.Count) : ir::constant(1);
+    if (!Part.IsSection && Source.Settings.IsOpenArc)
+      Count = std::exchange(First, ir::constant(0));
     if (Part.IsSection && !Part.Count) {
       if (!Ty->Length && (Section || Var.DeclaredLength.empty())) {
         Source.Report.error(Item.where(), "the length of '" + Element +
@@ -104,6 +106,16 @@ ExprRef ClauseReader::section(const DataItem &Item, ir::Variable &Var) {
     Ty = Ty->Element.get();
   }
   return Section;
+}
+
+std::optional<ir::Window> ClauseReader::constantWindow(const DataItem &Item) const {
+  const DataItem::Dimension Part =
+      Item.Dimensions.empty() ? DataItem::Dimension() : Item.Dimensions.front();
+  const ExprRef First = Part.First ? expression(*Part.First) : ir::constant(0);
+  const ExprRef Count = Part.Count ? expression(*Part.Count) : nullptr;
+  if (!Count || !First->constant() || !Count->constant())
+    return std::nullopt;
+  return ir::Window{First->Value, Count->Value};
 }
 
 ir::Variable *ClauseReader::privateCopy(const DataItem &Item) {

@@ -18,6 +18,8 @@ public:
   const clang::VarDecl *variable(const DataItem &Item);
   /// Gives an acc2cuda::Section. Null for a pointer with no section, or after an error.
   ir::ExprRef section(const DataItem &Item, ir::Variable &Var);
+  /// The first dimension of the section, if it is constant.
+  std::optional<ir::Window> constantWindow(const DataItem &Item) const;
   /// An uninitialised variable to hide the one that \p Item names. Null after an error.
   ir::Variable *privateCopy(const DataItem &Item);
   std::vector<ir::Reduction> reductions(const Directive &Written);

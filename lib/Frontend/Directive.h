@@ -20,6 +20,7 @@ enum DirectiveKind : std::uint16_t {
   ExitData = 1 << 6,
   Update = 1 << 7,
   Routine = 1 << 8,
+  BarrierKind = 1 << 9,
   Compute = Parallel | Kernels | Serial,
   /// Those that apply to the next statement.
   Construct = Compute | LoopKind | Data,
@@ -41,6 +42,7 @@ enum class ClauseKind : unsigned char {
   If,
   IfPresent,
   Independent,
+  NoWait,
   NumGangs,
   NumWorkers,
   Present,
@@ -67,6 +69,8 @@ struct ClauseInfo {
   Shape Argument;
   /// The directives that take it.
   unsigned Allowed;
+  /// It is OpenARC's, and not the standard's.
+  bool IsExtension = false;
 };
 
 /// Longer names come before their prefixes.
@@ -79,7 +83,7 @@ struct Operand {
   std::vector<clang::Token> Tokens;
   bool IsVariable = false;
   const clang::Expr *Resolved = nullptr;
-  /// It is inside the string of a `_Pragma`, so no file has its text.
+  /// No file has its text, as inside the string of a `_Pragma`.
   bool IsQuoted = false;
 };
 

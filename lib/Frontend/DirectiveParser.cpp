@@ -29,7 +29,7 @@ public:
       : Rest(Tokens), Result(Result), Report(Report) {}
 
   bool run() {
-    if (!name() || (Result.is(Routine) && !routineName()))
+    if (!name() || (Result.is(Routine) && !routineName()) || (Result.is(BarrierKind) && !fence()))
       return false;
     while (!next().is(tok::eod)) {
       if (next().is(tok::semi) && Rest[1].is(tok::eod)) {
@@ -94,6 +94,17 @@ private:
     return fail("unknown OpenACC directive '" + word() + "'" + suggestion(word(), Names));
   }
 
+  /// A barrier in CUDA orders both kinds of memory.
+  bool fence() {
+    Report.extension(Result.Where, "'barrier'");
+    if (!accept(tok::l_paren))
+      return true;
+    if (word() != "acc_mem_fence_local" && word() != "acc_mem_fence_global")
+      return fail("expected 'acc_mem_fence_local' or 'acc_mem_fence_global'");
+    skip();
+    return expect(tok::r_paren);
+  }
+
   bool routineName() {
     if (!accept(tok::l_paren))
       return true;
@@ -136,6 +147,8 @@ private:
       return false;
     if (New.kind() == ClauseKind::Unsupported)
       return refuse("the '" + word() + "' clause" + (Result.is(Routine) ? " of 'routine'" : ""));
+    if (New.Info->IsExtension)
+      Report.extension(New.Where, "'" + word() + "'");
     const ClauseInfo::Shape Shape = New.Info->Argument;
     if (Shape != ClauseInfo::Variables && Shape != ClauseInfo::Operator && Result.find(New.kind()))
       return fail("'" + word() + "' appears twice on this directive");

@@ -17,6 +17,7 @@ ir::Access *ExprReader::touch(const Located &What, const Expr &Code, bool Reads,
   ir::Access &New = Into.Accesses.emplace_back();
   New.What = *What;
   New.Where = Source.Report.locate(Code.getExprLoc());
+  New.Spelled = Source.Text.sources().getSpellingLoc(Code.getBeginLoc()).getRawEncoding();
   New.Reads = Reads;
   New.Writes = Writes;
   return &New;

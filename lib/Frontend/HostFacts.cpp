@@ -1,8 +1,5 @@
 #include "Frontend/HostFacts.h"
 
-#include "Frontend/Placement.h"
-#include "Frontend/Updates.h"
-
 #include "clang/AST/ExprCXX.h"
 #include "clang/Analysis/Analyses/LiveVariables.h"
 #include "clang/Analysis/AnalysisDeclContext.h"
@@ -10,27 +7,6 @@
 namespace acc2cuda::frontend {
 
 using namespace clang;
-
-const Directive *adjacentRegion(const Unit &Source, const Directive &Construct) {
-  const CompoundStmt::body_const_range Block = Construct.Blocks.back()->body();
-  const auto *Position = llvm::find(Block, Construct.Carrier);
-  const Directive *Next = Block.end() - Position > 1 ? Source.directiveAt(Position[1]) : nullptr;
-  if (!Next || !Next->is(Compute) || Next->find(ClauseKind::If))
-    return nullptr;
-  bool IsPlain = true;
-  forEachNode(Next->Carrier, [&](const Stmt &Node) {
-    const VarDecl *Var = isa<DeclRefExpr>(Node) ? variableIn(cast<Expr>(&Node)) : nullptr;
-    IsPlain &= !Var || !Var->getType()->isReferenceType() ||
-               !Var->getType()->getPointeeType()->isScalarType();
-    if (const Directive *Written = Source.directiveAt(&Node))
-      forEachNode(Written->Carrier->getCond(), [&](const Stmt &Part) {
-        const auto *Unary = dyn_cast<UnaryOperator>(&Part);
-        IsPlain &= !isa<CallExpr, ArraySubscriptExpr, MemberExpr>(Part) &&
-                   (!Unary || Unary->getOpcode() != UO_Deref);
-      });
-  });
-  return IsPlain ? Next : nullptr;
-}
 
 HostFacts::HostFacts(const Unit &Source, const FunctionDecl &Function) : Source(Source) {
   CFG::BuildOptions Options;

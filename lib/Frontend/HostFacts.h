@@ -10,10 +10,6 @@ class AnalysisDeclContext;
 
 namespace acc2cuda::frontend {
 
-/// The compute construct that is the next statement, if it surely runs on the same device and the
-/// host reads nothing but its own scalars to start it. Otherwise null.
-const Directive *adjacentRegion(const Unit &Source, const Directive &Construct);
-
 class HostFacts {
 public:
   HostFacts(const Unit &Source, const clang::FunctionDecl &Function);

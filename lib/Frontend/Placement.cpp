@@ -154,7 +154,9 @@ private:
     const char *Home = unsupportedHome(*Function);
     if (!Item.is(Construct) && !isa<CompoundStmt, SwitchCase, LabelStmt>(Parent))
       Report.error(Item.Where, Name + " is not a statement, so it needs braces here");
-    else if (!IsLoop && Item.enclosing(Compute))
+    else if (Item.is(BarrierKind) && !Item.enclosing(Compute))
+      Report.error(Item.Where, "'barrier' must be inside a compute construct");
+    else if (!IsLoop && !Item.is(BarrierKind) && Item.enclosing(Compute))
       Report.unsupported(Item.Where, Name + " inside a compute region");
     else if (IsLoop && !Item.enclosing(Compute) &&
              Item.Clauses.size() != (Item.find(ClauseKind::Seq) ? 1 : ~0U))

@@ -1,9 +1,8 @@
 #include "Frontend/Preprocessing.h"
 
 #include "Frontend/DirectiveParser.h"
+#include "Frontend/PragmaLines.h"
 
-#include "clang/Lex/Pragma.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
 namespace acc2cuda::frontend {
@@ -11,46 +10,6 @@ namespace acc2cuda::frontend {
 using namespace clang;
 
 namespace {
-
-/// A pragma's tokens after its name, with the end of the line.
-struct PragmaLine {
-  SourceLocation Where;
-  FileRange Bytes;
-  std::string Text;
-  std::vector<Token> Tokens;
-};
-
-class Handler final : public PragmaHandler {
-public:
-  Handler(StringRef Name, const SourceText &Source, std::function<void(const PragmaLine &)> Act)
-      : PragmaHandler(Name), Source(Source), Act(std::move(Act)) {}
-
-  void HandlePragma(Preprocessor &PP, PragmaIntroducer Introducer, Token &Name) override {
-    PragmaLine Line{Name.getLocation(), {}, "", {}};
-    do
-      PP.Lex(Line.Tokens.emplace_back());
-    while (!Line.Tokens.back().is(tok::eod));
-
-    const SourceLocation End = Line.Tokens.back().getLocation();
-    if (Introducer.Kind == PIK_HashPragma) {
-      Line.Bytes = Source.bytesOf(Introducer.Loc);
-      Line.Bytes.End = Source.sources().getFileOffset(End);
-      Line.Text = Source.original(Line.Bytes).str();
-    } else {
-      Line.Bytes = Source.bytesOf(Name.getLocation());
-      const char *Start = Source.sources().getCharacterData(Name.getLocation());
-      Line.Text = "#pragma " + StringRef(Start).take_until([](char C) { return C == '\n'; }).str();
-    }
-    SmallVector<StringRef> Words;
-    llvm::SplitString(Line.Text, Words, " \t\r\n\\");
-    Line.Text = llvm::join(Words, " ");
-    Act(Line);
-  }
-
-private:
-  const SourceText &Source;
-  std::function<void(const PragmaLine &)> Act;
-};
 
 class Recorder final : public PPCallbacks {
 public:
@@ -142,20 +101,45 @@ private:
         Found.Notes[{Line.Bytes.File, Line.Bytes.Begin}] = {Line.Bytes, Line.Text};
       });
     // The preprocessor owns a handler that the parser does not remove.
-    PP.AddPragmaHandler(new Handler("openarc", Found.Text, [this](const PragmaLine &Line) {
-      Found.Report.unsupported(Line.Where, "'#pragma openarc'");
-    }));
+    const auto Add = [&](StringRef Name, std::function<void(const PragmaLine &)> Act) {
+      PP.AddPragmaHandler(new LineHandler(Name, Found.Text, Macros, std::move(Act)));
+    };
+    Add("openarc", [this](const PragmaLine &Line) { annotation(Line); });
+    Add("nvl", [this](const PragmaLine &Line) {
+      Found.Report.error(Line.Where, "'#pragma nvl' is not supported");
+    });
+    Add("aspen", [this](const PragmaLine &Line) {
+      if (!std::exchange(HasSeenAspen, true))
+        Found.Report.warning(Line.Where, "'#pragma aspen' is ignored, here and below");
+    });
   }
 
   /// The parser removes its handlers by name, and so will remove this one.
   void takeOver(StringRef Name, std::function<void(const PragmaLine &)> Act) {
-    Handler *New =
-        Handlers.emplace_back(std::make_unique<Handler>(Name, Found.Text, std::move(Act))).get();
+    LineHandler *New =
+        Handlers
+            .emplace_back(std::make_unique<LineHandler>(Name, Found.Text, Macros, std::move(Act)))
+            .get();
     PP.RemovePragmaHandler(New);
     PP.AddPragmaHandler(New);
   }
 
+  void annotation(const PragmaLine &Line) {
+    Annotation &New = Found.Annotations.emplace_back();
+    New.Where = Line.Where;
+    New.Bytes = Line.Bytes;
+    New.Text = Line.Text;
+    Found.Report.extension(Line.Where,
+                           Line.IsDefinition ? "'#define' in a pragma" : "'#pragma openarc'");
+    if (!Line.IsDefinition)
+      parseAnnotation(Line.Tokens, PP, New, Found.Report);
+  }
+
   void directive(const PragmaLine &Line) {
+    if (Line.IsDefinition) {
+      annotation(Line);
+      return;
+    }
     Directive &New = Found.Directives.emplace_back();
     New.Where = Line.Where;
     New.Bytes = Line.Bytes;
@@ -165,7 +149,7 @@ private:
       return;
     }
     for (Operand &Item : New.Operands)
-      Item.IsQuoted = Line.Where.isMacroID();
+      Item.IsQuoted = Line.IsQuoted;
     if (!New.is(Routine))
       enterCarrier(New);
   }
@@ -245,17 +229,24 @@ private:
   void see(const Token &Seen) {
     if (Seen.isAnnotation() || !Found.Text.isUserCode(Seen.getLocation()))
       return;
-    if (CarrierTokensLeft > 0)
+    if (CarrierTokensLeft > 0) {
       --CarrierTokensLeft;
-    else if (Open)
-      checkNextToken(Seen);
+    } else {
+      if (Open)
+        checkNextToken(Seen);
+      for (auto Item = Found.Annotations.rbegin();
+           Item != Found.Annotations.rend() && Item->Target.isInvalid(); ++Item)
+        Item->Target = Seen.getLocation();
+    }
     BraceDepth += (Seen.is(tok::l_brace) ? 1 : 0) - (Seen.is(tok::r_brace) ? 1 : 0);
     Found.Text.log(Seen);
   }
 
   Preprocessor &PP;
   Unit &Found;
-  std::vector<std::unique_ptr<Handler>> Handlers;
+  std::vector<std::unique_ptr<LineHandler>> Handlers;
+  DirectiveMacros Macros;
+  bool HasSeenAspen = false;
   std::deque<std::vector<Token>> Carriers;
   /// The directive whose next token has not been seen yet.
   const Directive *Open = nullptr;

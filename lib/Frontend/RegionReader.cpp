@@ -2,7 +2,9 @@
 
 #include "Frontend/Ambient.h"
 #include "Frontend/HostFacts.h"
+#include "Frontend/Placement.h"
 #include "Frontend/Updates.h"
+#include "Frontend/Waiting.h"
 #include "IR/Walk.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -74,6 +76,7 @@ public:
 
     const Directive *Next = adjacentRegion(Source, Written);
     Code.IsFollowedByRegion = Next != nullptr;
+    readHints();
     for (const auto &[Declared, Entry] : Names.outers()) {
       describeOuter(*Declared, *Entry.Var, Host);
       Entry.Var->IsUsedNext = Next && mentions(Next->Carrier, Declared);
@@ -92,9 +95,12 @@ private:
         Source.Report.error(Item.where(), "'deviceptr' takes the name of a pointer");
       return;
     }
-    if (Item.Dimensions.size() == 1 && !Item.Dimensions.front().IsSection && !Written.is(Update))
-      Source.Report.warning(Item.where(), "this names one element of '" + Var.Name +
-                                              "'; for the first n, write '" + Var.Name + "[0:n]'");
+    if (Item.Dimensions.size() == 1 && !Item.Dimensions.front().IsSection && !Written.is(Update) &&
+        !Source.Settings.IsOpenArc)
+      Source.Report.warning(Item.where(),
+                            "this names one element of '" + Var.Name + "', and not all up to it",
+                            FixItHint::CreateInsertion(
+                                Item.Dimensions.front().First->Tokens.front().getLocation(), "0:"));
     ir::DataClause New{
         actionOf(Given.kind(), Var.Ty.isReadOnly() && Var.Ty.Kind != ir::Type::Pointer), &Var,
         Clauses.section(Item, Var), Source.Report.locate(Item.where())};
@@ -163,6 +169,8 @@ private:
         Declared, [&](const Directive &Scope, const Clause &Given, const DataItem &Item) {
           const bool IsDropped = Var.Ty.Kind == ir::Type::Pointer && Item.Dimensions.empty() &&
                                  Var.DeclaredLength.empty() && Given.kind() != ClauseKind::Present;
+          if (!IsNamed)
+            Var.MappedPart = Clauses.constantWindow(Item);
           Var.IsDevicePointer |= !IsNamed && Given.kind() == ClauseKind::DevicePointer;
           Var.HasClause |= &Scope == &Written || Var.IsDevicePointer ||
                            (!IsDropped && !Scope.find(ClauseKind::If));
@@ -174,6 +182,29 @@ private:
                         ir::findReduction(Code.Reductions, &Var));
     Var.IsLiveAfter = Host.isLiveAfter(Declared, Written);
     Var.MayBePresent = IsNumber && (IsNamed || Host.mayBePresent(Declared));
+  }
+
+  /// Takes OpenARC's pragmas that are on this construct, in it, or on a `data` construct round it.
+  void readHints() {
+    for (Annotation &Item : Source.Annotations) {
+      const Stmt *Target = nullptr;
+      forEachNode(&Written.statement(), [&](const Stmt &Node) {
+        Target = !Target && Node.getBeginLoc() == Item.Target ? &Node : Target;
+      });
+      bool IsInherited = false;
+      for (const Directive *Scope = &Written; !Target && (Scope = Scope->enclosing(Data));)
+        IsInherited |= Scope->statement().getBeginLoc() == Item.Target;
+      if (!Target && !IsInherited)
+        continue;
+      Item.IsUsed |= !Item.needsLoop();
+      Code.KeepsLoopOrder |= Item.KeepsLoopOrder;
+      for (ir::Hint New : Item.Hints) {
+        New.IsInherited = IsInherited;
+        New.FirstLine = Target ? Source.Report.locate(Target->getBeginLoc()).Line : 0;
+        New.LastLine = Target ? Source.Report.locate(Target->getEndLoc()).Line : ~0U;
+        Code.Hints.push_back(New);
+      }
+    }
   }
 
   std::string defaultWord() const {
@@ -255,8 +286,9 @@ Program readRegions(Unit &Source) {
   std::map<const FunctionDecl *, HostFacts> Hosts;
   std::map<std::pair<std::string, unsigned>, unsigned> RegionsOnLine;
   const auto IsNameTaken = takenNames(Source);
+  const auto ConstantBytes = std::make_shared<std::uint64_t>();
   for (const Directive &Written : Source.Directives) {
-    if (Written.is(Routine) || Written.Info->Kinds == LoopKind)
+    if (Written.is(Routine | BarrierKind) || Written.Info->Kinds == LoopKind)
       continue;
     ir::Region &Code = Result.Regions[&Written];
     Code.Kind = constructOf(Written);
@@ -268,6 +300,7 @@ Program readRegions(Unit &Source) {
       Code.Function += "_" + std::to_string(Earlier + 1);
     Code.Comment = "// " + Written.Text;
     Code.IsNameTaken = IsNameTaken;
+    Code.ConstantBytes = ConstantBytes;
     Code.Handle =
         Code.freshName(Written.is(Data) ? "data" + std::to_string(Code.Where.Line) : "region");
 
@@ -276,10 +309,17 @@ Program readRegions(Unit &Source) {
     if (!Written.is(Compute))
       continue;
     expandLocalMacros(Source, Written);
+    Result.QuietLoops[&Written] = quietLoopRound(Source, Written);
+    Code.IsInQuietLoop = Result.QuietLoops[&Written] != nullptr;
     Reader.readStatements(
         Functions, Hosts.try_emplace(Written.Function, Source, *Written.Function).first->second,
         Result.Privates);
   }
+  for (const Annotation &Item : Source.Annotations)
+    if (!Item.IsUsed && (Item.needsLoop() || !Item.Hints.empty()) && !Source.Report.hasErrors())
+      Source.Report.warning(Item.Where, Twine("this pragma is ignored, since it is not on ") +
+                                            (Item.needsLoop() ? "a counted loop of " : "") +
+                                            "a compute region");
   return Result;
 }
 

@@ -7,9 +7,11 @@
 namespace acc2cuda::frontend {
 
 struct Program {
-  /// For all directives but `loop` and `routine`.
+  /// For all directives but `loop`, `routine` and `barrier`.
   std::map<const Directive *, ir::Region> Regions;
   PrivateCopies Privates;
+  /// The loop, if any, at whose end the host may wait for a compute construct.
+  std::map<const Directive *, const clang::Stmt *> QuietLoops;
 };
 
 Program readRegions(Unit &Source);

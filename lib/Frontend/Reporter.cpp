@@ -12,21 +12,22 @@ ir::Location Reporter::locate(SourceLocation Where) const {
   return {Where.getRawEncoding(), Sources.getPresumedLineNumber(Where)};
 }
 
-void Reporter::report(SourceLocation Where, bool IsError, const std::string &Message) {
+void Reporter::report(SourceLocation Where, bool IsError, const std::string &Message,
+                      const FixItHint &Fix) {
   if (!Reported.emplace(locate(Where).Line, Message).second)
     return;
   DiagnosticsEngine &Engine = Sources.getDiagnostics();
   const DiagnosticsEngine::Level Level =
       IsError ? DiagnosticsEngine::Error : DiagnosticsEngine::Warning;
-  Engine.Report(Where, Engine.getCustomDiagID(Level, "%0")) << Message;
+  Engine.Report(Where, Engine.getCustomDiagID(Level, "%0")) << Message << Fix;
 }
 
 void Reporter::error(SourceLocation Where, const Twine &Message) {
   report(Where, true, Message.str());
 }
 
-void Reporter::warning(SourceLocation Where, const Twine &Message) {
-  report(Where, false, Message.str());
+void Reporter::warning(SourceLocation Where, const Twine &Message, const FixItHint &Fix) {
+  report(Where, false, Message.str(), Fix);
 }
 
 void Reporter::unsupported(SourceLocation Where, const Twine &Feature) {

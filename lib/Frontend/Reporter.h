@@ -19,7 +19,8 @@ public:
   ir::Location locate(clang::SourceLocation Where) const;
 
   void error(clang::SourceLocation Where, const llvm::Twine &Message);
-  void warning(clang::SourceLocation Where, const llvm::Twine &Message);
+  void warning(clang::SourceLocation Where, const llvm::Twine &Message,
+               const clang::FixItHint &Fix = {});
   /// Says that \p Feature is not implemented.
   void unsupported(clang::SourceLocation Where, const llvm::Twine &Feature);
   /// \p Form is outside the standard, and is accepted with a warning.
@@ -38,7 +39,8 @@ public:
   void printRemarks(llvm::raw_ostream &Out) const;
 
 private:
-  void report(clang::SourceLocation Where, bool IsError, const std::string &Message);
+  void report(clang::SourceLocation Where, bool IsError, const std::string &Message,
+              const clang::FixItHint &Fix = {});
 
   clang::SourceManager &Sources;
   bool IsStrict;

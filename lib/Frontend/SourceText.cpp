@@ -150,6 +150,8 @@ namespace {
 /// Text that goes in at one position.
 struct Insertion {
   unsigned At, Resume;
+  /// Where its edit starts.
+  unsigned Begin;
   /// Edits close before others open, and nest by their width and then by their age.
   std::tuple<bool, long long, long long> Order;
   std::string Text;
@@ -160,12 +162,14 @@ public:
   void open(unsigned Begin, unsigned End, unsigned Resume, std::string Text) {
     List.push_back({Begin,
                     Resume,
+                    Begin,
                     {true, Begin == End ? LLONG_MIN : -static_cast<long long>(End), age()},
                     std::move(Text)});
   }
 
   void close(unsigned Begin, unsigned End, std::string Text) {
-    List.push_back({End, End, {false, -static_cast<long long>(Begin), -age()}, std::move(Text)});
+    List.push_back(
+        {End, End, Begin, {false, -static_cast<long long>(Begin), -age()}, std::move(Text)});
   }
 
   /// \p Between gives the unedited text from one position to another.
@@ -176,9 +180,13 @@ public:
     });
     std::string Text;
     unsigned Cursor = Begin;
+    // An edit that starts in replaced text is dropped whole.
+    std::pair<unsigned, unsigned> Skipped;
     for (const Insertion &Item : List) {
-      if (Item.At < Cursor)
+      if (Item.At < Cursor || (Item.Begin > Skipped.first && Item.Begin < Skipped.second))
         continue;
+      if (Item.Resume > Item.At)
+        Skipped = {Item.At, Item.Resume};
       Text += Between(Cursor, Item.At) + Item.Text;
       Cursor = Item.Resume;
     }

@@ -2,6 +2,7 @@
 #include "Frontend/LoopForms.h"
 #include "Frontend/Placement.h"
 #include "Frontend/StmtReader.h"
+#include "Frontend/Updates.h"
 #include "IR/Walk.h"
 
 namespace acc2cuda::frontend {
@@ -101,11 +102,30 @@ ir::Body StmtReader::loopBody(const ForStmt &Node, const Schedule *Plan,
   return Result;
 }
 
+/// As in `gang(n)` on `for (i = 0; i < n; i++)`, which is what a gang loop with no size gets.
+static bool hasGangPerIteration(const Directive &Written, const ir::LoopHeader &Header,
+                                const LoopForm &Form) {
+  const Clause *Gangs = Written.find(ClauseKind::Gang);
+  return Gangs && Gangs->Argument && !Written.find(ClauseKind::Collapse) &&
+         !Written.find(ClauseKind::Worker) && !Written.find(ClauseKind::Vector) &&
+         Header.First->constant() == 0 && Header.Step->constant() == 1 &&
+         Form.Comparison == BO_LT &&
+         areSame(Gangs->Argument->Resolved, Form.Limit, Form.Index->getASTContext());
+}
+
 ir::StmtRef StmtReader::loop(const ForStmt &Node, const Schedule *Plan) {
   const LoopForm Form = matchLoop(Node, *Source.Ast);
   const bool MustCount = Plan && Plan->Mode == Order::Independent;
   auto New = std::make_shared<ir::Loop>();
-  New->UnrollHint = std::exchange(PendingUnrollHint, "");
+  for (Annotation &Item : Source.Annotations) {
+    if (Item.Target != Node.getBeginLoc() || !Item.needsLoop() ||
+        (Form.Problem && Item.UnrollHint.empty()))
+      continue;
+    Item.IsUsed = true;
+    llvm::append_range(New->Permutation, Item.Permutation);
+    PendingUnrollHint = Item.UnrollHint.empty() ? PendingUnrollHint : Item.UnrollHint;
+  }
+  New->UnrollHint = Form.Problem ? "" : std::exchange(PendingUnrollHint, "");
   ir::StmtRef Uncounted;
   if (Form.Problem)
     Uncounted = repeatHead(Node, *Node.getBody());
@@ -142,6 +162,8 @@ ir::StmtRef StmtReader::loop(const ForStmt &Node, const Schedule *Plan) {
     New->HasDirective = true;
     New->Mode = Plan->Mode;
     New->Asked = Plan->Asked;
+    if (hasGangPerIteration(*Plan->Written, New->Header, Form))
+      New->Asked.Gang.Size = nullptr;
     New->Reductions = Plan->Reductions;
     New->JoinsParent = !Plan->IsOutermost;
   }

@@ -58,6 +58,12 @@ ir::Body StmtReader::statement(const Stmt &Node, const Schedule *Plan) {
   if (const Directive *Written = Source.directiveAt(&Node)) {
     const std::string Comments = takeNotes(Written->Bytes.Begin, PendingUnrollHint);
     NotesTaken = std::max(NotesTaken, Written->Bytes.End);
+    if (Written->is(BarrierKind)) {
+      const ir::StmtRef Meeting = ir::makeBarrier(ir::Team::Gang);
+      Meeting->Where = Source.Report.locate(Written->Where);
+      Meeting->Comments = Comments;
+      return {Meeting};
+    }
     ir::Body Result = directedLoop(*Written);
     Result.front()->Comments.insert(0, Comments + "// " + Written->Text + "\n");
     return Result;

@@ -2,6 +2,7 @@
 #ifndef ACC2CUDA_FRONTEND_UNIT_H
 #define ACC2CUDA_FRONTEND_UNIT_H
 
+#include "Frontend/Annotations.h"
 #include "Frontend/Directive.h"
 #include "Frontend/Options.h"
 #include "Frontend/Reporter.h"
@@ -39,6 +40,7 @@ struct Unit {
 
   /// In the order of the text.
   std::deque<Directive> Directives;
+  std::vector<Annotation> Annotations;
   std::vector<Inclusion> Inclusions;
   /// By where they start.
   std::map<std::pair<clang::FileID, unsigned>, Note> Notes;

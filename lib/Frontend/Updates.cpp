@@ -25,6 +25,14 @@ bool mentions(const Stmt *Code, const VarDecl *Var) {
   return Found;
 }
 
+bool areSame(const Expr *First, const Expr *Second, const ASTContext &Ast) {
+  llvm::FoldingSetNodeID One;
+  llvm::FoldingSetNodeID Other;
+  bare(First)->Profile(One, Ast, true);
+  bare(Second)->Profile(Other, Ast, true);
+  return One == Other && !First->HasSideEffects(Ast, false);
+}
+
 static std::optional<ReductionOp> operatorOf(BinaryOperatorKind Kind) {
   switch (Kind) {
   case BO_Add:
@@ -117,13 +125,7 @@ private:
     return Own->isIntegerType() && !Own->isEnumeralType() && Computed->isIntegerType();
   }
 
-  bool same(const Expr *First, const Expr *Second) const {
-    llvm::FoldingSetNodeID One;
-    llvm::FoldingSetNodeID Other;
-    bare(First)->Profile(One, Ast, true);
-    bare(Second)->Profile(Other, Ast, true);
-    return One == Other && !First->HasSideEffects(Ast, false);
-  }
+  bool same(const Expr *First, const Expr *Second) const { return areSame(First, Second, Ast); }
 
   std::optional<Extreme> extreme(const Expr *Code) const {
     if (const auto *Choice = dyn_cast<ConditionalOperator>(Code))

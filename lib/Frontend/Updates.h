@@ -20,6 +20,8 @@ std::optional<FoldedUpdate> matchUpdate(const clang::Stmt &Node, const clang::AS
 /// The variable that \p Code is, or null.
 const clang::VarDecl *variableIn(const clang::Expr *Code);
 bool mentions(const clang::Stmt *Code, const clang::VarDecl *Var);
+/// Whether two expressions are written alike, and change nothing.
+bool areSame(const clang::Expr *First, const clang::Expr *Second, const clang::ASTContext &Ast);
 
 } // namespace acc2cuda::frontend
 

@@ -95,6 +95,12 @@ ExprRef negation(const ExprRef &Condition) {
   return operation(Expr::Not, {Condition}, "!" + Condition->operand(), Expr::Factor);
 }
 
+ExprRef minimum(const ExprRef &Left, const ExprRef &Right) {
+  return operation(
+      Expr::Select, {operation(Expr::Less, {Left, Right}, "", Expr::Loose), Left, Right},
+      "acc2cuda::minimum<long long>(" + Left->Text + ", " + Right->Text + ")", Expr::Primary);
+}
+
 ExprRef assign(Variable *Var, const ExprRef &Value) {
   Expr Node = *code(Var->Name + " = {}", {Value}, Expr::Loose);
   Access &Write = Node.Accesses.emplace_back();

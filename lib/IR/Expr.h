@@ -49,6 +49,8 @@ struct Place {
 struct Access {
   Place What;
   Location Where;
+  /// Tells accesses apart by where their text stands.
+  unsigned Spelled = 0;
   bool Reads = false;
   bool Writes = false;
   /// Its address is passed on, so that the type must stay as the user wrote it.
@@ -116,6 +118,8 @@ ExprRef add(const ExprRef &Left, const ExprRef &Right);
 ExprRef subtract(const ExprRef &Left, const ExprRef &Right);
 ExprRef multiply(const ExprRef &Left, const ExprRef &Right);
 ExprRef negation(const ExprRef &Condition);
+/// The smaller of two integers, as a `long long`.
+ExprRef minimum(const ExprRef &Left, const ExprRef &Right);
 ExprRef assign(Variable *Var, const ExprRef &Value);
 
 /// The same expression, which only folds a value into \p Var.

@@ -107,8 +107,6 @@ private:
     std::string Declaration = Node.Var->Ty.declare(Node.Var->Name);
     if (Node.Init)
       Declaration += (Node.IsDirect ? "" : " = ") + Node.Init->Text;
-    else if (Node.Var->Place == Variable::Storage::Team)
-      Declaration = "__shared__ " + Declaration;
     line(Declaration + ";");
   }
 

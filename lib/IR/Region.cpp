@@ -1,5 +1,7 @@
 #include "IR/Region.h"
 
+#include "IR/Walk.h"
+
 namespace acc2cuda::ir {
 
 const char *spelling(DataClause::Action Kind) {
@@ -36,6 +38,29 @@ Variable *Region::addAlias(Variable *Original, const std::string &Suffix) {
   Alias->Name = freshName(Original->Name + Suffix);
   Aliases.push_back(makeLeaf(code("auto &" + Alias->Name + " = " + Original->Name)));
   return Alias;
+}
+
+StmtRef Region::detachInitialiser(Declare &Node) {
+  Variable *Var = Node.Var;
+  if (Var->Ty.isScalar())
+    return splitInitialiser(Node);
+  Variable *Initial = addTemporary(Var->Name + "_initial", Var->Ty);
+  const StmtRef Source = makeDeclare(Initial, withoutStore(std::exchange(Node.Init, nullptr)));
+  llvm::cast<Declare>(*Source).IsDirect = Node.IsDirect;
+  Node.Text.clear();
+  Var->Ty = Var->Ty.withConst(false);
+  const ExprRef Fill = code("memcpy(&{}, &{}, sizeof {})", {name(Var), name(Initial), name(Var)});
+  return makeScope({Source, makeLeaf(alsoWriting(Fill, Var))});
+}
+
+StmtRef Region::addFallback(const StmtRef &Kernel, const std::string &Suffix) {
+  StmtRef Node = clone({Kernel}).front();
+  auto &Copy = llvm::cast<Launch>(*Node);
+  Copy.IsFallback = true;
+  Copy.Name = freshName(Copy.Name + Suffix);
+  for (const Variable *Var : declaredVariables(Copy.Inner))
+    rebind(Copy.Inner, Var, addVariable(*Var));
+  return Node;
 }
 
 } // namespace acc2cuda::ir

@@ -65,9 +65,21 @@ struct Region {
   bool DefaultsToPresent = false;
   /// The next thing that the host does is to start another compute region.
   bool IsFollowedByRegion = false;
+  /// It is in a loop where the host only starts regions and computes with its own scalars.
+  bool IsInQuietLoop = false;
+  /// It relies on a wait at the end of that loop.
+  bool WaitsAfterLoop = false;
   std::vector<DataClause> Clauses;
   std::vector<Reduction> Reductions;
   std::vector<Variable *> FirstPrivates;
+
+  std::vector<Hint> Hints;
+  /// The program forbids interchange.
+  bool KeepsLoopOrder = false;
+  /// The constant memory that the file's kernels have taken so far.
+  std::shared_ptr<std::uint64_t> ConstantBytes;
+  /// What the host runs, if the user's own text would not do.
+  Body HostVersion;
 
   /// Host declarations that come before everything else.
   Body Aliases;
@@ -90,6 +102,11 @@ struct Region {
   Variable *addPrivateCopy(const Variable &Original);
   /// A new host name for \p Original, for use where a private copy hides it.
   Variable *addAlias(Variable *Original, const std::string &Suffix);
+
+  /// Takes the initialiser off \p Node, and returns the statement that stores the same value.
+  StmtRef detachInitialiser(Declare &Node);
+  /// A second version of \p Kernel with its own variables, for when a test at launch fails.
+  StmtRef addFallback(const StmtRef &Kernel, const std::string &Suffix);
 
 private:
   std::deque<Variable> Variables;

@@ -1,8 +1,48 @@
 #include "IR/Stmt.h"
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/CheckedArithmetic.h"
 
 namespace acc2cuda::ir {
+
+const char *spelling(Hint::Clause Kind) {
+  static constexpr const char *Spellings[] = {"global",     "constant",   "noconstant", "texture",
+                                              "notexture",  "sharedRO",   "sharedRW",   "noshared",
+                                              "registerRO", "registerRW", "noregister"};
+  return Spellings[Kind];
+}
+
+const Hint *Launch::hintFor(const std::string &Variable,
+                            std::initializer_list<Hint::Clause> Kinds) const {
+  const auto Found = llvm::find_if(Hints, [&](const Hint &Item) {
+    return Item.Name == Variable && llvm::is_contained(Kinds, Item.Kind);
+  });
+  return Found == Hints.end() ? nullptr : &*Found;
+}
+
+StmtRef makeRepeat(ExprRef Head, std::vector<Variable *> Locals, Body Inner, std::string Tail) {
+  auto Node = std::make_shared<Repeat>();
+  Node->Head = std::move(Head);
+  Node->Locals = std::move(Locals);
+  Node->Inner = std::move(Inner);
+  Node->Tail = std::move(Tail);
+  return Node;
+}
+
+std::shared_ptr<Loop> makeLoop(Variable *Index, const ExprRef &First, const ExprRef &Limit,
+                               std::int64_t Step) {
+  auto Node = std::make_shared<Loop>();
+  LoopHeader &Header = Node->Header;
+  Header.Index = Index;
+  Header.First = First;
+  Header.Limit = Limit;
+  Header.Step = constant(Step);
+  Header.HasIntLimit = Index->Ty.IsSigned && Index->Ty.Size <= 4;
+  Header.Test = Index->Name + " < " + Limit->operand(Expr::Term);
+  Header.Advance = Index->Name + " += " + Header.Step->Text;
+  Node->Mode = Loop::Order::Independent;
+  return Node;
+}
 
 StmtRef makeLeaf(ExprRef Code) {
   auto Node = std::make_shared<Leaf>();

@@ -140,6 +140,8 @@ struct Mapping {
   bool LeavesLanes = false;
   /// How many iterations a thread takes at a time.
   unsigned PerThread = 1;
+  /// The grid's z continues its y, which alone would end at 65,535.
+  bool IsFolded = false;
   /// Threads are counted from index 0 and not from the first, which keeps warps aligned.
   bool StartsAtZero = false;
   bool HasNarrowCounter = false;
@@ -182,6 +184,13 @@ struct Loop : StmtOf<StmtKind::Loop> {
   std::vector<Variable *> Settled;
   /// Its iterations are independent only if this holds.
   LaunchTest Needs;
+  /// Its iterations meet at a barrier, so each has a thread of its own. That holds for every loop
+  /// of the nest that shares the barrier.
+  bool MeetsAtBarrier = false;
+  /// In the innermost loop of such a nest: false in the threads that have no iteration.
+  Variable *Active = nullptr;
+  /// From `transform permute`: the indices of this nest, in the order that they are to have.
+  std::vector<std::string> Permutation;
   /// Why it is sequential, unless the user said so.
   std::string SerialReason;
   /// The user's `#pragma unroll` line.
@@ -190,6 +199,38 @@ struct Loop : StmtOf<StmtKind::Loop> {
 
   bool isPartitioned() const { return Given.any(); }
 };
+
+/// One item of a `#pragma openarc cuda` clause: where to keep a variable.
+struct Hint {
+  enum Clause : unsigned char {
+    Global,
+    Constant,
+    NoConstant,
+    Texture,
+    NoTexture,
+    SharedRO,
+    SharedRW,
+    NoShared,
+    RegisterRO,
+    RegisterRW,
+    NoRegister,
+  };
+
+  Clause Kind = Global;
+  std::string Name;
+  /// The element's subscripts, such as `[i][j+1]`, without spaces.
+  std::string Subscripts;
+  Location Where;
+  /// The lines of the statement that it is on.
+  unsigned FirstLine = 0, LastLine = ~0U;
+  /// It is on a `data` construct, so that a region need not use the variable.
+  bool IsInherited = false;
+
+  bool isShared() const { return Kind == SharedRO || Kind == SharedRW; }
+  bool isRegister() const { return Kind == RegisterRO || Kind == RegisterRW; }
+};
+
+const char *spelling(Hint::Clause Kind);
 
 struct Parameter {
   Type Ty;
@@ -228,6 +269,16 @@ struct Launch : StmtOf<StmtKind::Launch> {
   /// If not null, Unaliased is right only when this is true.
   ExprRef UnaliasedTest;
 
+  /// The hints that apply to it, and that no other overrides.
+  std::vector<Hint> Hints;
+  /// What it reads through the read-only cache, and from a copy in constant memory.
+  std::vector<Variable *> Textures;
+  std::vector<std::pair<Variable *, Window>> Constants;
+  /// Declarations that stand before the kernel.
+  Body Globals;
+
+  const Hint *hintFor(const std::string &Variable, std::initializer_list<Hint::Clause> Kinds) const;
+
   std::string Name;
   std::vector<Parameter> Parameters;
 };
@@ -240,6 +291,10 @@ StmtRef splitInitialiser(Declare &Node);
 StmtRef makeIf(ExprRef Condition, Body Then, Body Else = {});
 StmtRef makeScope(Body Inner);
 StmtRef makeBarrier(Team Among);
+StmtRef makeRepeat(ExprRef Head, std::vector<Variable *> Locals, Body Inner, std::string Tail = "");
+/// An independent `for (Index = First; Index < Limit; Index += Step)`, with no body yet.
+std::shared_ptr<Loop> makeLoop(Variable *Index, const ExprRef &First, const ExprRef &Limit,
+                               std::int64_t Step = 1);
 
 /// The number of iterations, as a `long long`.
 ExprRef tripCount(const LoopHeader &Header);

@@ -44,12 +44,18 @@ struct Type {
   std::string declare(const std::string &Declarator) const;
 };
 
+/// Elements of an array or of a pointer's target.
+struct Window {
+  std::int64_t First = 0, Count = 0;
+};
+
 /// An identity: a private copy is another variable of the same name.
 struct Variable {
   enum class Storage : unsigned char {
     Thread,  ///< Each thread has its own.
     Partial, ///< Each thread has its own part of a reduction.
-    Team,    ///< In shared memory, for a gang or a worker.
+    Worker,  ///< The lanes of a worker share it.
+    Gang,    ///< The threads of a gang share it.
   };
 
   std::string Name;
@@ -75,8 +81,13 @@ struct Variable {
   /// The outer bound of a parameter that was declared as an array, or the length of a
   /// variable-length array, as a host expression.
   std::string DeclaredLength;
+  /// The section that a clause gives it, if that is constant.
+  std::optional<Window> MappedPart;
+  /// The compiler made it, as the private copy of a variable that has no clause.
+  bool IsImplicitCopy = false;
   Storage Place = Storage::Thread;
 
+  bool isOfTeam() const { return Place >= Storage::Worker; }
   /// Every change to it is an assignment that names it.
   bool isTracked() const { return (Ty.isScalar() || Ty.Kind == Type::Reference) && !Escapes; }
 };

@@ -67,6 +67,8 @@ VariableSet declaredVariables(const Body &Statements) {
         .Case<Leaf, Repeat>([&](auto *Owner) { Found.insert_range(Owner->Locals); })
         .Case([&](Loop *Counted) {
           Found.insert_range(Counted->Privates);
+          if (Counted->Active)
+            Found.insert(Counted->Active);
           if (Counted->Header.DeclaresIndex)
             Found.insert(Counted->Header.Index);
         });
@@ -168,6 +170,13 @@ std::vector<Loop *> outermostLoops(const Body &Statements,
 
 bool hasPartitionedLoop(const Body &Statements) {
   return llvm::any_of(collect<Loop>(Statements), std::mem_fn(&Loop::isPartitioned));
+}
+
+bool hasBarrier(const Body &Statements) { return !collect<Barrier>(Statements).empty(); }
+
+void declarePrivates(Loop &Node) {
+  for (; !Node.Privates.empty(); Node.Privates.pop_back())
+    Node.Inner.insert(Node.Inner.begin(), makeDeclare(Node.Privates.back(), nullptr));
 }
 
 const Reduction *findReduction(const std::vector<Reduction> &List, const Variable *Var) {

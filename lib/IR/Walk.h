@@ -65,6 +65,9 @@ std::vector<Loop *> chainOf(Loop &Outer);
 std::vector<Loop *> outermostLoops(const Body &Statements,
                                    llvm::function_ref<bool(const Loop &)> Wanted);
 bool hasPartitionedLoop(const Body &Statements);
+bool hasBarrier(const Body &Statements);
+/// Turns the loop's private variables into declarations at the start of its body.
+void declarePrivates(Loop &Node);
 const Reduction *findReduction(const std::vector<Reduction> &List, const Variable *Var);
 
 Body clone(const Body &Statements);

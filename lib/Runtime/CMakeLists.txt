@@ -1,8 +1,9 @@
 # Headers come before their users: --standalone appends the files in this order.
 set(Headers Error.h Device.h PresentTable.h Clause.h DataEnvironment.h DeviceSelection.h
-            RegionScalars.h)
+            RegionScalars.h RegionState.h)
 set(Sources Clause.cpp DataEnvironment.cpp DataRoutines.cpp DeviceRoutines.cpp DeviceSelection.cpp
-            Error.cpp PresentTable.cpp Region.cpp RegionScalars.cpp)
+            Error.cpp PresentTable.cpp Region.cpp RegionLaunch.cpp RegionScalars.cpp
+            UnifiedMemory.cpp)
 add_library(RuntimeCore OBJECT ${Sources})
 
 # A program links the core with exactly one backend.

@@ -17,6 +17,15 @@ void checkCuda(cudaError_t Status, const char *Action) {
          cudaGetErrorName(Status) + ")");
 }
 
+/// Lack of memory is the one failure that the caller deals with.
+bool hasAllocated(cudaError_t Status) {
+  if (Status == cudaErrorMemoryAllocation)
+    static_cast<void>(cudaGetLastError());
+  else
+    checkCuda(Status, "allocating device memory");
+  return Status == cudaSuccess;
+}
+
 cudaMemcpyKind copyKind(Direction Way) {
   if (Way == Direction::WithinDevice)
     return cudaMemcpyDeviceToDevice;
@@ -36,10 +45,13 @@ public:
     checkCuda(cudaGetDeviceProperties(&Found, Number), "reading the GPU's properties");
     int Version = 0;
     checkCuda(cudaDriverGetVersion(&Version), "reading the driver's version");
-    Properties = {Found.name, "NVIDIA",
+    Properties = {Found.name,
+                  "NVIDIA",
                   std::to_string(Version / 1000) + "." + std::to_string(Version % 1000 / 10),
                   Found.totalGlobalMem,
-                  1LL * Found.multiProcessorCount * Found.maxThreadsPerMultiProcessor};
+                  1LL * Found.multiProcessorCount * Found.maxThreadsPerMultiProcessor,
+                  Found.sharedMemPerBlockOptin,
+                  Found.concurrentManagedAccess != 0};
 
     cudaMemPoolProps PoolProperties{};
     PoolProperties.allocType = cudaMemAllocationTypePinned;
@@ -74,13 +86,7 @@ public:
       return nullptr;
     select();
     void *Memory = nullptr;
-    const cudaError_t Status = cudaMallocFromPoolAsync(&Memory, Bytes, Pool, nullptr);
-    if (Status == cudaErrorMemoryAllocation) {
-      static_cast<void>(cudaGetLastError());
-      return nullptr;
-    }
-    checkCuda(Status, "allocating device memory");
-    return Memory;
+    return hasAllocated(cudaMallocFromPoolAsync(&Memory, Bytes, Pool, nullptr)) ? Memory : nullptr;
   }
 
   void release(void *Memory) override {
@@ -96,6 +102,33 @@ public:
     return Memory;
   }
 
+  void *allocateUnified(std::size_t Bytes) override {
+    select();
+    void *Memory = nullptr;
+    return hasAllocated(cudaMallocManaged(&Memory, Bytes)) ? Memory : nullptr;
+  }
+
+  void releaseUnified(void *Memory) override {
+    select();
+    checkCuda(cudaFree(Memory), "freeing unified memory");
+  }
+
+  void prefetch(const void *Memory, std::size_t Bytes, Direction Way) override {
+    select();
+    const cudaMemLocation Place{
+        Way == Direction::ToHost ? cudaMemLocationTypeHost : cudaMemLocationTypeDevice, Number};
+    checkCuda(cudaMemPrefetchAsync(Memory, Bytes, Place, 0, nullptr), "moving unified memory");
+    if (Way == Direction::ToHost)
+      synchronize();
+  }
+
+  void copyToConstant(const void *Symbol, std::size_t Offset, const void *From,
+                      std::size_t Bytes) override {
+    select();
+    checkCuda(cudaMemcpyToSymbolAsync(Symbol, From, Bytes, Offset, cudaMemcpyDeviceToDevice),
+              "filling constant memory");
+  }
+
   bool mayOwn(const void * /*Address*/) override { return true; }
 
   void copy(void *To, const void *From, const Rows &Shape, Direction Way) override {
@@ -106,10 +139,16 @@ public:
               "copying data");
   }
 
-  void launch(const KernelCall &Call, const Grid &Blocks, const Block &Threads) override {
+  void launch(const KernelCall &Call, const Grid &Blocks, const Block &Threads,
+              std::size_t SharedBytes) override {
     select();
+    if (SharedBytes != 0)
+      checkCuda(cudaFuncSetAttribute(reinterpret_cast<const void *>(Call.Kernel),
+                                     cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                     static_cast<int>(SharedBytes)),
+                "asking for shared memory");
     checkCuda(cudaLaunchKernel(reinterpret_cast<const void *>(Call.Kernel), toDim3(Blocks),
-                               toDim3(Threads), Call.Arguments, 0, nullptr),
+                               toDim3(Threads), Call.Arguments, SharedBytes, nullptr),
               "launching the kernel");
   }
 

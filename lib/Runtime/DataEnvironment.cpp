@@ -71,13 +71,25 @@ void DataEnvironment::createMappings(std::vector<Clause *> Absent) {
   }
 }
 
-void DataEnvironment::enter(std::vector<Clause> &Clauses, Lifetime Kind) {
+/// No construct or directive holds the unified memory, whose own reference is always there.
+static bool isIdleUnified(const Mapping &Entry) {
+  return Entry.IsUnified && Entry.StructuredCount == 0 && Entry.DynamicCount == 1;
+}
+
+void DataEnvironment::enter(std::vector<Clause> &Clauses, Lifetime Kind, bool HostWasIdle) {
   std::vector<Clause *> Absent;
   for (Clause &Item : Clauses)
     if (!find(Item) && Item.hasExtent() && Item.Kind != Clause::Present &&
         !hullOf(Item.Data).empty())
       Absent.push_back(&Item);
   createMappings(std::move(Absent));
+
+  for (Clause &Item : Clauses) {
+    Item.Entry = find(Item);
+    if (!Item.Entry || !isIdleUnified(*Item.Entry) || (HostWasIdle && Item.Entry->IsPrefetched))
+      continue;
+    transfer(Item, Direction::ToDevice);
+  }
 
   for (Clause &Item : Clauses) {
     Item.Entry = find(Item);
@@ -119,6 +131,10 @@ void DataEnvironment::exitDynamic(std::vector<Clause> &Clauses, bool Finalize) {
 void DataEnvironment::removeUnused(std::vector<Clause> &Clauses) {
   std::vector<Mapping *> Unused;
   for (const Clause &Item : Clauses) {
+    // Unified memory goes back only if the program says so: the next region may well want it.
+    if (Item.Entry && isIdleUnified(*Item.Entry) && Item.copiesOut() &&
+        Item.Data.Kind == Section::Extent::Stated)
+      transfer(Item, Direction::ToHost);
     if (!Item.Entry || !Item.Entry->isUnused())
       continue;
     if (Item.copiesOut())
@@ -147,6 +163,12 @@ void DataEnvironment::update(Clause &Item, bool IfPresent) {
 void DataEnvironment::transfer(const Clause &Item, Direction Way) {
   Mapping &Entry = *Item.Entry;
   const Range Hull = hullOf(Item.Data);
+  if (Entry.IsUnified) {
+    const Range Part = Item.hasExtent() && Entry.Host.contains(Hull) ? Hull : Entry.Host;
+    Target->prefetch(pointerTo(Part.Begin), Part.size(), Way);
+    Entry.IsPrefetched = Way == Direction::ToDevice;
+    return;
+  }
   const auto Move = [&](Address Host, const Rows &Shape) {
     void *OnHost = pointerTo(Host);
     void *OnDevice = pointerTo(Entry.toDevice(Host));

@@ -36,13 +36,15 @@ public:
   std::unique_lock<std::mutex> lock() { return std::unique_lock(Lock); }
 
   /// Makes the clauses of one directive present, and records each one's mapping.
-  void enter(std::vector<Clause> &Clauses, Lifetime Kind);
+  /// With \p HostWasIdle, the host has touched no data since the last region.
+  void enter(std::vector<Clause> &Clauses, Lifetime Kind, bool HostWasIdle = false);
   void exitStructured(std::vector<Clause> &Clauses);
   void exitDynamic(std::vector<Clause> &Clauses, bool Finalize);
   void update(Clause &Item, bool IfPresent);
 
   /// The mapping that holds the clause's data, or null. Data that is partly present is an error.
   Mapping *find(const Clause &Item);
+  void remove(Mapping &Entry);
   void *allocate(std::size_t Bytes, const std::string &Purpose);
   void readScalar(Mapping &Entry, Range Scalar, void *Value);
   void writeScalar(Mapping &Entry, Range Scalar, const void *Value);
@@ -54,7 +56,6 @@ private:
   void createMappings(std::vector<Clause *> Absent);
   void transfer(const Clause &Item, Direction Way);
   void removeUnused(std::vector<Clause> &Clauses);
-  void remove(Mapping &Entry);
 
   std::unique_ptr<Device> Target;
   std::mutex Lock;

@@ -149,7 +149,7 @@ void acc_unmap_data(void *Host) {
   if (Call.onHost())
     return;
   const Mapping *Entry = Call->table().containing({addressOf(Host), addressOf(Host) + 1});
-  if (!Entry || !Entry->IsUserMemory || Entry->Host.Begin != addressOf(Host))
+  if (!Entry || !Entry->IsUserMemory || Entry->IsUnified || Entry->Host.Begin != addressOf(Host))
     fail("the address was not given to acc_map_data");
   if (Entry->StructuredCount != 0)
     fail("a data or compute region still uses the data");

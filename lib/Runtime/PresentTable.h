@@ -41,6 +41,10 @@ struct Mapping {
   unsigned DynamicCount = 0;
   /// The device memory is the program's own, from acc_map_data.
   bool IsUserMemory = false;
+  /// Host and device share it, so that clauses only say where it should be.
+  bool IsUnified = false;
+  /// It was last moved to the device.
+  bool IsPrefetched = false;
   /// The pointers through which it was mapped, as in `Base[5:10]`.
   std::vector<Address> Bases;
   /// The device's bytes, while they are known without asking it. Kept for scalars only.

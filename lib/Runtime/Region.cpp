@@ -1,69 +1,12 @@
-#include "acc2cuda/Region.h"
-
+// The data of a region.
 #include "Runtime/DeviceSelection.h"
-#include "Runtime/RegionScalars.h"
+#include "Runtime/RegionState.h"
 
 #include <algorithm>
 
 namespace acc2cuda {
 
 using namespace runtime;
-
-struct Region::State {
-  /// The regions that this thread is inside, as a list through Outer.
-  static thread_local State *Innermost;
-  /// The region that has just ended, if it left its wait to the next.
-  static thread_local State *Unfinished;
-
-  Site Where;
-  /// Null when the region runs on the host.
-  DataEnvironment *Data = nullptr;
-  State *Outer = nullptr;
-  bool IsEntered = false;
-  bool HasRunningKernels = false;
-  bool LeavesWait = false;
-  std::unique_ptr<State> Previous;
-  std::vector<Clause> Clauses;
-  /// Firstprivate data, which the present table does not know.
-  std::vector<std::pair<Address, Mapping>> PrivateCopies;
-  RegionScalars Scalars;
-  /// The device addresses handed out for the next launch.
-  std::vector<Address> Translated;
-
-  /// Locks the device's data, and blames errors on this directive.
-  struct Access {
-    explicit Access(State &Self) : Scope(Self.Where), Guard(Self.Data->lock()) {}
-    SiteScope Scope;
-    std::unique_lock<std::mutex> Guard;
-  };
-
-  void add(Clause::Action Kind, const char *Name, const Section &Part) {
-    if (Data)
-      Clauses.push_back({Kind, Name, Part});
-  }
-
-  void wait() {
-    const SiteScope Scope(Where);
-    if (HasRunningKernels)
-      Data->device().synchronize();
-    HasRunningKernels = false;
-  }
-
-  /// Moves the results of the last launch into the host's variables.
-  void collect() {
-    const SiteScope Scope(Where);
-    if (!Scalars.awaitsResults())
-      return;
-    // The last block posts a total when all the others have done their work.
-    HasRunningKernels = !Scalars.receiveTotals(Data->device());
-    wait();
-    const Access Locked(*this);
-    Scalars.collectResults(*Data);
-  }
-
-  const Clause *clauseFor(Address Pointer) const;
-  Mapping *targetOf(Address Pointer);
-};
 
 thread_local Region::State *Region::State::Innermost = nullptr;
 thread_local Region::State *Region::State::Unfinished = nullptr;
@@ -186,7 +129,7 @@ bool Region::enter() {
     if (Enclosing && !Enclosing->Entry && !Self->Data->find(Item))
       Item.Data = Enclosing->Data;
   }
-  Self->Data->enter(Self->Clauses, Lifetime::Structured);
+  Self->Data->enter(Self->Clauses, Lifetime::Structured, /*HostWasIdle=*/Self->Previous != nullptr);
   Self->Scalars.startLoans(*Self->Data);
   Self->IsEntered = true;
   Self->Outer = std::exchange(State::Innermost, Self);
@@ -275,67 +218,6 @@ bool Region::disjoint(std::initializer_list<Section> Written, std::initializer_l
       if (Ranges[First].overlaps(Ranges[Second]))
         return false;
   return true;
-}
-
-void Region::noteSerialVersion(int LoopLine) {
-  noticeOnce(Site{Self->Where.File, LoopLine}.text() +
-             ": remark: the loop runs serially, because the data it uses may overlap");
-}
-
-Grid Region::fewWaves(const Grid &Wanted, const Block &Threads) {
-  constexpr long long Waves = 4;
-  constexpr long long SmallestBlock = 64;
-  const long long Most = Waves * Self->Data->device().properties().ResidentThreads /
-                         std::max(Threads.size(), SmallestBlock);
-  // Equal shares: every block strides over the same number of pieces, give or take one.
-  const auto Share = [](long long Pieces, long long Blocks) {
-    return blocksFor(Pieces, blocksFor(Pieces, std::max(Blocks, 1LL)));
-  };
-  const long long X = Share(Wanted.x, Most);
-  const long long Y = Share(Wanted.y, Most / X);
-  return Grid(X, Y, Share(Wanted.z, Most / X / Y));
-}
-
-long long Region::positive(const char *Clause, long long Value) {
-  const SiteScope Scope(Self->Where);
-  if (Value < 1)
-    fail("the value of '" + std::string(Clause) + "' is " + std::to_string(Value) +
-         "; it must be positive");
-  return Value;
-}
-
-Block Region::allowed(const Block &Wanted) {
-  const Block Cut = withinLimits(Wanted);
-  if (Cut.x != Wanted.x || Cut.y != Wanted.y || Cut.z != Wanted.z)
-    noticeOnce(Self->Where.text() + ": remark: a gang has " + std::to_string(Cut.size()) +
-               " threads, since CUDA does not allow the size that was asked for");
-  return Cut;
-}
-
-void Region::checkPointer(const volatile void *Argument) {
-  const Address Value = addressOf(Argument);
-  const std::vector<Address> &Known = Self->Translated;
-  if (Value == 0 || std::find(Known.begin(), Known.end(), Value) != Known.end() ||
-      Self->Data->device().mayOwn(pointerTo(Value)))
-    return;
-  const SiteScope Scope(Self->Where);
-  fail("a host pointer was passed to a kernel where a device pointer belongs");
-}
-
-void Region::leaveWaitToNextRegion() { Self->LeavesWait = true; }
-
-void Region::wait() {
-  Self->HasRunningKernels = true;
-  Self->wait();
-}
-
-void Region::launchCall(const KernelCall &Call, const Grid &Blocks, const Block &Threads) {
-  const SiteScope Scope(Self->Where);
-  Self->Data->device().launch(Call, Blocks, Threads);
-  Self->Translated.clear();
-  Self->HasRunningKernels = true;
-  if (!Self->LeavesWait)
-    Self->collect();
 }
 
 } // namespace acc2cuda

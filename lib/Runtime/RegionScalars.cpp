@@ -16,6 +16,8 @@ void RegionScalars::startLoans(DataEnvironment &Data) {
     if (Item.Entry)
       continue;
     Item.Entry = Data.table().containing(Item.Scalar);
+    if (Item.Entry && Item.Entry->IsUnified)
+      Item.Entry = nullptr;
     if (!Item.Entry)
       continue;
     std::memcpy(Item.HostValue.data(), pointerTo(Item.Scalar.Begin), Item.Scalar.size());

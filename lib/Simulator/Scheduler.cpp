@@ -226,6 +226,11 @@ unsigned exchange(unsigned Mask, unsigned Word, unsigned SourceLane) {
   return Running->exchange(Mask, Word, SourceLane);
 }
 
+unsigned char *sharedMemory() {
+  alignas(16) static unsigned char Bytes[SharedMemoryBytes];
+  return Bytes;
+}
+
 unsigned currentLane() { return Running->lane(); }
 
 } // namespace acc2cuda::simulator

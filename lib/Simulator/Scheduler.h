@@ -8,6 +8,9 @@
 
 namespace acc2cuda::simulator {
 
+/// As on an H100.
+constexpr std::size_t SharedMemoryBytes = std::size_t{227} << 10;
+
 enum class Order : unsigned char { Forward, Reverse };
 
 /// Calls \p Thread once for each thread of the grid. One grid runs at a time in a process.

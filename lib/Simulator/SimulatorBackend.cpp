@@ -8,6 +8,7 @@
 #include <cstring>
 #include <map>
 #include <mutex>
+#include <set>
 #include <vector>
 
 namespace acc2cuda::runtime {
@@ -39,7 +40,8 @@ public:
   ~SimulatedDevice() override {
     synchronize();
     for (const auto &[Memory, Bytes] : Allocations)
-      std::free(Memory);
+      if (Unified.count(Memory) == 0)
+        std::free(Memory);
   }
 
   const DeviceProperties &properties() const override { return Properties; }
@@ -73,6 +75,34 @@ public:
 
   void *allocateHostVisible(std::size_t Bytes) override { return allocate(Bytes); }
 
+  void *allocateUnified(std::size_t Bytes) override {
+    void *Memory = allocate(Bytes);
+    const std::scoped_lock Guard(Lock);
+    Unified.insert(Memory);
+    return Memory;
+  }
+
+  void releaseUnified(void *Memory) override {
+    std::unique_lock Guard(Lock);
+    const bool IsOurs = Unified.erase(Memory) != 0;
+    Guard.unlock();
+    if (IsOurs)
+      release(Memory);
+    else
+      std::free(Memory);
+  }
+
+  void prefetch(const void * /*Memory*/, std::size_t /*Bytes*/, Direction Way) override {
+    if (Way == Direction::ToHost)
+      synchronize();
+  }
+
+  void copyToConstant(const void *Symbol, std::size_t Offset, const void *From,
+                      std::size_t Bytes) override {
+    copy(static_cast<char *>(const_cast<void *>(Symbol)) + Offset, From, {Bytes},
+         Direction::ToHost);
+  }
+
   bool mayOwn(const void *Address) override {
     const std::scoped_lock Guard(Lock);
     return owns(Address, 0);
@@ -90,7 +120,8 @@ public:
                    static_cast<const char *>(From) + Row * Shape.Pitch, Shape.Bytes);
   }
 
-  void launch(const KernelCall &Call, const Grid &Blocks, const Block &Threads) override {
+  void launch(const KernelCall &Call, const Grid &Blocks, const Block &Threads,
+              std::size_t /*SharedBytes*/) override {
     if (!Call.Simulate)
       fail("the simulator cannot run a kernel that nvcc built");
     QueuedKernel Work{Call, Blocks, Threads, currentSite(), {}};
@@ -133,11 +164,14 @@ private:
   }
 
   /// Few resident threads keep grids small, and make kernels stride.
-  const DeviceProperties Properties{"acc2cuda simulator", "acc2cuda", "none", std::size_t{16} << 30,
-                                    1024};
+  const DeviceProperties Properties{
+      "acc2cuda simulator",         "acc2cuda", "none", std::size_t{16} << 30, 1024,
+      simulator::SharedMemoryBytes, true};
   const simulator::Order Sequence = requestedOrder();
   std::mutex Lock;
   std::map<char *, std::size_t> Allocations;
+  /// These outlive the device, as they outlive acc_shutdown.
+  std::set<void *> Unified;
   std::size_t Used = 0;
   std::vector<QueuedKernel> Queue;
 };

@@ -153,8 +153,8 @@ private:
 
   bool takesWorkers(const Chain &Loops, ThreadPlace Place) const {
     const std::vector<Loop *> Inside = collect<Loop>(Loops.back()->Inner);
-    if (Loops.back()->Asked.any() || usesGangScratch(*Loops.front()) ||
-        llvm::any_of(Inside, [](const Loop *Node) {
+    if (Loops.back()->Asked.any() || hasBarrier(Loops.back()->Inner) ||
+        usesGangScratch(*Loops.front()) || llvm::any_of(Inside, [](const Loop *Node) {
           return Node->Asked.Worker.IsOn || Node->Asked.Gang.IsOn;
         }))
       return false;
@@ -193,17 +193,13 @@ static std::vector<ExprRef> testsOf(const Region &Code, const Launch &Kernel) {
 
 /// A copy of \p Original, which has no levels yet, that takes no loop on trust.
 static Body untestedVersion(Region &Code, const Body &Original, Location Where) {
-  auto &Kernel = llvm::cast<Launch>(*Original.front());
-  Kernel.IsFallback = true;
-  Kernel.Name = Code.freshName(Kernel.Name + "_ordered");
-  for (const Variable *Var : declaredVariables(Kernel.Inner))
-    rebind(Kernel.Inner, Var, Code.addVariable(*Var));
+  const StmtRef Fallback = Code.addFallback(Original.front(), "_ordered");
+  auto &Kernel = llvm::cast<Launch>(*Fallback);
   for (Loop *Node : collect<Loop>(Kernel.Inner))
     if (!Node->Needs.empty())
       Node->Mode = Loop::Order::Sequential;
   Chooser(Code, Kernel).run();
-  return {makeLeaf(call(Code.Handle + ".noteSerialVersion", {constant(Where.Line)})),
-          Original.front()};
+  return {makeLeaf(call(Code.Handle + ".noteSerialVersion", {constant(Where.Line)})), Fallback};
 }
 
 void chooseLevels(Region &Code, Diagnostics & /*Report*/) {

@@ -16,7 +16,7 @@ static bool isLight(const Body &Statements) {
   bool HasLoops = false;
   walk(Statements, [&](Stmt &Node) {
     const auto *Simple = llvm::dyn_cast<Leaf>(&Node);
-    HasLoops |= llvm::isa<Loop, Repeat>(Node) || (Simple && Simple->IsWhole);
+    HasLoops |= llvm::isa<Loop, Repeat, Barrier>(Node) || (Simple && Simple->IsWhole);
     for (const ExprRef *Code : expressionsOf(Node))
       Cost += (*Code)->Cost;
   });

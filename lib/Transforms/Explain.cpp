@@ -49,7 +49,7 @@ static void explainTests(const Loop &Node, Diagnostics &Report) {
 static void warnOfCarriedScalars(Loop &Node, const Launch &Kernel, Diagnostics &Report) {
   const VariableSet OfGang = declaredVariables(Kernel.Inner);
   for (Variable *Var : analysis::sharedScalars(Node))
-    if (analysis::readsOldValue(Node.Inner, Var) && !Node.JoinsParent &&
+    if (analysis::readsOldValue(Node.Inner, Var) && !Node.JoinsParent && !hasBarrier(Node.Inner) &&
         (analysis::hasThreads(Node) || !OfGang.contains(Var)))
       Report.warning(Node.Where,
                      "'" + Var->Name + "' may carry a value from one iteration of this " +
@@ -78,6 +78,8 @@ static void explainLoop(Loop &Node, const Launch &Kernel, Diagnostics &Report) {
     return;
   }
   Report.remark(Node.Where, "loop " + describe(Node.Given) + " on " + describe(Node.Map));
+  if (!Node.UnrollHint.empty())
+    Report.remark(Node.Where, "loop is not unrolled as asked, since threads share its iterations");
   explainTests(Node, Report);
   for (const Reduction &Item : Node.Reductions)
     if (Item.IsImplicit && !Node.JoinsParent)

@@ -31,7 +31,8 @@ void interchange(Region &Code, Diagnostics &Report) {
     for (Loop *Outer : analysis::allChains(Kernel->Inner)) {
       const std::vector<Loop *> Loops = chainOf(*Outer);
       const Loop &Innermost = *Loops.back();
-      if (!Innermost.Given.hasThreads() || Outer->Map.LeavesLanes)
+      if (!Innermost.Given.hasThreads() || Outer->Map.LeavesLanes || Innermost.MeetsAtBarrier ||
+          Code.KeepsLoopOrder)
         continue;
       const auto Cost = [&](std::size_t Depth) {
         return analysis::memoryCost(*Loops[Depth], Facts.within(Innermost), Facts);

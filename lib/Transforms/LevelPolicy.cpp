@@ -21,6 +21,11 @@ static bool haveSameReductions(const Loop &First, const Loop &Second) {
 
 /// A loop without a directive leaves a schedule that the user has completed alone.
 static bool wantsToJoin(const Chain &Loops, const Loop &Next) {
+  // The loops that share a barrier have been joined already.
+  if (!Next.JoinsParent && llvm::any_of(Loops, [&](const Loop *Node) {
+        return Node->MeetsAtBarrier || (Next.MeetsAtBarrier && Node->Asked.hasThreads());
+      }))
+    return false;
   if (Next.JoinsParent || Next.Asked.any())
     return true;
   return llvm::none_of(Loops, [&](const Loop *Node) {
@@ -58,10 +63,10 @@ bool teamCanRun(const Body &Statements) {
               !actsOnce(llvm::ArrayRef(Init->Accesses).drop_back(), Init->HasEffects));
     }
     const auto *Counted = llvm::dyn_cast<Loop>(Node.get());
-    const bool AllThreadsEnter =
-        exitsOf({Node}).any() || llvm::any_of(collect<Loop>({Node}), [](const Loop *Inner) {
-          return isIndependent(*Inner);
-        });
+    const bool AllThreadsEnter = exitsOf({Node}).any() || hasBarrier({Node}) ||
+                                 llvm::any_of(collect<Loop>({Node}), [](const Loop *Inner) {
+                                   return isIndependent(*Inner);
+                                 });
     if (!AllThreadsEnter)
       return true;
     for (const ExprRef *Code : expressionsOf(*Node))

@@ -15,6 +15,7 @@ namespace acc2cuda::transforms {
 
 using namespace ir;
 using analysis::positionCount;
+using analysis::threadsOn;
 
 static Type counterType(const Loop &Node) {
   return Node.Map.HasNarrowCounter ? Type::integer("unsigned", 4, false) : Type::longLong();
@@ -24,15 +25,15 @@ static ExprRef builtin(const std::string &Name, Axis Which) {
   return code(Name + "." + spelling(Which));
 }
 
-static ExprRef threadsOn(Axis Which) {
-  if (Which == Axis::None)
-    return constant(1);
-  return Which == Axis::All ? code("acc2cuda::threadsInBlock()") : builtin("blockDim", Which);
+static ExprRef threadOn(Axis Which) {
+  return Which == Axis::All ? code("acc2cuda::threadInBlock()") : builtin("threadIdx", Which);
 }
 
 /// \p Builtin of the loop's axis of the grid, times the positions that a block takes at a time.
 static ExprRef inBlocks(const std::string &Builtin, const Loop &Node) {
   ExprRef Count = builtin(Builtin, Node.Map.Blocks);
+  if (Node.Map.IsFolded)
+    Count = code(Builtin == "blockIdx" ? "acc2cuda::blockRow()" : "gridDim.y * gridDim.z");
   if (!Node.Map.HasNarrowCounter)
     Count = code("(long long){}", {Count}, Expr::Factor);
   return multiply(multiply(Count, threadsOn(Node.Map.Threads)), constant(Node.Map.PerThread));
@@ -46,23 +47,12 @@ static ExprRef firstPosition(const Loop &Node) {
   ExprRef Position = Node.Map.Blocks == Axis::None ? constant(0) : inBlocks("blockIdx", Node);
   if (Threads == Axis::None)
     return Position;
-  const ExprRef Thread =
-      Threads == Axis::All ? code("acc2cuda::threadInBlock()") : builtin("threadIdx", Threads);
+  const ExprRef Thread = threadOn(Threads);
   return add(Position, multiply(Thread, constant(takesNeighbours(Node) ? Node.Map.PerThread : 1)));
 }
 
 static ExprRef stride(const Loop &Node) {
   return Node.Map.Blocks == Axis::None ? threadsOn(Node.Map.Threads) : inBlocks("gridDim", Node);
-}
-
-static StmtRef makeRepeat(ExprRef Head, std::vector<Variable *> Locals, Body Inner,
-                          std::string Tail = "") {
-  auto Node = std::make_shared<Repeat>();
-  Node->Head = std::move(Head);
-  Node->Locals = std::move(Locals);
-  Node->Inner = std::move(Inner);
-  Node->Tail = std::move(Tail);
-  return Node;
 }
 
 /// \p Declarations, and then \p Statements, which may declare the same names again.
@@ -140,12 +130,20 @@ private:
       Tile = temporary(**Coarse, "_first", counterType(**Coarse));
       Statements = unrolled(**Coarse, Tile, std::move(Statements));
     }
+    std::vector<ExprRef> HasIteration;
+    Declare *Active = nullptr;
+    if (Innermost.Active) {
+      Statements.insert(Statements.begin(), makeDeclare(Innermost.Active, nullptr));
+      Active = llvm::cast<Declare>(Statements.front().get());
+    }
     std::vector<Loop *> Group;
     for (Loop *Node : llvm::reverse(Loops)) {
       Group.insert(Group.begin(), Node);
       if (Node->Map.IsFused)
         continue;
-      if (Group.size() > 1)
+      if (Active && Node->Map.Threads != Axis::None)
+        Statements = unguarded(Group, HasIteration, std::move(Statements));
+      else if (Group.size() > 1)
         Statements = fused(Group, std::move(Statements));
       else if (Node->Map.PerThread > 1)
         Statements = dealt(*Node, Tile, false, std::move(Statements));
@@ -156,6 +154,9 @@ private:
       Statements.front()->Where = Node->Where;
       Group.clear();
     }
+    if (Active)
+      Active->Init =
+          llvm::cast<Declare>(*makeDeclare(Active->Var, join(" && ", HasIteration))).Init;
     return Statements;
   }
 
@@ -201,8 +202,8 @@ private:
     const bool HasEvenBlocks = llvm::all_of(Kernel.BlockSizes, [](const ExprRef &Size) {
       return !Size || llvm::has_single_bit<std::uint64_t>(Size->constant().value_or(0));
     });
-    return Node.Map.IsCovered && Node.Map.HasNarrowCounter && !Header.CountsDown &&
-           Header.Step->constant() == 1 &&
+    return Node.Map.IsCovered && !Node.Map.IsFolded && Node.Map.HasNarrowCounter &&
+           !Header.CountsDown && Header.Step->constant() == 1 &&
            (Header.First->constant() == 0 || Node.Map.StartsAtZero) && Header.Index->Ty.Size >= 4 &&
            (HasEvenBlocks || Node.Map.IsExact || Node.Map.Blocks == Axis::None);
   }
@@ -229,22 +230,57 @@ private:
                             std::move(Statements));
   }
 
-  Body fused(const std::vector<Loop *> &Group, Body Statements) {
+  /// The variable that walks fused loops, and its declaration. \p Statements get their indices.
+  std::pair<Variable *, ExprRef> odometer(const std::vector<Loop *> &Group, const ExprRef &Start,
+                                          Body &Statements) {
     const Loop &Outer = *Group.front();
     Variable *Cell =
         Code.addTemporary("cell", Type::opaque("acc2cuda::Odometer<" + counterType(Outer).Name +
                                                ", " + std::to_string(Group.size()) + ">"));
-    std::vector<ExprRef> Arguments{firstPosition(Outer), stride(Outer)};
+    std::vector<ExprRef> Arguments{Start, stride(Outer)};
     for (const Loop *Node : Group)
       Arguments.push_back(positionCount(*Node));
     for (std::size_t Depth = Group.size(); Depth-- > 0;)
       Statements =
           atPosition(*Group[Depth], code("{}[" + std::to_string(Depth) + "]", {name(Cell)}),
                      Outer.Map.HasNarrowCounter, std::move(Statements));
+    return {Cell, code("({})", {join(", ", Arguments)})};
+  }
+
+  Body fused(const std::vector<Loop *> &Group, Body Statements) {
+    const auto [Cell, Arguments] = odometer(Group, firstPosition(*Group.front()), Statements);
     const ExprRef Head =
-        code("for (" + Cell->Ty.declare(Cell->Name) + "({}); {}.running(); {}.advance())",
-             {join(", ", Arguments), name(Cell), name(Cell)});
+        code("for (" + Cell->Ty.declare(Cell->Name) + "{}; {}.running(); {}.advance())",
+             {Arguments, name(Cell), name(Cell)});
     return {makeRepeat(Head, {Cell}, std::move(Statements))};
+  }
+
+  /// All threads of the block run \p Statements, if any has an iteration. \p HasIteration gets the
+  /// test for those that do.
+  Body unguarded(const std::vector<Loop *> &Group, std::vector<ExprRef> &HasIteration,
+                 Body Statements) {
+    const Loop &Outer = *Group.front();
+    const Type Counter = counterType(Outer);
+    ExprRef Count = constant(1);
+    for (const Loop *Node : Group)
+      Count = multiply(Count, positionCount(*Node));
+    Variable *Tile = Outer.Map.Blocks == Axis::None ? nullptr : temporary(Outer, "_first", Counter);
+    const ExprRef Position = add(Tile ? name(Tile) : constant(0), threadOn(Outer.Map.Threads));
+    HasIteration.push_back(code("{} < {}", {Position, Count}));
+    if (Group.size() == 1) {
+      Statements = atPosition(Outer, Position, true, std::move(Statements));
+    } else {
+      const auto [Cell, Arguments] = odometer(Group, Position, Statements);
+      Statements.insert(Statements.begin(), makeDeclare(Cell, Arguments));
+      llvm::cast<Declare>(*Statements.front()).IsDirect = true;
+    }
+    if (!Tile)
+      return Count->constant() > 0 ? Statements
+                                   : Body{makeIf(code("{} > 0", {Count}), std::move(Statements))};
+    const ExprRef Head =
+        code("for (" + Counter.declare(Tile->Name) + " = {}; {} < {}; {} += {})",
+             {inBlocks("blockIdx", Outer), name(Tile), Count, name(Tile), stride(Outer)});
+    return {makeRepeat(Head, {Tile}, std::move(Statements))};
   }
 
   Region &Code;

@@ -88,6 +88,8 @@ public:
   }
 
   void run() {
+    for (Loop *Node : collect<Loop>(Kernel.Inner))
+      inferSizes(*Node);
     const bool HasRows = llvm::any_of(ThreadChains, leavesLanes);
     for (Loop *Chain : ThreadChains)
       Chain->Map.LeavesLanes = leavesLanes(Chain);
@@ -107,6 +109,17 @@ public:
 
 private:
   static bool leavesLanes(Loop *Chain) { return hasPartitionedLoop(chainOf(*Chain).back()->Inner); }
+
+  /// A loop with a barrier needs a thread for each iteration, unless gangs share it.
+  void inferSizes(Loop &Node) const {
+    if (!Node.MeetsAtBarrier || hasGangs(&Node) || !hasThreads(&Node) || threadsAsked({&Node}) ||
+        !analysis::hasHostTrips(Node, Kernel))
+      return;
+    if (Node.Given.Vector.IsOn)
+      Node.Given.Worker = {};
+    (Node.Given.Vector.IsOn ? Node.Given.Vector : Node.Given.Worker).Size =
+        larger(constant(1), tripCount(Node.Header));
+  }
 
   /// The clause that gives the loop's size at one level, or null.
   static ExprRef sizeOf(const Level &Given, const ExprRef &OfRegion) {

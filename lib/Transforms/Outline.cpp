@@ -47,7 +47,13 @@ private:
   }
 
   void pass(Variable *Var) {
-    if (llvm::is_contained(Kernel.Cells, Var))
+    const auto InConstant =
+        llvm::find_if(Kernel.Constants, [&](const auto &Item) { return Item.first == Var; });
+    if (InConstant != Kernel.Constants.end())
+      passInConstantMemory(Var, InConstant->second);
+    else if (llvm::is_contained(Kernel.Textures, Var))
+      passAsTexture(Var);
+    else if (llvm::is_contained(Kernel.Cells, Var))
       passByReference(Var, Var->Ty, "_cell", call(Code.Handle + ".shared", {name(Var)}));
     else if (const Declare *Known = constantDeclaration(Var))
       Prologue.push_back(makeLeaf(code(Var->Ty.declare(Var->Name) + " = {}",
@@ -60,6 +66,30 @@ private:
     else
       passByReference(Var, qualified(Var, Var->Ty), "_data",
                       address(Var, code("&{}", {name(Var)})));
+  }
+
+  void passAsTexture(Variable *Var) {
+    const std::string Name = Code.freshName(Var->Name + "_data");
+    addPointer(Var, Var->Ty.Element->withConst(true), Name, address(Var, name(Var)));
+    Prologue.push_back(
+        makeLeaf(code("const auto " + Var->Name + " = acc2cuda::readOnly(" + Name + ")")));
+  }
+
+  void passInConstantMemory(Variable *Var, Window Part) {
+    const std::string Name = Code.freshName(Kernel.Name + "_" + Var->Name);
+    const bool IsPointer = Var->Ty.Kind == Type::Pointer;
+    const Type Held = IsPointer ? Type::arrayOf(*Var->Ty.Element, Part.Count) : Var->Ty;
+    Kernel.Globals.push_back(
+        makeLeaf(code("static __constant__ " + Held.withConst(false).declare(Name))));
+    const ExprRef Section =
+        IsPointer
+            ? call("acc2cuda::section", {name(Var), constant(Part.First), constant(Part.Count)})
+            : call("acc2cuda::whole", {name(Var)});
+    Kernel.Prelude.push_back(makeLeaf(call(Code.Handle + ".copyToConstant",
+                                           {code("&" + Name), code(quoted(Var->Name)), Section})));
+    Prologue.push_back(
+        makeLeaf(code(IsPointer ? "auto *" + Var->Name + " = {}" : "auto &" + Var->Name + " = {}",
+                      {subtract(code(Name), constant(Part.First))})));
   }
 
   Type qualified(Variable *Var, const Type &Target) const {

@@ -11,8 +11,11 @@ namespace acc2cuda::transforms {
 
 using PassFunction = void(ir::Region &Code, ir::Diagnostics &Report);
 
+PassFunction findBarriers;
 PassFunction findReductions;
 PassFunction privatise;
+PassFunction permute;
+PassFunction writeHostVersion;
 PassFunction inferData;
 PassFunction copyFirstPrivates;
 PassFunction split;
@@ -21,6 +24,7 @@ PassFunction sinkScalars;
 PassFunction chooseLevels;
 PassFunction interchange;
 PassFunction mapLoops;
+PassFunction applyHints;
 PassFunction coarsen;
 PassFunction narrowCounters;
 PassFunction alignWarps;
@@ -29,8 +33,10 @@ PassFunction explain;
 PassFunction placeStorage;
 PassFunction skipWaits;
 PassFunction lowerReductions;
+PassFunction guardBarriers;
 PassFunction predicate;
 PassFunction restrictPointers;
+PassFunction allocateStorage;
 PassFunction lowerLoops;
 PassFunction outline;
 

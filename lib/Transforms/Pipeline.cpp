@@ -9,8 +9,11 @@ llvm::ArrayRef<Pass> passes() {
   constexpr bool Required = false;
   constexpr bool Optional = true;
   static constexpr Pass List[] = {
+      {"find-barriers", findBarriers, Required, "find the loops whose iterations meet at barriers"},
       {"find-reductions", findReductions, Required, "find reductions that have no clause"},
       {"privatise", privatise, Required, "give each iteration its own indices and temporaries"},
+      {"permute", permute, Required, "reorder nests as 'transform permute' says"},
+      {"host-version", writeHostVersion, Required, "cut loops at their barriers, for the host"},
       {"infer-data", inferData, Required, "add data clauses, with extents from the accesses"},
       {"copy-firstprivates", copyFirstPrivates, Required, "copy the firstprivates that change"},
       {"split", split, Required, "cut a region into kernels and the host code between them"},
@@ -19,6 +22,7 @@ llvm::ArrayRef<Pass> passes() {
       {"choose-levels", chooseLevels, Required, "share gangs and threads among the loops"},
       {"interchange", interchange, Optional, "make the unit-stride loop the innermost"},
       {"map-loops", mapLoops, Required, "give loops their CUDA axes, and blocks their shape"},
+      {"apply-hints", applyHints, Required, "keep data where 'openarc cuda' clauses say"},
       {"coarsen", coarsen, Optional, "give a thread several iterations of a light loop"},
       {"narrow-counters", narrowCounters, Optional, "count in 32 bits where that cannot overflow"},
       {"align-warps", alignWarps, Optional, "start warps at the start of a row"},
@@ -27,8 +31,12 @@ llvm::ArrayRef<Pass> passes() {
       {"place-storage", placeStorage, Required, "put shared variables where all threads see them"},
       {"skip-waits", skipWaits, Optional, "start a region without waiting for the one before it"},
       {"lower-reductions", lowerReductions, Required, "add partial results and combine them"},
+      {"guard-barriers", guardBarriers, Required,
+       "bring threads with no iteration to each barrier"},
       {"predicate", predicate, Required, "let one thread run a team's stores, and add barriers"},
       {"restrict", restrictPointers, Optional, "tell nvcc which pointers do not overlap"},
+      {"allocate-storage", allocateStorage, Required,
+       "lay out private data in shared or global memory"},
       {"lower-loops", lowerLoops, Required, "turn partitioned loops into a thread's share"},
       {"outline", outline, Required, "find each kernel's parameters"},
   };

@@ -1,5 +1,5 @@
 // A variable declared where a whole gang or worker runs is, by default, kept by each thread, which
-// all compute the same value. It goes to shared memory if the threads fill it together. A scalar
+// all compute the same value. The team gets one copy if its threads fill it together. A scalar
 // of the host that the kernel changes gets a cell in device memory.
 #include "Analysis/Liveness.h"
 #include "Analysis/Nests.h"
@@ -10,9 +10,6 @@ namespace acc2cuda::transforms {
 
 using namespace ir;
 using namespace analysis;
-
-/// What a kernel may declare without asking the driver for more.
-static constexpr std::uint64_t SharedBytes = 47 << 10;
 
 namespace {
 
@@ -25,10 +22,6 @@ public:
     findData();
     findCells();
     place(Kernel.Inner, teamOf(Kernel));
-    if (Bytes > SharedBytes)
-      Report.error(Kernel.Where, "the private data of a gang needs " + std::to_string(Bytes) +
-                                     " bytes of shared memory; more than " +
-                                     std::to_string(SharedBytes) + " is not supported yet");
   }
 
 private:
@@ -46,7 +39,7 @@ private:
     return llvm::any_of(allChains(Kernel.Inner), [&](Loop *Chain) {
       return hasThreads(*Chain) && writtenVariables(only(*Chain)).contains(Var) &&
              !findReduction(Chain->Reductions, Var) &&
-             (!Var->isTracked() || isLiveAfter(Code, *Chain, Var));
+             (!Var->isTracked() || hasBarrier(Chain->Inner) || isLiveAfter(Code, *Chain, Var));
     });
   }
 
@@ -67,36 +60,8 @@ private:
     if (Var->Ty.Kind == Type::Reference || Var->Ty.isReadOnly())
       return false;
     return Var->Escapes || isFilledByThreads(Var) ||
+           Kernel.hintFor(Var->Name, {Hint::SharedRO, Hint::SharedRW}) ||
            (Var->Ty.Kind == Type::Array && writtenVariables(Scope).contains(Var));
-  }
-
-  /// The statements that replace \p Node once its variable is shared.
-  Body share(const StmtRef &Node, Team Among) {
-    auto &Declaration = llvm::cast<Declare>(*Node);
-    Variable *Var = Declaration.Var;
-    Body Result{Node};
-    if (Declaration.Init && Var->Ty.isScalar()) {
-      Result.push_back(splitInitialiser(Declaration));
-    } else if (Declaration.Init) {
-      Variable *Initial = Code.addTemporary(Var->Name + "_initial", Var->Ty);
-      const StmtRef Source =
-          makeDeclare(Initial, withoutStore(std::exchange(Declaration.Init, nullptr)));
-      llvm::cast<Declare>(*Source).IsDirect = Declaration.IsDirect;
-      const ExprRef Fill =
-          code("memcpy(&{}, &{}, sizeof {})", {name(Var), name(Initial), name(Var)});
-      Result.push_back(makeScope({Source, makeLeaf(alsoWriting(Fill, Var))}));
-    }
-    Var->Place = Variable::Storage::Team;
-    Declaration.Text.clear();
-    const std::int64_t Copies =
-        Among == Team::Gang ? 1 : Kernel.MostThreads / Kernel.BlockSizes[0]->Value;
-    Bytes += Var->Ty.Size * Copies;
-    if (Among == Team::Worker) {
-      const std::string All = Code.freshName(Var->Name + "_of_worker");
-      Declaration.Text = "__shared__ " + Type::arrayOf(Var->Ty, Copies).declare(All) + ";\nauto &" +
-                         Var->Name + " = " + All + "[threadIdx.y];";
-    }
-    return Result;
   }
 
   void place(Body &Statements, Team Among) {
@@ -104,16 +69,18 @@ private:
       return;
     Body Result;
     for (const auto &[Position, Node] : llvm::enumerate(Statements)) {
-      const auto *Declaration = llvm::dyn_cast<Declare>(Node.get());
+      auto *Declaration = llvm::dyn_cast<Declare>(Node.get());
       const Body Rest(Statements.begin() + static_cast<std::ptrdiff_t>(Position) + 1,
                       Statements.end());
-      if (Declaration && needsSharing(Declaration->Var, Rest)) {
-        llvm::append_range(Result, share(Node, Among));
-        continue;
-      }
       Result.push_back(Node);
-      if (hasPartitionedLoop({Node}) || exitsOf({Node}).any())
+      if (Declaration && needsSharing(Declaration->Var, Rest)) {
+        Declaration->Var->Place =
+            Among == Team::Gang ? Variable::Storage::Gang : Variable::Storage::Worker;
+        if (Declaration->Init)
+          Result.push_back(Code.detachInitialiser(*Declaration));
+      } else if (needsWholeTeam({Node})) {
         placeInside(*Node, Among);
+      }
     }
     Statements = std::move(Result);
   }
@@ -128,16 +95,14 @@ private:
     const bool IsChain = startsPartitionedChain(*Outer);
     Loop &Innermost = IsChain ? *chainOf(*Outer).back() : *Outer;
     const Team Inside = IsChain ? teamInside(*Outer, Among) : Among;
-    for (; Inside != Team::Thread && !Innermost.Privates.empty(); Innermost.Privates.pop_back())
-      Innermost.Inner.insert(Innermost.Inner.begin(),
-                             makeDeclare(Innermost.Privates.back(), nullptr));
+    if (Inside != Team::Thread)
+      declarePrivates(Innermost);
     place(Innermost.Inner, Inside);
   }
 
   Region &Code;
   Launch &Kernel;
   Diagnostics &Report;
-  std::uint64_t Bytes = 0;
 };
 
 } // namespace

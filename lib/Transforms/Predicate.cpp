@@ -35,7 +35,7 @@ struct Touched {
     Touched Result = *this;
     for (std::vector<Object> *List : {&Result.Read, &Result.Written})
       llvm::erase_if(*List, [](const Object &Item) {
-        return Item.Var && (Item.IsTarget || Item.Var->Place != Variable::Storage::Team);
+        return Item.Var && (Item.IsTarget || !Item.Var->isOfTeam());
       });
     return Result;
   }
@@ -103,8 +103,7 @@ private:
     Variable *Var = What.Var;
     if (!Var || What.IsTarget)
       return Fixed.contains(Var) ? Object{Var, true} : Object();
-    const bool IsShared = Var->Place == Variable::Storage::Team ||
-                          llvm::is_contained(Kernel.Cells, Var) ||
+    const bool IsShared = Var->isOfTeam() || llvm::is_contained(Kernel.Cells, Var) ||
                           (Var->IsOuter && !Var->Ty.isScalar());
     return IsShared ? std::optional(Object{Var, false}) : std::nullopt;
   }
@@ -130,8 +129,7 @@ private:
   }
 
   bool isForLeader(const StmtRef &Node) const {
-    return !llvm::isa<Declare>(*Node) && !hasPartitionedLoop({Node}) && !exitsOf({Node}).any() &&
-           mustRunOnce({Node});
+    return !llvm::isa<Declare>(*Node) && !needsWholeTeam({Node}) && mustRunOnce({Node});
   }
 
   void separateInitialisers(Body &Statements) const {
@@ -169,15 +167,17 @@ private:
   void descend(Stmt &Node, Team Among, Unsettled &Pending, const Touched &Again) {
     const Touched Whole = touchedBy(only(Node));
     auto *Chain = llvm::dyn_cast<Loop>(&Node);
-    if (llvm::isa<Scope>(Node) && (hasPartitionedLoop(Node.Inner) || exitsOf(Node.Inner).any())) {
+    if (llvm::isa<Scope>(Node) && needsWholeTeam(Node.Inner)) {
       run(Node.Inner, Among, Pending, Again);
       return;
     }
     if (Chain && startsPartitionedChain(*Chain)) {
-      runLoopBody(chainOf(*Chain).back()->Inner, teamInside(*Chain, Among), {},
-                  Chain->Map.IsCovered && chainOf(*Chain).size() == 1 ? Touched()
-                                                                      : Whole.scratch());
-    } else if (hasPartitionedLoop(only(Node)) || exitsOf(only(Node)).any()) {
+      runLoopBody(
+          chainOf(*Chain).back()->Inner, teamInside(*Chain, Among), {},
+          llvm::all_of(chainOf(*Chain), [](const Loop *Member) { return Member->Map.IsCovered; })
+              ? Touched()
+              : Whole.scratch());
+    } else if (needsWholeTeam(only(Node))) {
       // Every thread must have read the condition before one of them changes it.
       for (const ExprRef *Control : expressionsOf(Node))
         for (const Access &Item : (*Control)->Accesses)

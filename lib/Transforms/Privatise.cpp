@@ -77,6 +77,8 @@ private:
       const bool IsRead = IsIndex
                               ? uses(Node.Header.First, Var)
                               : readsOldValue(Node.Inner, Var) || !isInvariant(Node.Header, Var);
+      if (!IsIndex && carriesOverBarrier(Node, Var))
+        continue;
       if (!IsRead && !isLiveAfter(Code, Node, Var))
         hide(Node, Var);
       else if (!IsRead && MayBeParallel)
@@ -96,8 +98,18 @@ private:
     return ir::isInvariant(Header, Changed);
   }
 
+  /// Threads talk through a variable of their gang, if its value outlasts a barrier.
+  bool carriesOverBarrier(Loop &Node, const Variable *Var) const {
+    return Node.MeetsAtBarrier && !Var->IsOuter && !Var->IsImplicitCopy &&
+           llvm::none_of(collect<Loop>(Node.Inner),
+                         [&](const Loop *Inner) { return Inner->Header.Index == Var; }) &&
+           llvm::any_of(collect<Barrier>(Node.Inner),
+                        [&](const Barrier *Meeting) { return isLiveAfter(Code, *Meeting, Var); });
+  }
+
   void hide(Loop &Node, Variable *Var) {
     Variable *Copy = Code.addPrivateCopy(*Var);
+    Copy->IsImplicitCopy = Var->IsOuter || Var->IsImplicitCopy;
     if (Var == Node.Header.Index)
       Node.Header.DeclaresIndex = true;
     else

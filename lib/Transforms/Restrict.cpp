@@ -36,7 +36,8 @@ static void restrictIn(const Region &Code, Launch &Kernel, Diagnostics &Report) 
     const ExprRef Test = disjointTest(Code.Handle, footprintsOf(Doubtful, Facts));
     if (llvm::none_of(Kernel.Proven,
                       [&](const ExprRef &Known) { return Known->Text == Test->Text; })) {
-      if (!loadsFollowStores(Kernel, References))
+      // Barriers keep loads in their place anyway.
+      if (hasBarrier(Kernel.Inner) || !loadsFollowStores(Kernel, References))
         return;
       Kernel.UnaliasedTest = Test;
       Report.remark(Kernel.Where, "kernel " + Kernel.Name + " has a faster version for when its " +
@@ -44,9 +45,10 @@ static void restrictIn(const Region &Code, Launch &Kernel, Diagnostics &Report) 
     }
   }
   // nvcc may assume that a barrier leaves the target of a restricted pointer alone.
-  const bool HasBarriers = !collect<Barrier>(Kernel.Inner).empty();
+  const bool HasBarriers = hasBarrier(Kernel.Inner);
   for (Variable *Var : Kernel.Followed)
-    if (!HasBarriers || !llvm::is_contained(Kernel.Changed, Var))
+    if ((!HasBarriers || !llvm::is_contained(Kernel.Changed, Var)) &&
+        !Kernel.hintFor(Var->Name, {Hint::NoTexture}))
       Kernel.Unaliased.push_back(Var);
 }
 

@@ -103,17 +103,8 @@ private:
 
   /// The positions of \p Node that one block takes at a time.
   ExprRef perBlock(const Loop &Node) const {
-    static constexpr const char *Members[] = {"{}.x", "{}.y", "{}.z", "{}.size()"};
-    const auto Position = static_cast<int>(Node.Map.Threads);
-    ExprRef Threads = constant(1);
-    if (Node.Map.Threads != Axis::None &&
-        (Kernel.ThreadsToFit != 0 || !areConstant(Kernel.BlockSizes)))
-      Threads = code(Members[Position], {Kernel.Block});
-    else if (Node.Map.Threads == Axis::All)
-      Threads = constant(Kernel.MostThreads);
-    else if (Node.Map.Threads != Axis::None && Kernel.BlockSizes[Position])
-      Threads = Kernel.BlockSizes[Position];
-    return multiply(Threads, constant(Node.Map.PerThread));
+    return multiply(analysis::threadsOnHost(Kernel, Node.Map.Threads),
+                    constant(Node.Map.PerThread));
   }
 
   /// \p Blocks is the size of the loop's axis of the grid.
@@ -129,7 +120,14 @@ private:
   void sizeGrid() {
     const bool Reduces = !analysis::gridReductions(Kernel).empty();
     const bool HasStatedSize = Kernel.GridSizes != std::array<ExprRef, 3>();
-    const bool IsThinned = Reduces && !HasStatedSize;
+    // Private data in global memory takes room for every thread of the grid.
+    const bool HasSlices = llvm::any_of(Kernel.Hints, [](const Hint &Item) {
+      return Item.Kind == Hint::Global || Item.Kind == Hint::NoShared;
+    });
+    const bool IsThinned = (Reduces || HasSlices) && !HasStatedSize;
+    const bool HasDepth =
+        llvm::any_of(Groups, [](const Loop *Node) { return Node->Map.Blocks == Axis::Z; });
+    bool IsFolded = false;
     std::array<ExprRef, 3> Sizes = Kernel.GridSizes;
     for (Loop *Node : Groups) {
       if (Node->Map.Blocks == Axis::None)
@@ -147,7 +145,13 @@ private:
       if (!IsThinned && Sizes[Position]->constant())
         noteCover(*Node, std::min(Sizes[Position]->Value, Most));
       else if (!IsThinned && Count)
-        Node->Map.IsCovered = Position == 0 && Node->Map.HasNarrowCounter;
+        Node->Map.IsCovered = Node->Map.HasNarrowCounter && (Position == 0 || !HasDepth);
+      Node->Map.IsFolded = Node->Map.IsCovered && Position == 1 && !Sizes[1]->constant();
+      IsFolded |= Node->Map.IsFolded;
+    }
+    if (IsFolded) {
+      Kernel.Grid = declare("grid", "Grid", " = acc2cuda::foldedGrid({})", {argumentList(Sizes)});
+      return;
     }
     Kernel.Grid = IsThinned ? declare("grid", "Grid",
                                       " = " + Code.Handle + ".fewWaves(acc2cuda::Grid({}), {})",

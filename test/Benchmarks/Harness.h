@@ -12,6 +12,7 @@
 #include <cstdlib>
 #include <functional>
 #include <random>
+#include <string>
 #include <vector>
 
 namespace bench {
@@ -126,6 +127,13 @@ inline void report(const char *Name, double Ours, double Reference, double Floor
 inline void compare(const char *Name, const Step &Ours, const Step &Reference, double Floor = 0) {
   const std::vector<double> Times = timeSteps({Ours, Reference});
   report(Name, Times[0], Times[1], Floor);
+}
+
+/// \p Steps are hand-written CUDA, standard OpenACC, and OpenACC with OpenARC's extensions.
+inline void compareThree(const std::string &Name, const std::vector<Step> &Steps) {
+  const std::vector<double> Times = timeSteps(Steps);
+  report((Name + ", standard").c_str(), Times[1], Times[0]);
+  report((Name + ", extensions").c_str(), Times[2], Times[0]);
 }
 
 } // namespace bench

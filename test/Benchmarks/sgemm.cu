@@ -3,6 +3,7 @@
 #include <cublas_v2.h>
 
 extern "C" void sgemm(int Size, const float *A, const float *B, float *C);
+extern "C" void sgemmTiled(int Size, const float *A, const float *B, float *C);
 
 static __global__ void threadPerElement(int Size, const float *__restrict__ A,
                                         const float *__restrict__ B, float *__restrict__ C) {
@@ -11,6 +12,28 @@ static __global__ void threadPerElement(int Size, const float *__restrict__ A,
   float Sum = 0;
   for (int Step = 0; Step < Size; ++Step)
     Sum += A[Row * Size + Step] * B[Step * Size + Column];
+  C[Row * Size + Column] = Sum;
+}
+
+constexpr int Tile = 16;
+
+static __global__ void tiled(int Size, const float *__restrict__ A, const float *__restrict__ B,
+                             float *__restrict__ C) {
+  __shared__ float Left[Tile][Tile];
+  __shared__ float Right[Tile][Tile];
+  const int X = threadIdx.x;
+  const int Y = threadIdx.y;
+  const int Row = blockIdx.y * Tile + Y;
+  const int Column = blockIdx.x * Tile + X;
+  float Sum = 0;
+  for (int Start = 0; Start < Size; Start += Tile) {
+    Left[Y][X] = A[Row * Size + Start + X];
+    Right[Y][X] = B[(Start + Y) * Size + Column];
+    __syncthreads();
+    for (int K = 0; K < Tile; ++K)
+      Sum += Left[Y][K] * Right[K][X];
+    __syncthreads();
+  }
   C[Row * Size + Column] = Sum;
 }
 
@@ -50,12 +73,20 @@ int main() {
                    "cublasSgemm");
     bench::finish();
   };
-  for (const bench::Step &Run : {Ours, Reference, Vendor}) {
+  const bench::Step OursTiled = [&] {
+    sgemmTiled(Size, A.Host.data(), B.Host.data(), C.Host.data());
+  };
+  const bench::Step ReferenceTiled = [&] {
+    tiled<<<dim3(Size / Tile, Size / Tile), dim3(Tile, Tile)>>>(Size, A.Device, B.Device, C.Device);
+    bench::finish();
+  };
+  for (const bench::Step &Run : {Ours, Reference, Vendor, OursTiled, ReferenceTiled}) {
     C.poison();
     Run();
     bench::require(bench::areClose(times(C.download(), Probe), Expected, 2e-6), "sgemm");
   }
   const std::vector<double> Times = bench::timeSteps({Ours, Reference, Vendor});
   bench::report("sgemm 4096, a thread an element", Times[0], Times[1], Times[2]);
+  bench::compareThree("sgemm 4096 in tiles", {ReferenceTiled, Ours, OursTiled});
   bench::require(cublasDestroy(Library) == CUBLAS_STATUS_SUCCESS, "cublasDestroy");
 }

@@ -9,7 +9,7 @@ void f(int n, float x, float *a, float **rows, const int fixed) {
 #pragma acc update self(rows[0:n][0:n]) // expected-error {{array of pointers is not supported yet}}
 #pragma acc update self(CONSTANT) // expected-error {{expected the name of a variable}}
 #pragma acc enter data copyin(a) // expected-error {{'a' is a pointer and needs a section}}
-#pragma acc enter data copyin(a[n]) // expected-warning {{this names one element of 'a'}}
+#pragma acc enter data copyin(a[n]) // expected-warning {{this names one element of 'a', and not all up to it}}
 #pragma acc parallel num_gangs(0) // expected-error {{the argument of 'num_gangs' must be positive}}
   ;
 #pragma acc parallel reduction(^:x) // expected-error {{'x' must be an integer}}

@@ -1,0 +1,103 @@
+// The kinds of memory in which a kernel can keep its data.
+#ifndef ACC2CUDA_STORAGE_H
+#define ACC2CUDA_STORAGE_H
+
+#include "acc2cuda/Cuda.h"
+
+#include <cstddef>
+#include <type_traits>
+
+namespace acc2cuda {
+
+/// A thread's slice of shared memory. Its size is an odd number of words, so that the slices of a
+/// warp start in different banks.
+template <typename T, bool IsEven = sizeof(T) / alignof(T) % 2 == 0> struct Padded {
+  T Value;
+  char Padding[alignof(T)];
+};
+
+template <typename T> struct Padded<T, false> {
+  T Value;
+};
+
+/// A variable in the shared memory that Region::useSharedMemory asks for.
+template <typename T> __device__ T &inSharedMemory(std::size_t Offset) {
+#ifdef __CUDACC__
+  extern __shared__ __align__(16) unsigned char DynamicSharedMemory[];
+#else
+  unsigned char *DynamicSharedMemory = simulator::sharedMemory();
+#endif
+  return *reinterpret_cast<T *>(DynamicSharedMemory + Offset);
+}
+
+template <typename T> __device__ void storeIfChanged(T &Target, const T &Now, const T &Before) {
+  bool Differs = false;
+  for (std::size_t Byte = 0; Byte < sizeof(T); ++Byte)
+    Differs |=
+        reinterpret_cast<const char *>(&Now)[Byte] != reinterpret_cast<const char *>(&Before)[Byte];
+  if (Differs)
+    Target = Now;
+}
+
+/// Loads a value of any type through the read-only cache, in the widest words that it allows.
+template <typename T> __device__ __forceinline__ T loadReadOnly(const T *Address) {
+  using Narrow = std::conditional_t<alignof(T) % 2 == 0, unsigned short, unsigned char>;
+  using Wide = std::conditional_t<alignof(T) % 8 == 0, unsigned long long, unsigned>;
+  using Word = std::conditional_t<alignof(T) % 4 == 0, Wide, Narrow>;
+  T Value;
+#ifdef __CUDACC__
+  Word Words[sizeof(T) / sizeof(Word)];
+  for (std::size_t Position = 0; Position < sizeof(T) / sizeof(Word); ++Position)
+    Words[Position] = __ldg(reinterpret_cast<const Word *>(Address) + Position);
+  memcpy(&Value, Words, sizeof(T));
+#else
+  memcpy(&Value, reinterpret_cast<const Word *>(Address), sizeof(T));
+#endif
+  return Value;
+}
+
+/// Stands in for a pointer, and loads with loadReadOnly.
+template <typename T> struct ReadOnly {
+  __device__ auto operator[](long long Index) const {
+    if constexpr (std::is_array_v<T>)
+      return ReadOnly<std::remove_extent_t<T>>{Address[Index]};
+    else
+      return loadReadOnly(Address + Index);
+  }
+  __device__ auto operator*() const { return (*this)[0]; }
+  __device__ const T *operator->() const { return Address; }
+  __device__ ReadOnly operator+(long long Offset) const { return {Address + Offset}; }
+  __device__ ReadOnly operator-(long long Offset) const { return {Address - Offset}; }
+
+  const T *Address;
+};
+
+template <typename T> __device__ ReadOnly<T> readOnly(const T *Address) { return {Address}; }
+
+/// The device memory that holds an array.
+struct Bounds {
+  template <typename T> __device__ bool holds(const T &Element) const {
+    const auto Address = reinterpret_cast<std::size_t>(&Element);
+    return Address >= Begin && Address + sizeof(T) <= End;
+  }
+
+  std::size_t Begin = 0, End = ~std::size_t{0};
+};
+
+/// On the host, a variable of each iteration of a loop with barriers.
+template <typename T> class PerIteration {
+public:
+  explicit PerIteration(long long Count) : Slots(new T[Count]()) {}
+  PerIteration(const PerIteration &) = delete;
+  PerIteration &operator=(const PerIteration &) = delete;
+  ~PerIteration() { delete[] Slots; }
+
+  T &operator[](long long Iteration) { return Slots[Iteration]; }
+
+private:
+  T *Slots;
+};
+
+} // namespace acc2cuda
+
+#endif

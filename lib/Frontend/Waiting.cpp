@@ -1,0 +1,73 @@
+#include "Frontend/Waiting.h"
+
+#include "Frontend/Placement.h"
+#include "Frontend/Updates.h"
+
+#include "clang/AST/ExprCXX.h"
+
+namespace acc2cuda::frontend {
+
+using namespace clang;
+
+/// A reference may lead into memory that a kernel changes.
+static bool readsThroughReference(const Stmt &Node) {
+  const VarDecl *Var = isa<DeclRefExpr>(Node) ? variableIn(cast<Expr>(&Node)) : nullptr;
+  return Var &&
+         (Var->getType().isVolatileQualified() ||
+          (Var->getType()->isReferenceType() && Var->getType()->getPointeeType()->isScalarType()));
+}
+
+static bool isQuiet(const Unit &Source, const Stmt *Node);
+
+static bool startsQuietly(const Unit &Source, const Directive &Construct) {
+  bool IsQuiet = Construct.is(Compute) && !Construct.find(ClauseKind::If);
+  forEachNode(Construct.Carrier, [&](const Stmt &Node) {
+    const Directive *Written = Source.directiveAt(&Node);
+    IsQuiet &=
+        !readsThroughReference(Node) && (!Written || isQuiet(Source, Written->Carrier->getCond()));
+  });
+  return IsQuiet;
+}
+
+static bool isQuiet(const Unit &Source, const Stmt *Node) {
+  if (!Node || isa<UnaryExprOrTypeTraitExpr>(Node))
+    return true;
+  if (const Directive *Written = Source.directiveAt(Node))
+    return startsQuietly(Source, *Written);
+  const auto *Unary = dyn_cast<UnaryOperator>(Node);
+  const bool IsPlain =
+      isa<CompoundStmt, ForStmt, WhileStmt, DoStmt, IfStmt, DeclStmt, NullStmt, BreakStmt,
+          ContinueStmt, BinaryOperator, ConditionalOperator, CastExpr, ParenExpr, DeclRefExpr,
+          IntegerLiteral, FloatingLiteral, CXXBoolLiteralExpr>(Node) ||
+      (Unary && Unary->getOpcode() != UO_Deref);
+  return IsPlain && !readsThroughReference(*Node) &&
+         llvm::all_of(Node->children(), [&](const Stmt *Child) { return isQuiet(Source, Child); });
+}
+
+const Directive *adjacentRegion(const Unit &Source, const Directive &Construct) {
+  const CompoundStmt::body_const_range Block = Construct.Blocks.back()->body();
+  const auto *Position = llvm::find(Block, Construct.Carrier);
+  const Directive *Next = Block.end() - Position > 1 ? Source.directiveAt(Position[1]) : nullptr;
+  return Next && startsQuietly(Source, *Next) ? Next : nullptr;
+}
+
+const Stmt *quietLoopRound(const Unit &Source, const Directive &Construct) {
+  const Stmt *Found = nullptr;
+  forEachNode(Construct.Function->getBody(), [&](const Stmt &Node) {
+    if (Found || !isa<ForStmt, WhileStmt, DoStmt>(Node) || Node.getBeginLoc().isMacroID() ||
+        Source.Text.endsInsideMacro(Source.Text.extentOf(Node).getEnd()))
+      return;
+    bool Holds = false;
+    forEachNode(&Node, [&](const Stmt &Part) { Holds |= &Part == Construct.Carrier; });
+    // Another pragma, such as OpenMP's, may need the loop to follow it.
+    const FileRange Bytes = Source.Text.bytesOf(Node.getSourceRange());
+    const StringRef Before = Source.Text.original({Bytes.File, 0, Bytes.Begin}).rtrim();
+    const StringRef Above = Before.substr(Before.rfind('\n') + 1);
+    const bool HasOtherPragma = Above.contains("pragma") && !Above.contains("pragma acc");
+    if (Holds && !HasOtherPragma && isQuiet(Source, &Node))
+      Found = &Node;
+  });
+  return Found;
+}
+
+} // namespace acc2cuda::frontend

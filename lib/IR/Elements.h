@@ -1,0 +1,29 @@
+// Replaces elements of an array, such as `a[i][j]`, in the text of statements.
+#ifndef ACC2CUDA_IR_ELEMENTS_H
+#define ACC2CUDA_IR_ELEMENTS_H
+
+#include "IR/Walk.h"
+
+#include <map>
+
+namespace acc2cuda::ir {
+
+/// The subscripts of \p What, such as `[i][j+1]`, without spaces.
+std::string subscriptText(const Place &What);
+
+/// What stands in for an element: its text, and the variable that it is or is a part of.
+struct Replacement {
+  ExprRef Text;
+  Variable *Var = nullptr;
+};
+
+/// By the text of the subscripts that each replaces.
+using Replacements = std::map<std::string, Replacement>;
+
+/// Whether the text shows every use of these elements of \p Array. A macro may hide some.
+bool canReplaceElements(const Body &Statements, const Variable *Array, const Replacements &With);
+void replaceElements(const Body &Statements, const Variable *Array, const Replacements &With);
+
+} // namespace acc2cuda::ir
+
+#endif

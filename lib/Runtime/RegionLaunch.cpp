@@ -1,0 +1,127 @@
+// The launches of a region.
+#include "Runtime/RegionState.h"
+
+#include <algorithm>
+
+namespace acc2cuda {
+
+using namespace runtime;
+
+void Region::noteSerialVersion(int LoopLine) {
+  noticeOnce(Site{Self->Where.File, LoopLine}.text() +
+             ": remark: the loop runs serially, because the data it uses may overlap");
+}
+
+Grid Region::fewWaves(const Grid &Wanted, const Block &Threads) {
+  constexpr long long Waves = 4;
+  constexpr long long SmallestBlock = 64;
+  const long long Most = Waves * Self->Data->device().properties().ResidentThreads /
+                         std::max(Threads.size(), SmallestBlock);
+  // Equal shares: every block strides over the same number of pieces, give or take one.
+  const auto Share = [](long long Pieces, long long Blocks) {
+    return blocksFor(Pieces, blocksFor(Pieces, std::max(Blocks, 1LL)));
+  };
+  const long long X = Share(Wanted.x, Most);
+  const long long Y = Share(Wanted.y, Most / X);
+  return Grid(X, Y, Share(Wanted.z, Most / X / Y));
+}
+
+long long Region::positive(const char *Clause, long long Value) {
+  const SiteScope Scope(Self->Where);
+  if (Value < 1)
+    fail("the value of '" + std::string(Clause) + "' is " + std::to_string(Value) +
+         "; it must be positive");
+  return Value;
+}
+
+Block Region::allowed(const Block &Wanted) {
+  const Block Cut = withinLimits(Wanted);
+  if (Cut.x != Wanted.x || Cut.y != Wanted.y || Cut.z != Wanted.z)
+    noticeOnce(Self->Where.text() + ": remark: a gang has " + std::to_string(Cut.size()) +
+               " threads, since CUDA does not allow the size that was asked for");
+  return Cut;
+}
+
+void Region::requireThreads(long long Trips, long long Threads, int LoopLine) {
+  const SiteScope Scope({Self->Where.File, LoopLine});
+  if (Trips > Threads)
+    fail("a loop with a barrier needs a thread for each iteration, and has " +
+         std::to_string(Threads) + " for " + std::to_string(Trips));
+}
+
+void Region::useSharedMemory(std::size_t Bytes) {
+  // The helpers for reductions declare some of their own.
+  const std::size_t Most = Self->Data->device().properties().SharedMemory - 1024;
+  const SiteScope Scope(Self->Where);
+  if (Bytes > Most)
+    fail("a gang needs " + std::to_string(Bytes) +
+         " bytes of shared memory and this device allows " + std::to_string(Most) +
+         "; make its arrays smaller, or name some in '#pragma openarc cuda global'");
+  Self->SharedBytes = Bytes;
+}
+
+void *Region::scratchBytes(const char *Name, std::size_t Bytes) {
+  const State::Access Locked(*Self);
+  return Self->Scratch.emplace_back(
+      Self->Data->allocate(Bytes, "the private copies of '" + std::string(Name) + "'"));
+}
+
+Bounds Region::bounds(const volatile void *Host) {
+  const State::Access Locked(*Self);
+  const Mapping *Entry = Host ? Self->targetOf(addressOf(Host)) : nullptr;
+  return Entry ? Bounds{Entry->DeviceBegin, Entry->DeviceBegin + Entry->Host.size()} : Bounds{0, 0};
+}
+
+void Region::copyToConstant(const void *Symbol, const char *Name, const Section &Data) {
+  static std::mutex Lock;
+  if (!Self->ConstantMemory)
+    Self->ConstantMemory = std::unique_lock(Lock);
+  // This reports data that is not present.
+  deviceAddress(Name, Data.Base);
+  const State::Access Locked(*Self);
+  const Mapping *Entry = Data.Base ? Self->targetOf(addressOf(Data.Base)) : nullptr;
+  const Range Wanted = hullOf(Data);
+  if (!Entry || !Entry->Host.overlaps(Wanted))
+    return;
+  const Range Part{std::max(Wanted.Begin, Entry->Host.Begin),
+                   std::min(Wanted.End, Entry->Host.End)};
+  Self->Data->device().copyToConstant(Symbol, Part.Begin - Wanted.Begin,
+                                      pointerTo(Entry->toDevice(Part.Begin)), Part.size());
+}
+
+void Region::checkPointer(const volatile void *Argument) {
+  const Address Value = addressOf(Argument);
+  const std::vector<Address> &Known = Self->Translated;
+  if (Value == 0 || std::find(Known.begin(), Known.end(), Value) != Known.end() ||
+      Self->Data->device().mayOwn(pointerTo(Value)))
+    return;
+  const SiteScope Scope(Self->Where);
+  fail("a host pointer was passed to a kernel where a device pointer belongs");
+}
+
+void Region::leaveWaitToNextRegion() { Self->LeavesWait = true; }
+
+void waitForRegions() {
+  if (const std::unique_ptr<Region::State> Last{std::exchange(Region::State::Unfinished, nullptr)})
+    Last->wait();
+}
+
+void Region::wait() {
+  Self->HasRunningKernels = true;
+  Self->wait();
+}
+
+void Region::launchCall(const KernelCall &Call, const Grid &Blocks, const Block &Threads) {
+  const SiteScope Scope(Self->Where);
+  Device &Target = Self->Data->device();
+  Target.launch(Call, Blocks, Threads, std::exchange(Self->SharedBytes, 0));
+  Self->ConstantMemory = {};
+  for (void *Memory : std::exchange(Self->Scratch, {}))
+    Target.release(Memory);
+  Self->Translated.clear();
+  Self->HasRunningKernels = true;
+  if (!Self->LeavesWait)
+    Self->collect();
+}
+
+} // namespace acc2cuda

@@ -1,0 +1,73 @@
+// What a Region holds.
+#ifndef ACC2CUDA_RUNTIME_REGIONSTATE_H
+#define ACC2CUDA_RUNTIME_REGIONSTATE_H
+
+#include "Runtime/RegionScalars.h"
+#include "acc2cuda/Region.h"
+
+namespace acc2cuda {
+
+struct Region::State {
+  /// The regions that this thread is inside, as a list through Outer.
+  static thread_local State *Innermost;
+  /// The region that has just ended, if it left its wait to the next.
+  static thread_local State *Unfinished;
+
+  runtime::Site Where;
+  /// Null when the region runs on the host.
+  runtime::DataEnvironment *Data = nullptr;
+  State *Outer = nullptr;
+  bool IsEntered = false;
+  bool HasRunningKernels = false;
+  bool LeavesWait = false;
+  std::unique_ptr<State> Previous;
+  std::vector<runtime::Clause> Clauses;
+  /// Firstprivate data, which the present table does not know.
+  std::vector<std::pair<runtime::Address, runtime::Mapping>> PrivateCopies;
+  runtime::RegionScalars Scalars;
+  /// The device addresses handed out for the next launch.
+  std::vector<runtime::Address> Translated;
+  /// What the next launch alone needs.
+  std::size_t SharedBytes = 0;
+  std::vector<void *> Scratch;
+  /// A kernel has one copy of its constant memory, so its host threads take turns.
+  std::unique_lock<std::mutex> ConstantMemory;
+
+  /// Locks the device's data, and blames errors on this directive.
+  struct Access {
+    explicit Access(State &Self) : Scope(Self.Where), Guard(Self.Data->lock()) {}
+    runtime::SiteScope Scope;
+    std::unique_lock<std::mutex> Guard;
+  };
+
+  void add(runtime::Clause::Action Kind, const char *Name, const Section &Part) {
+    if (Data)
+      Clauses.push_back({Kind, Name, Part});
+  }
+
+  void wait() {
+    const runtime::SiteScope Scope(Where);
+    if (HasRunningKernels)
+      Data->device().synchronize();
+    HasRunningKernels = false;
+  }
+
+  /// Moves the results of the last launch into the host's variables.
+  void collect() {
+    const runtime::SiteScope Scope(Where);
+    if (!Scalars.awaitsResults())
+      return;
+    // The last block posts a total when all the others have done their work.
+    HasRunningKernels = !Scalars.receiveTotals(Data->device());
+    wait();
+    const Access Locked(*this);
+    Scalars.collectResults(*Data);
+  }
+
+  const runtime::Clause *clauseFor(runtime::Address Pointer) const;
+  runtime::Mapping *targetOf(runtime::Address Pointer);
+};
+
+} // namespace acc2cuda
+
+#endif
