@@ -30,6 +30,9 @@ template <typename T> __device__ T &inSharedMemory(std::size_t Offset) {
   return *reinterpret_cast<T *>(DynamicSharedMemory + Offset);
 }
 
+/// The pointer whose element \p First is the first of \p Copy.
+template <typename T> __device__ T *rebased(T *Copy, long long First) { return Copy - First; }
+
 template <typename T> __device__ void storeIfChanged(T &Target, const T &Now, const T &Before) {
   bool Differs = false;
   for (std::size_t Byte = 0; Byte < sizeof(T); ++Byte)

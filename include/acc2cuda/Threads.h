@@ -4,11 +4,12 @@
 
 #include "acc2cuda/Cuda.h"
 
-// <assert.h> leaves this out under NDEBUG.
-#ifndef __CUDACC__
-// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-redundant-declaration)
-extern "C" void __assert_fail(const char *, const char *, unsigned, const char *) noexcept;
-#endif
+// Declares __assert_fail even under NDEBUG, and then gives `assert` its right meaning again.
+#pragma push_macro("NDEBUG")
+#undef NDEBUG
+#include <assert.h>
+#pragma pop_macro("NDEBUG")
+#include <assert.h>
 
 namespace acc2cuda {
 

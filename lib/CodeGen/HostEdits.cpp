@@ -115,7 +115,8 @@ private:
   std::string privateCopies(const Directive &Written) const {
     std::string Declarations;
     for (const ir::Variable *Var : Regions.Privates[&Written])
-      Declarations += "[[maybe_unused]] " + Var->Ty.declare(Var->Name) + ";\n";
+      Declarations +=
+          "(void)" + Var->Name + ";\n[[maybe_unused]] " + Var->Ty.declare(Var->Name) + ";\n";
     return Declarations;
   }
 

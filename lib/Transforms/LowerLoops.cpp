@@ -103,7 +103,8 @@ public:
         continue;
       }
       Body Lowered = lowerChain(*Chain);
-      if (Lowered.size() > 1 && !(IsKernelBody && Statements.size() == 1))
+      if ((Lowered.size() > 1 || llvm::isa<Declare>(*Lowered.front())) &&
+          !(IsKernelBody && Statements.size() == 1))
         Lowered = {makeScope(std::move(Lowered))};
       llvm::append_range(Result, Lowered);
     }
@@ -149,9 +150,12 @@ private:
         Statements = dealt(*Node, Tile, false, std::move(Statements));
       else
         Statements = single(*Node, Continues && Node == &Innermost, std::move(Statements));
+      if (Statements.empty())
+        Statements = {makeScope({})};
       for (const Loop *Member : llvm::reverse(Group))
         Statements.front()->Comments.insert(0, Member->Comments);
-      Statements.front()->Where = Node->Where;
+      if (Statements.front()->Where.Line == 0)
+        Statements.front()->Where = Node->Where;
       Group.clear();
     }
     if (Active)
@@ -226,6 +230,8 @@ private:
                 code(Header.Limit->Strength == Expr::Loose ? "{p}" : "{}", {Header.Limit})}));
     if (!Guards.empty())
       Statements = {makeIf(join(" && ", Guards), std::move(Statements))};
+    if (!freeVariables(Statements).contains(Header.Index))
+      return Statements;
     return withDeclarations({makeDeclare(Header.Index, firstPosition(Node))},
                             std::move(Statements));
   }

@@ -87,9 +87,10 @@ private:
             : call("acc2cuda::whole", {name(Var)});
     Kernel.Prelude.push_back(makeLeaf(call(Code.Handle + ".copyToConstant",
                                            {code("&" + Name), code(quoted(Var->Name)), Section})));
-    Prologue.push_back(
-        makeLeaf(code(IsPointer ? "auto *" + Var->Name + " = {}" : "auto &" + Var->Name + " = {}",
-                      {subtract(code(Name), constant(Part.First))})));
+    Prologue.push_back(makeLeaf(
+        code(IsPointer ? "auto *" + Var->Name + " = {}" : "auto &" + Var->Name + " = {}",
+             {Part.First == 0 ? code(Name)
+                              : call("acc2cuda::rebased", {code(Name), constant(Part.First)})})));
   }
 
   Type qualified(Variable *Var, const Type &Target) const {

@@ -9,7 +9,8 @@ constexpr std::size_t Count = std::size_t{Size} * Size;
 using Row = double[Size];
 using Solver = double(int, Row *, Row *);
 
-extern "C" Solver relax, relaxInDataRegion;
+extern "C" Solver relax;
+extern "C" Solver relaxInDataRegion;
 
 static Row *rows(double *Values) { return reinterpret_cast<Row *>(Values); }
 
