@@ -25,10 +25,12 @@ constexpr Block withinLimits(const Block &Wanted) {
 /// The size of a grid, in blocks, cut to what CUDA allows. Kernels stride over what is left.
 struct Grid {
   explicit constexpr Grid(long long X, long long Y = 1, long long Z = 1)
-      : x(clamp(X, 0x7fffffff)), y(clamp(Y, 0xffff)), z(clamp(Z, 0xffff)) {}
+      : x(clamp(X, 0x7fffffff)), y(clamp(Y, 0xffff)), z(clamp(Z, 0xffff)), rows(y) {}
   constexpr long long size() const { return x * y * z; }
 
   long long x, y, z;
+  /// Of all launches together.
+  long long rows;
 
 private:
   static constexpr long long clamp(long long Value, long long Most) {
@@ -42,10 +44,12 @@ constexpr long long blocksFor(long long Trips, long long PerBlock) {
   return PerBlock < 1 ? 1 : Trips / PerBlock + (Trips % PerBlock != 0 ? 1 : 0);
 }
 
-/// A grid of up to 2^31 rows, which continue from y into z.
-constexpr Grid foldedGrid(long long X, long long Rows) {
-  const long long Layers = blocksFor(Rows, 0xffff);
-  return Grid(X, blocksFor(Rows, Layers), Layers);
+/// A grid with no spare block: if it is empty, nothing is launched. More rows than CUDA allows take
+/// several launches, and the kernel's first parameter is then the row at which each one starts.
+constexpr Grid exactGrid(long long X, long long Y = 1, long long Z = 1) {
+  Grid Result(X, Y, Z);
+  Result.rows = X < 1 || Z < 1 ? 0 : Y;
+  return Result;
 }
 
 /// Shares \p Threads among two or three loops, innermost first, so that a short loop idles few

@@ -21,11 +21,8 @@ __device__ inline unsigned threadInBlock() {
 
 __device__ inline unsigned threadsInBlock() { return blockDim.x * blockDim.y * blockDim.z; }
 
-/// The block's row in a folded grid.
-__device__ inline unsigned blockRow() { return blockIdx.z * gridDim.y + blockIdx.y; }
-
 __device__ inline unsigned long long blockInGrid() {
-  return 1ULL * blockRow() * gridDim.x + blockIdx.x;
+  return blockIdx.x + 1ULL * gridDim.x * (blockIdx.y + gridDim.y * blockIdx.z);
 }
 
 /// Stops the program if a loop with a barrier has more iterations than threads.

@@ -140,8 +140,8 @@ struct Mapping {
   bool LeavesLanes = false;
   /// How many iterations a thread takes at a time.
   unsigned PerThread = 1;
-  /// The grid's z continues its y, which alone would end at 65,535.
-  bool IsFolded = false;
+  /// If not empty, the parameter to add to blockIdx.y, which alone would end at 65,535.
+  std::string FirstRow;
   /// Threads are counted from index 0 and not from the first, which keeps warps aligned.
   bool StartsAtZero = false;
   bool HasNarrowCounter = false;
@@ -238,6 +238,8 @@ struct Parameter {
   ExprRef Argument;
   /// The kernel may assume that nothing else reaches this memory.
   bool IsUnaliased = false;
+  /// The runtime expects it in the first place.
+  bool ComesFirst = false;
 };
 
 /// A kernel, with the host statement that starts it.

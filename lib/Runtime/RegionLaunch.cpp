@@ -114,7 +114,12 @@ void Region::wait() {
 void Region::launchCall(const KernelCall &Call, const Grid &Blocks, const Block &Threads) {
   const SiteScope Scope(Self->Where);
   Device &Target = Self->Data->device();
-  Target.launch(Call, Blocks, Threads, std::exchange(Self->SharedBytes, 0));
+  for (long long First = 0; First < Blocks.rows; First += Blocks.y) {
+    if (First > 0)
+      *static_cast<unsigned *>(Call.Arguments[0]) = First;
+    Target.launch(Call, Grid(Blocks.x, Blocks.rows - First, Blocks.z), Threads, Self->SharedBytes);
+  }
+  Self->SharedBytes = 0;
   Self->ConstantMemory = {};
   for (void *Memory : std::exchange(Self->Scratch, {}))
     Target.release(Memory);

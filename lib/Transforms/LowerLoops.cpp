@@ -32,8 +32,8 @@ static ExprRef threadOn(Axis Which) {
 /// \p Builtin of the loop's axis of the grid, times the positions that a block takes at a time.
 static ExprRef inBlocks(const std::string &Builtin, const Loop &Node) {
   ExprRef Count = builtin(Builtin, Node.Map.Blocks);
-  if (Node.Map.IsFolded)
-    Count = code(Builtin == "blockIdx" ? "acc2cuda::blockRow()" : "gridDim.y * gridDim.z");
+  if (!Node.Map.FirstRow.empty() && Builtin == "blockIdx")
+    Count = add(code(Node.Map.FirstRow), Count);
   if (!Node.Map.HasNarrowCounter)
     Count = code("(long long){}", {Count}, Expr::Factor);
   return multiply(multiply(Count, threadsOn(Node.Map.Threads)), constant(Node.Map.PerThread));
@@ -206,8 +206,8 @@ private:
     const bool HasEvenBlocks = llvm::all_of(Kernel.BlockSizes, [](const ExprRef &Size) {
       return !Size || llvm::has_single_bit<std::uint64_t>(Size->constant().value_or(0));
     });
-    return Node.Map.IsCovered && !Node.Map.IsFolded && Node.Map.HasNarrowCounter &&
-           !Header.CountsDown && Header.Step->constant() == 1 &&
+    return Node.Map.IsCovered && Node.Map.HasNarrowCounter && !Header.CountsDown &&
+           Header.Step->constant() == 1 &&
            (Header.First->constant() == 0 || Node.Map.StartsAtZero) && Header.Index->Ty.Size >= 4 &&
            (HasEvenBlocks || Node.Map.IsExact || Node.Map.Blocks == Axis::None);
   }

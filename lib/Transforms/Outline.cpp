@@ -26,7 +26,9 @@ public:
     const VariableSet Free = freeVariables(Kernel.Inner);
     for (Variable *Var : Free)
       pass(Var);
-    llvm::append_range(Kernel.Parameters, Results);
+    for (const Parameter &Item : Results)
+      Kernel.Parameters.insert(
+          Item.ComesFirst ? Kernel.Parameters.begin() : Kernel.Parameters.end(), Item);
     const bool Clashes = llvm::any_of(Kernel.Inner, [&](const StmtRef &Node) {
       const auto *Again = llvm::dyn_cast<Declare>(Node.get());
       return Again &&

@@ -10,17 +10,19 @@ namespace acc2cuda::transforms {
 using namespace ir;
 using namespace analysis;
 
-/// Whether a thread may load after it has stored.
-static bool loadsFollowStores(const Launch &Kernel,
-                              const std::vector<const Reference *> &References) {
+/// Whether nvcc could move a load up: above a store, or for read-only data within a loop.
+static bool hasLoadsToMove(const Launch &Kernel, const std::vector<const Reference *> &References) {
   const auto Repeats = [](const Stmt *Node) {
     const auto *Counted = llvm::dyn_cast<Loop>(Node);
     return !Counted || !Counted->isPartitioned() || Counted->Map.PerThread > 1 ||
            (Counted->Map.Blocks == Axis::None && !Counted->Map.IsCovered);
   };
+  const bool HasBarriers = hasBarrier(Kernel.Inner);
   bool HasStored = false;
   for (const Reference *Item : References) {
-    if ((Item->Reads && HasStored) || (Item->Writes && llvm::any_of(Item->Loops, Repeats)))
+    const bool MayMove =
+        Item->Reads && (!HasBarriers || !llvm::is_contained(Kernel.Changed, Item->Base.Var));
+    if (MayMove && (HasStored || llvm::any_of(Item->Loops, Repeats)))
       return !Kernel.IsFallback;
     HasStored |= Item->Writes;
   }
@@ -36,8 +38,7 @@ static void restrictIn(const Region &Code, Launch &Kernel, Diagnostics &Report) 
     const ExprRef Test = disjointTest(Code.Handle, footprintsOf(Doubtful, Facts));
     if (llvm::none_of(Kernel.Proven,
                       [&](const ExprRef &Known) { return Known->Text == Test->Text; })) {
-      // Barriers keep loads in their place anyway.
-      if (hasBarrier(Kernel.Inner) || !loadsFollowStores(Kernel, References))
+      if (!hasLoadsToMove(Kernel, References))
         return;
       Kernel.UnaliasedTest = Test;
       Report.remark(Kernel.Where, "kernel " + Kernel.Name + " has a faster version for when its " +

@@ -117,6 +117,23 @@ private:
     Node.Map.IsExact = Count->Value == Reach->Value;
   }
 
+  /// For a loop with a block for each of its tiles. Returns whether it relies on an exact grid.
+  bool coverAtRunTime(Loop &Node, bool MayBeExact) {
+    Mapping &Map = Node.Map;
+    // These stay loops even when covered, and would stride into the rows of a later launch.
+    const Loop *Next = onlyChild(Node);
+    const bool Strides =
+        Node.MeetsAtBarrier || exitsOf(Node.Inner).Continues || (Next && Next->Map.IsFused);
+    if (Map.Blocks == Axis::Y && MayBeExact && !Strides) {
+      Map.FirstRow = Code.freshName("first_row");
+      Kernel.Parameters.push_back(
+          {Type::integer("unsigned", 4, false), Map.FirstRow, constant(0), false, true});
+    }
+    Map.IsCovered = Map.Blocks == Axis::X || !Map.FirstRow.empty();
+    Map.IsExact = Map.IsCovered && MayBeExact && Map.Threads == Axis::None;
+    return Map.IsExact || !Map.FirstRow.empty();
+  }
+
   void sizeGrid() {
     const bool Reduces = !analysis::gridReductions(Kernel).empty();
     const bool HasStatedSize = Kernel.GridSizes != std::array<ExprRef, 3>();
@@ -125,9 +142,11 @@ private:
       return Item.Kind == Hint::Global || Item.Kind == Hint::NoShared;
     });
     const bool IsThinned = (Reduces || HasSlices) && !HasStatedSize;
-    const bool HasDepth =
-        llvm::any_of(Groups, [](const Loop *Node) { return Node->Map.Blocks == Axis::Z; });
-    bool IsFolded = false;
+    // Only a kernel that is one nest does nothing when a loop is empty.
+    const bool MayBeExact = !Reduces && !HasSlices && Kernel.Inner.size() == 1 &&
+                            llvm::isa<Loop>(*Kernel.Inner.front()) &&
+                            llvm::cast<Loop>(*Kernel.Inner.front()).Given.Gang.IsOn;
+    bool IsExact = false;
     std::array<ExprRef, 3> Sizes = Kernel.GridSizes;
     for (Loop *Node : Groups) {
       if (Node->Map.Blocks == Axis::None)
@@ -144,13 +163,11 @@ private:
       const std::int64_t Most = Position == 0 ? 0x7fffffff : 0xffff;
       if (!IsThinned && Sizes[Position]->constant())
         noteCover(*Node, std::min(Sizes[Position]->Value, Most));
-      else if (!IsThinned && Count)
-        Node->Map.IsCovered = Node->Map.HasNarrowCounter && (Position == 0 || !HasDepth);
-      Node->Map.IsFolded = Node->Map.IsCovered && Position == 1 && !Sizes[1]->constant();
-      IsFolded |= Node->Map.IsFolded;
+      else if (!IsThinned && Count && Node->Map.HasNarrowCounter)
+        IsExact |= coverAtRunTime(*Node, MayBeExact);
     }
-    if (IsFolded) {
-      Kernel.Grid = declare("grid", "Grid", " = acc2cuda::foldedGrid({})", {argumentList(Sizes)});
+    if (IsExact) {
+      Kernel.Grid = declare("grid", "Grid", " = acc2cuda::exactGrid({})", {argumentList(Sizes)});
       return;
     }
     Kernel.Grid = IsThinned ? declare("grid", "Grid",

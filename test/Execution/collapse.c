@@ -99,7 +99,7 @@ static void interiorOfAVolume(int n, double *a, double *b, double *c) {
 }
 
 static void tallerThanAGrid(void) {
-  const int rows = 70000;
+  int rows = 70000;
   char *cells = (char *)calloc(rows, 2);
   int wrong = 0;
   int columns = 130;
@@ -110,8 +110,13 @@ static void tallerThanAGrid(void) {
       for (int k = 0; k < 1; k++)
         cells[2 * i + j] += 1;
     }
+#pragma acc parallel loop gang copy(cells[0 : 2 * rows])
+  for (int i = 0; i < rows; i++)
+#pragma acc loop gang vector
+    for (int j = 0; j < columns / 65; j++)
+      cells[2 * i + j] *= 3;
   for (int i = 0; i < 2 * rows; i++)
-    wrong += cells[i] != 1;
+    wrong += cells[i] != 3;
   EXPECT(wrong == 0);
   free(cells);
 }
