@@ -62,7 +62,7 @@ constexpr Block fitBlock(long long Threads, long long TripsX, long long TripsY,
       Size *= 2;
     return Size;
   };
-  long long X = Cover(TripsX, Threads < 128 ? Threads : 128);
+  long long X = Cover(TripsX, Threads < 64 ? Threads : 64);
   while (X > 32 && blocksFor(TripsX, X) * X - TripsX > TripsX / 8)
     X /= 2;
   const long long Y = Cover(TripsY, Threads / X);

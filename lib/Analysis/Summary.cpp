@@ -204,7 +204,10 @@ private:
     Known.Loops.push_back(&Node);
     Known.forgetChanges(Node.Inner);
     Known.Current[Node.Header.Index] = Index;
-    // The test runs in each iteration, so a store to what it reads is a dependence.
+    // Each thread evaluates the header for itself, so a store to what that reads is a dependence.
+    for (const Access &Item : Node.Header.First->Accesses)
+      if (!Item.Writes)
+        access(Item);
     expression(Node.Header.Limit);
     expression(Node.Header.Step);
     body(Node.Inner);

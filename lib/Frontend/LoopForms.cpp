@@ -148,6 +148,9 @@ const char *bodyProblem(const ir::Loop &Node) {
   const ir::VariableSet Changed = ir::writtenVariables(Node.Inner);
   if (Changed.contains(Header.Index) || Header.Index->Escapes)
     return "leave its index alone in its body";
+  if (Header.First->HasEffects ||
+      llvm::any_of(Header.First->Accesses, std::mem_fn(&ir::Access::Writes)))
+    return "change nothing but its index when it starts";
   for (const ir::ExprRef &Part : {Header.Limit, Header.Step})
     for (const ir::Access &Item : Part->Accesses)
       if (Item.Writes || Part->HasEffects ||

@@ -38,6 +38,9 @@ Mapping *Region::State::targetOf(Address Pointer) {
 }
 
 Region::Region(const char *File, int Line) : Self(new State) {
+  // Growing these one by one would be much of what a small region costs.
+  Self->Clauses.reserve(4);
+  Self->Translated.reserve(8);
   Self->Where = {File, Line};
   const SiteScope Scope(Self->Where);
   Self->Data = currentEnvironment();

@@ -52,6 +52,9 @@ private:
       Node->Given = allowedPart(Node->Asked, Free);
     if (Free.Gangs)
       addGangs(Loops);
+    // A barrier does not reach across gangs, so only the program may spread its loop over them.
+    for (Loop *Node : Loops)
+      Node->Given.Gang.IsOn &= !Node->MeetsAtBarrier || Node->Asked.Gang.IsOn;
     const bool GangsRemain = Free.Gangs && !anyHas(Loops, &Levels::Gang) && !anyHasThreads(Loops);
     if (Free.Left == Available::None)
       return {GangsRemain, Available::None};

@@ -174,6 +174,17 @@ static void untilAllThreadsAgree(int n, double *a, double *b, double *c) {
   EXPECT(n == 0 || (a[n - 1] >= 20 && a[n - 1] < 24));
 }
 
+static void staysInOneGang(int n, double *a, double *b, double *c) {
+  memcpy(c, a, 700 * sizeof *a);
+#pragma acc parallel loop vector
+  for (int t = 0; t < 10 * n; t++) {
+    const double other = a[10 * n - 1 - t];
+#pragma acc barrier
+    b[t] = a[t] = other;
+  }
+  EXPECT(n == 0 || a[0] == c[10 * n - 1]);
+}
+
 static void outsideThreadLoops(int n, double *a, double *b, double *c) {
   (void)c;
 #pragma acc parallel loop gang
@@ -195,6 +206,7 @@ int main(void) {
   COMPARE(amongWorkersThatHaveLanes);
   COMPARE(inALoopThatGangsShareToo);
   COMPARE(untilAllThreadsAgree);
+  COMPARE(staysInOneGang);
   COMPARE(outsideThreadLoops);
   return finish();
 }

@@ -155,6 +155,16 @@ static void valuesThatOutliveTheLoop(int n, double *a, double *b, double *c) {
   memcpy(c, results, sizeof results);
 }
 
+static void startThatTheLoopChanges(int n, double *a, double *b, double *c) {
+  int marks[400] = {1};
+#pragma acc kernels copy(a[0 : 400])
+  for (int i = marks[0] - 1; i < 5 * n; i++) {
+    marks[i] = 9;
+    a[i] += 1;
+  }
+  b[0] = c[0] = marks[3];
+}
+
 static void earlyExit(int n, double *a, double *b, double *c) {
   int i;
 #pragma acc kernels
@@ -260,6 +270,7 @@ int main(void) {
   COMPARE(indirectSubscripts);
   COMPARE(carriedScalars);
   COMPARE(valuesThatOutliveTheLoop);
+  COMPARE(startThatTheLoopChanges);
   COMPARE(earlyExit);
   COMPARE(elimination);
   COMPARE(loopOnTheHostWithADeviceTest);
