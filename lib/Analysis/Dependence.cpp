@@ -19,6 +19,27 @@ VariableSet sharedScalars(Loop &Loop) {
   return Found;
 }
 
+VariableSet overwrittenByAll(Loop &Loop, const Summary &Facts) {
+  const auto Varies = [&](const auto &Item) {
+    return llvm::any_of(Item.symbols(),
+                        [&](SymbolId Id) { return Facts.Symbols[Id].Varies.count(&Loop) != 0; });
+  };
+  // The loop's own bounds and step are the only conditions that may depend on the iteration.
+  const std::ptrdiff_t OwnConditions = Loop.Header.Step->constant() > 1 ? 3 : 2;
+  VariableSet Read;
+  VariableSet Found;
+  for (const Reference *Item : Facts.outside(only(Loop))) {
+    if (Item->isIn(Loop) && Item->Reads)
+      Read.insert(Item->Base.Var);
+    if (Item->isIn(Loop) && Item->Writes && Item->IsCertain && !Item->IsAnywhere &&
+        llvm::none_of(Item->Subscripts, Varies) && !Item->Written.HasHiddenSubscript &&
+        llvm::count_if(Item->Domain.Parts, Varies) <= OwnConditions)
+      Found.insert(Item->Base.Var);
+  }
+  Found.remove_if([&](Variable *Var) { return !Read.contains(Var); });
+  return Found;
+}
+
 std::vector<const Reference *> mayBeAliased(const std::vector<const Reference *> &References) {
   std::vector<Object> Written;
   std::vector<Object> All;

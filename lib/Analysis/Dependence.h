@@ -19,6 +19,10 @@ Independence testIndependence(ir::Loop &Loop, const Summary &Facts);
 /// The tracked scalars that \p Loop changes, and that are not its own, reduced or settled.
 ir::VariableSet sharedScalars(ir::Loop &Loop);
 
+/// The variables that \p Loop reads, and in which each of its iterations surely writes one same
+/// place.
+ir::VariableSet overwrittenByAll(ir::Loop &Loop, const Summary &Facts);
+
 /// Those of \p References whose object may overlap another one, with one of the two written.
 std::vector<const Reference *> mayBeAliased(const std::vector<const Reference *> &References);
 

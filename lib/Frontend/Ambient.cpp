@@ -10,16 +10,6 @@ namespace acc2cuda::frontend {
 
 using namespace clang;
 
-static std::string literal(const APValue &Value) {
-  SmallString<40> Text;
-  if (Value.isInt()) {
-    Value.getInt().toString(Text);
-    return Text.str().str() + (Value.getInt().isRepresentableByInt64() ? "" : "ULL");
-  }
-  Value.getFloat().toString(Text);
-  return Text.str().str() + (Text.find_first_of(".E") == StringRef::npos ? ".0" : "");
-}
-
 namespace {
 
 class Finder final : public ConstDynamicRecursiveASTVisitor {

@@ -59,6 +59,20 @@ void DeviceFunctions::redirect(const CallExpr &Call) {
                                                                     : "acc2cuda::maximum");
 }
 
+bool DeviceFunctions::foldLimit(const CallExpr &Call) {
+  const auto *Method = dyn_cast_if_present<CXXMethodDecl>(Call.getDirectCallee());
+  Expr::EvalResult Limit;
+  if (!Method || !Method->getParent()->isInStdNamespace() ||
+      Method->getParent()->getName() != "numeric_limits" || Call.getNumArgs() != 0 ||
+      !Source.Text.isUserCode(Call.getBeginLoc()) || !Call.EvaluateAsRValue(Limit, *Source.Ast))
+    return false;
+  if (Edited.insert(Call.getBeginLoc()).second)
+    Source.Text.replace(Call.getSourceRange(), "static_cast<" +
+                                                   readType(Call.getType(), *Source.Ast).Name +
+                                                   ">(" + literal(Limit.Val) + ")");
+  return true;
+}
+
 void DeviceFunctions::readLibraryFunction(const FunctionDecl &Function, SourceLocation Call,
                                           FunctionFacts &Facts) {
   const std::string Name = plainName(Function);

@@ -39,6 +39,8 @@ public:
   const FunctionFacts &require(const clang::FunctionDecl &Function, clang::SourceLocation Call);
   /// Sends a call to `std::min` or `std::max` to the version that works on both sides.
   void redirect(const clang::CallExpr &Call);
+  /// If the call is to a member of `std::numeric_limits`, puts its value in its place.
+  bool foldLimit(const clang::CallExpr &Call);
 
 private:
   void readLibraryFunction(const clang::FunctionDecl &Function, clang::SourceLocation Call,

@@ -95,6 +95,9 @@ void ExprReader::evaluateCall(const CallExpr &Code, ir::Expr &Into) {
     Source.Report.unsupported(Code.getExprLoc(), "a call through a pointer on the device");
     return;
   }
+  // In a template the same text stands for several values.
+  if ((!Callee || !Callee->isTemplateInstantiation()) && Functions.foldLimit(Code))
+    return;
   if (isStandardExtreme(Code)) {
     evaluateExtreme(Code, Into);
     return;

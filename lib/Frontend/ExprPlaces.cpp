@@ -49,7 +49,9 @@ static std::optional<ir::Place> anywhereIn(std::optional<ir::Place> What) {
 
 static std::optional<ir::Place> moved(std::optional<ir::Place> What, const ir::ExprRef &Offset,
                                       bool IsBackwards = false) {
-  if (What && !What->Subscripts.empty() && !What->IsInsideElement)
+  if (What && What->IsInsideElement)
+    What->HasHiddenSubscript |= !Offset->constant();
+  else if (What && !What->Subscripts.empty())
     What->Subscripts.back() =
         (IsBackwards ? ir::subtract : ir::add)(What->Subscripts.back(), Offset);
   return What;

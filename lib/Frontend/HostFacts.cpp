@@ -1,5 +1,8 @@
 #include "Frontend/HostFacts.h"
 
+#include "Frontend/Placement.h"
+#include "Frontend/Updates.h"
+
 #include "clang/AST/ExprCXX.h"
 #include "clang/Analysis/Analyses/LiveVariables.h"
 #include "clang/Analysis/AnalysisDeclContext.h"
@@ -55,6 +58,24 @@ bool HostFacts::isLiveAfter(const VarDecl &Var, const Directive &Construct) cons
   auto *Live = Flow->getAnalysis<LiveVariables>();
   return !Live ||
          Live->isLive(cast<CompoundStmt>(Construct.Carrier->getThen())->body_front(), &Var);
+}
+
+bool HostFacts::isOnlyUsedIn(const VarDecl &Var, const Directive &Construct) {
+  const QualType Ty = Var.getType();
+  const auto *Construction = dyn_cast_if_present<CXXConstructExpr>(Var.getInit());
+  const bool HasValue = Var.hasInit() && (!Construction || Construction->getNumArgs() != 0 ||
+                                          Construction->requiresZeroInitialization());
+  if (!Var.hasLocalStorage() || isa<ParmVarDecl>(Var) || HasValue ||
+      !(Ty->isConstantArrayType() || Ty->isRecordType()) || !Ty.isTrivialType(Var.getASTContext()))
+    return false;
+  const auto Mentions = [&](const Stmt *Root) {
+    unsigned Count = 0;
+    forEachNode(Root, [&](const Stmt &Node) {
+      Count += isa<DeclRefExpr>(Node) && variableIn(cast<Expr>(&Node)) == &Var ? 1 : 0;
+    });
+    return Count;
+  };
+  return Mentions(Construct.Function->getBody()) == Mentions(&Construct.statement());
 }
 
 bool HostFacts::mayBePresent(const VarDecl &Var) const {

@@ -20,6 +20,9 @@ public:
   /// Whether the host may read the value that \p Var has when the construct ends.
   bool isLiveAfter(const clang::VarDecl &Var, const Directive &Construct) const;
   bool mayBePresent(const clang::VarDecl &Var) const;
+  /// Whether \p Var is an array or a struct that gets no value, and gives none, outside the
+  /// construct.
+  static bool isOnlyUsedIn(const clang::VarDecl &Var, const Directive &Construct);
 
 private:
   bool isReachableElsewhere(const clang::VarDecl &Var) const;

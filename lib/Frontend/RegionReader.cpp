@@ -181,6 +181,7 @@ private:
                        (!Var.Ty.isScalar() || Written.is(Kernels) || (IsNumber && IsNamed) ||
                         ir::findReduction(Code.Reductions, &Var));
     Var.IsLiveAfter = Host.isLiveAfter(Declared, Written);
+    Var.IsOnlyUsedHere = HostFacts::isOnlyUsedIn(Declared, Written);
     Var.MayBePresent = IsNumber && (IsNamed || Host.mayBePresent(Declared));
   }
 

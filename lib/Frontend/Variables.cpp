@@ -113,6 +113,23 @@ const APValue *constantValue(const VarDecl &Var) {
   return Value->isInt() || (Value->isFloat() && Value->getFloat().isFinite()) ? Value : nullptr;
 }
 
+std::string literal(const APValue &Value) {
+  SmallString<40> Text;
+  if (Value.isInt()) {
+    const llvm::APSInt &Number = Value.getInt();
+    // The most negative number has no literal.
+    if (Number.isSigned() && Number.getBitWidth() == 64 && Number.isMinSignedValue())
+      return "-9223372036854775807 - 1";
+    Number.toString(Text);
+    return Text.str().str() + (Number.isRepresentableByInt64() ? "" : "ULL");
+  }
+  const llvm::APFloat &Number = Value.getFloat();
+  if (!Number.isFinite())
+    return std::string(Number.isNegative() ? "-" : "") + (Number.isNaN() ? "NAN" : "INFINITY");
+  Number.toString(Text);
+  return Text.str().str() + (Text.find_first_of(".E") == StringRef::npos ? ".0" : "");
+}
+
 ir::Variable Variables::describe(const VarDecl &Var) const {
   ir::Variable Result;
   Result.Name = Source.Text.nameOf(Var);

@@ -16,6 +16,8 @@ bool holdsPointers(clang::QualType Ty);
 const char *typeProblem(clang::QualType Ty, const clang::ASTContext &Ast);
 /// The value of a `const` number whose initialiser is constant, or null.
 const clang::APValue *constantValue(const clang::VarDecl &Var);
+/// An integer or a floating-point value as C++ text.
+std::string literal(const clang::APValue &Value);
 
 /// The variables of one region or function.
 class Variables {

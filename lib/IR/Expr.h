@@ -40,6 +40,8 @@ struct Place {
   bool IsInsideElement = false;
   /// Any element may be meant.
   bool IsAnywhere = false;
+  /// It is in an array inside the element, at a subscript that is not constant.
+  bool HasHiddenSubscript = false;
 
   bool isWholeVariable() const {
     return Var && !IsTarget && Subscripts.empty() && !IsInsideElement && !IsAnywhere;

@@ -69,6 +69,8 @@ struct Variable {
   bool HasClause = false;
   /// The host may read it after the region.
   bool IsLiveAfter = false;
+  /// An array or a struct with no initialiser, which nothing but the region's statements names.
+  bool IsOnlyUsedHere = false;
   /// The region that directly follows names it.
   bool IsUsedNext = false;
   /// It may be in the present table when the region starts.

@@ -56,6 +56,21 @@ static void warnOfCarriedScalars(Loop &Node, const Launch &Kernel, Diagnostics &
                          "parallel loop to another, which a GPU does not keep in order");
 }
 
+static void warnOfRaces(const Launch &Kernel, Diagnostics &Report) {
+  const analysis::Summary Facts = analysis::summarise(Kernel.Inner);
+  const VariableSet OfGang = declaredVariables(Kernel.Inner);
+  VariableSet Reported;
+  for (Loop *Node : collect<Loop>(Kernel.Inner)) {
+    if (!Node->isPartitioned() || tripCount(Node->Header)->constant().value_or(2) < 2)
+      continue;
+    for (Variable *Var : analysis::overwrittenByAll(*Node, Facts))
+      if ((Node->Given.hasThreads() || !OfGang.contains(Var)) && Reported.insert(Var))
+        Report.warning(Node->Where,
+                       "every iteration of this parallel loop writes the same part of '" +
+                           Var->Name + "'; if each needs its own, name it in a 'private' clause");
+  }
+}
+
 static void explainLoop(Loop &Node, const Launch &Kernel, Diagnostics &Report) {
   const bool LostLevel = (Node.Asked.Gang.IsOn && !Node.Given.Gang.IsOn) ||
                          (Node.Asked.hasThreads() && !Node.Given.hasThreads());
@@ -93,6 +108,7 @@ void explain(Region &Code, Diagnostics &Report) {
     if (Kernel->IsFallback)
       continue;
     explainKernel(*Kernel, Report);
+    warnOfRaces(*Kernel, Report);
     for (Loop *Node : collect<Loop>(Kernel->Inner))
       explainLoop(*Node, *Kernel, Report);
     for (const Repeat *Node : collect<Repeat>(Kernel->Inner))

@@ -14,6 +14,7 @@ using PassFunction = void(ir::Region &Code, ir::Diagnostics &Report);
 PassFunction findBarriers;
 PassFunction findReductions;
 PassFunction privatise;
+PassFunction privatiseScratch;
 PassFunction permute;
 PassFunction writeHostVersion;
 PassFunction inferData;

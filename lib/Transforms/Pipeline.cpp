@@ -12,6 +12,7 @@ llvm::ArrayRef<Pass> passes() {
       {"find-barriers", findBarriers, Required, "find the loops whose iterations meet at barriers"},
       {"find-reductions", findReductions, Required, "find reductions that have no clause"},
       {"privatise", privatise, Required, "give each iteration its own indices and temporaries"},
+      {"privatise-scratch", privatiseScratch, Required, "likewise for small arrays and structs"},
       {"permute", permute, Required, "reorder nests as 'transform permute' says"},
       {"host-version", writeHostVersion, Required, "cut loops at their barriers, for the host"},
       {"infer-data", inferData, Required, "add data clauses, with extents from the accesses"},

@@ -16,6 +16,9 @@ void f(int n, float *a, const int *map) {
 #pragma acc parallel loop
   for (int i = 0; i < n; i++) // expected-warning {{'k' may carry a value from one iteration}}
     a[k++] = 0;
+#pragma acc parallel loop
+  for (int i = 1; i < n; i++) // expected-warning {{every iteration of this parallel loop writes the same part of 'a'}}
+    a[0] += a[i];
 #pragma acc kernels loop gang vector
   for (int i = 0; i < n; i++) // expected-warning {{if its iterations are independent, add 'independent'}}
     a[map[i]] = i;

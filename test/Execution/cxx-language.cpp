@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <vector>
 
 namespace geometry {
@@ -47,6 +48,8 @@ static void templatesAndTheLibrary(int n, double *a, double *b, double *c) {
   for (int i = 0; i < n; i++) {
     b[i] = twice(a[std::min(i + 1, n - 1)]) + twice(i) + floor(std::sqrt(static_cast<float>(i)));
     most = max(most, std::fabs(a[i]));
+    c[i + 1] = min(numeric_limits<double>::infinity(), 1.0 * numeric_limits<float>::max()) +
+               numeric_limits<long>::min();
   }
   c[0] = most;
 }

@@ -27,6 +27,26 @@ static void temporariesFromOutside(int n, double *a, double *b, double *c) {
   }
 }
 
+static void aggregatesFromOutside(int n, double *a, double *b, double *c) {
+  struct Point p, q;
+  double work[3], row[70];
+#pragma acc parallel loop gang
+  for (int i = 0; i < n; i++) {
+#pragma acc loop vector
+    for (int j = 0; j < n; j++) {
+      p.x = a[i * n + j];
+      p.y = j;
+      q = p;
+      for (int k = 0; k < 3; k++)
+        work[k] = q.x * k + q.y;
+      row[j] = b[i * n + j] = work[j % 3];
+    }
+#pragma acc loop vector
+    for (int j = 0; j < n; j++)
+      c[i * n + j] = row[n - 1 - j];
+  }
+}
+
 static void onALoop(int n, double *a, double *b, double *c) {
   (void)c;
   double t = 7, work[4] = {1, 2, 3, 4};
@@ -166,6 +186,7 @@ static void firstPrivateIgnoresThePresentCopy(int n, double *a, double *b, doubl
 
 int main(void) {
   COMPARE(temporariesFromOutside);
+  COMPARE(aggregatesFromOutside);
   COMPARE(onALoop);
   COMPARE(sectionOfAPointer);
   COMPARE(sharedByAGang);

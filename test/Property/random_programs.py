@@ -1,7 +1,7 @@
 """Prints a C program of random loop nests, each compared on the device and on the host.
 
-The nests carry dependences, alias their arrays and ask for arbitrary levels. No loop is declared
-independent, so the serial result is the only right one.
+The nests carry dependences, alias their arrays, and ask for arbitrary levels and placements. No
+loop is declared independent, so the serial result is the only right one.
 """
 
 import argparse
@@ -117,6 +117,16 @@ class Nest:
         count = self.draw.choice([1, 1, 2, 3])
         return "{\n" + "".join(self.statement(indices, visible) + "\n" for _ in range(count)) + "}"
 
+    def hints(self) -> str:
+        clauses = ["sharedRO", "sharedRW", "sharedRW", "texture", "constant", "registerRW"]
+        element = self.draw.choice(["[i]", "[(i) * pitch + j]"])
+        chosen = [
+            f"{clause}({array}{element if clause == 'registerRW' else ''})"
+            for array in ARRAYS
+            for clause in self.draw.sample(clauses, self.draw.choice([0, 1, 1, 2]))
+        ]
+        return f"#pragma openarc cuda {' '.join(chosen)}" if self.chance(0.5) else ""
+
     def function(self, name: str) -> str:
         bases = "abc" if self.chance(0.7) else [self.draw.choice("ab") for _ in ARRAYS]
         pointers = [
@@ -134,6 +144,7 @@ class Nest:
             f"int shift = {self.draw.choice(['0', '1', '-2', 'n', '900'])};",
             "#pragma acc data copy(a[0:CAPACITY], b[0:CAPACITY], c[0:CAPACITY])",
             f"#pragma acc {construct}",
+            self.hints(),
             self.block([], []),
             *(line for line in stored if self.chance(0.4)),
             "}\n",

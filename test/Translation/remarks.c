@@ -62,3 +62,13 @@ void steps(int n, int m, float *restrict a, const float *restrict x, float *rest
     }
   }
 }
+
+void scratch(int n, float *a) {
+  float pair[2];
+#pragma acc parallel loop
+  // CHECK: [[#@LINE+1]]: remark: implicit private(pair)
+  for (int i = 0; i < n; i++) {
+    pair[0] = pair[1] = a[i];
+    a[i] = pair[i % 2];
+  }
+}
