@@ -26,6 +26,9 @@ typedef enum acc_device_property_t {
   acc_property_driver = 0x10003
 } acc_device_property_t;
 
+/* Queues are numbered from 0. These stand for the default queue, none, and the first default. */
+enum { acc_async_noval = -1, acc_async_sync = -2, acc_async_default = -3 };
+
 int acc_get_num_devices(acc_device_t dev_type);
 void acc_set_device_type(acc_device_t dev_type);
 acc_device_t acc_get_device_type(void);
@@ -39,6 +42,25 @@ void acc_init_device(int dev_num, acc_device_t dev_type);
 void acc_shutdown(acc_device_t dev_type);
 void acc_shutdown_device(int dev_num, acc_device_t dev_type);
 int acc_on_device(acc_device_t dev_type);
+
+int acc_async_test(int wait_arg);
+int acc_async_test_device(int wait_arg, int dev_num);
+int acc_async_test_all(void);
+int acc_async_test_all_device(int dev_num);
+void acc_wait(int wait_arg);
+void acc_wait_device(int wait_arg, int dev_num);
+void acc_wait_async(int wait_arg, int async_arg);
+void acc_wait_device_async(int wait_arg, int async_arg, int dev_num);
+void acc_wait_all(void);
+void acc_wait_all_device(int dev_num);
+void acc_wait_all_async(int async_arg);
+void acc_wait_all_device_async(int async_arg, int dev_num);
+int acc_wait_any(int count, int wait_arg[]);
+int acc_wait_any_device(int count, int wait_arg[], int dev_num);
+void acc_async_wait(int wait_arg);
+void acc_async_wait_all(void);
+int acc_get_default_async(void);
+void acc_set_default_async(int async_arg);
 
 void *acc_malloc(size_t bytes);
 void acc_free(void *data_dev);
@@ -62,6 +84,37 @@ int acc_is_present(const void *data_arg, size_t bytes);
 void acc_memcpy_to_device(void *data_dev_dest, const void *data_host_src, size_t bytes);
 void acc_memcpy_from_device(void *data_host_dest, const void *data_dev_src, size_t bytes);
 void acc_memcpy_device(void *data_dev_dest, const void *data_dev_src, size_t bytes);
+void acc_memcpy_d2d(void *data_arg_dest, const void *data_arg_src, size_t bytes, int dev_num_dest,
+                    int dev_num_src);
+void acc_attach(void **ptr_addr);
+void acc_detach(void **ptr_addr);
+void acc_detach_finalize(void **ptr_addr);
+
+void acc_copyin_async(const void *data_arg, size_t bytes, int async_arg);
+void acc_create_async(const void *data_arg, size_t bytes, int async_arg);
+void acc_copyout_async(void *data_arg, size_t bytes, int async_arg);
+void acc_copyout_finalize_async(void *data_arg, size_t bytes, int async_arg);
+void acc_delete_async(const void *data_arg, size_t bytes, int async_arg);
+void acc_delete_finalize_async(const void *data_arg, size_t bytes, int async_arg);
+void acc_update_device_async(const void *data_arg, size_t bytes, int async_arg);
+void acc_update_self_async(void *data_arg, size_t bytes, int async_arg);
+void acc_memcpy_to_device_async(void *data_dev_dest, const void *data_host_src, size_t bytes,
+                                int async_arg);
+void acc_memcpy_from_device_async(void *data_host_dest, const void *data_dev_src, size_t bytes,
+                                  int async_arg);
+void acc_memcpy_device_async(void *data_dev_dest, const void *data_dev_src, size_t bytes,
+                             int async_arg);
+void acc_memcpy_d2d_async(void *data_arg_dest, const void *data_arg_src, size_t bytes,
+                          int dev_num_dest, int dev_num_src, int async_arg_src);
+void acc_attach_async(void **ptr_addr, int async_arg);
+void acc_detach_async(void **ptr_addr, int async_arg);
+void acc_detach_finalize_async(void **ptr_addr, int async_arg);
+
+/* A cudaStream_t, a pointer to a CUdevice, and a CUcontext. They are null on the host. */
+void *acc_get_cuda_stream(int async_arg);
+int acc_set_cuda_stream(int async_arg, void *stream);
+void *acc_get_current_cuda_device(void);
+void *acc_get_current_cuda_context(void);
 
 /* OpenARC's extensions: memory that host and device share. */
 void *acc_create_unified(const void *data_arg, size_t bytes);
@@ -74,6 +127,19 @@ void acc_delete_unified(void *data_arg, size_t bytes);
 void acc_copyout_unified(void *data_arg, size_t bytes);
 
 #ifdef __cplusplus
+}
+
+/* C converts the address of any pointer by itself. */
+extern "C++" {
+#define ACC2CUDA_FOR_ANY_POINTER(routine)                                                          \
+  template <typename T> void routine(T **ptr_addr) { routine((void **)ptr_addr); }                 \
+  template <typename T> void routine##_async(T **ptr_addr, int async_arg) {                        \
+    routine##_async((void **)ptr_addr, async_arg);                                                 \
+  }
+ACC2CUDA_FOR_ANY_POINTER(acc_attach)
+ACC2CUDA_FOR_ANY_POINTER(acc_detach)
+ACC2CUDA_FOR_ANY_POINTER(acc_detach_finalize)
+#undef ACC2CUDA_FOR_ANY_POINTER
 }
 #endif
 

@@ -88,6 +88,12 @@ template <typename T> struct Reduction {
   unsigned *FinishedBlocks;
 };
 
+/// The working space for the reduction of an array or a struct.
+struct ArrayReduction {
+  void *BlockTotals;
+  unsigned *FinishedBlocks;
+};
+
 /// A kernel and its arguments, with the types erased.
 struct KernelCall {
   using Function = void (*)();

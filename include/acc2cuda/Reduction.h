@@ -12,30 +12,35 @@ namespace acc2cuda {
 
 namespace detail {
 // NOLINTNEXTLINE(misc-redundant-expression)
-template <typename T> __device__ bool isNan(T Value) { return Value != Value; }
+template <typename T> __host__ __device__ bool isNan(T Value) { return Value != Value; }
 } // namespace detail
+
+/// The numbers that arithmetic on \p T works with. A class stands for a wide or a complex number.
+template <typename T> using PlainNumber = std::conditional_t<std::is_class_v<T>, double, T>;
 
 template <typename T> struct Sum {
   // Adding -0.0 changes no value, not even -0.0.
-  static constexpr T Identity = static_cast<T>(-0.0);
+  static constexpr auto Identity = static_cast<PlainNumber<T>>(-0.0);
   __device__ static T combine(T A, T B) { return static_cast<T>(A + B); }
 };
 
 template <typename T> struct Product {
-  static constexpr T Identity = 1;
+  static constexpr PlainNumber<T> Identity = 1;
   __device__ static T combine(T A, T B) { return static_cast<T>(A * B); }
 };
 
 template <typename T> struct Maximum {
-  using Limits = std::numeric_limits<T>;
-  static constexpr T Identity = Limits::has_infinity ? -Limits::infinity() : Limits::lowest();
+  using Limits = std::numeric_limits<PlainNumber<T>>;
+  static constexpr PlainNumber<T> Identity =
+      Limits::has_infinity ? -Limits::infinity() : Limits::lowest();
   // As in fmax, a number wins over a NaN.
   __device__ static T combine(T A, T B) { return B > A || detail::isNan(A) ? B : A; }
 };
 
 template <typename T> struct Minimum {
-  using Limits = std::numeric_limits<T>;
-  static constexpr T Identity = Limits::has_infinity ? Limits::infinity() : (Limits::max)();
+  using Limits = std::numeric_limits<PlainNumber<T>>;
+  static constexpr PlainNumber<T> Identity =
+      Limits::has_infinity ? Limits::infinity() : (Limits::max)();
   __device__ static T combine(T A, T B) { return B < A || detail::isNan(A) ? B : A; }
 };
 
@@ -55,16 +60,27 @@ template <typename T> struct BitXor {
 };
 
 template <typename T> struct LogicalAnd {
-  static constexpr T Identity = 1;
+  static constexpr PlainNumber<T> Identity = 1;
   __device__ static T combine(T A, T B) { return static_cast<T>(A && B); }
 };
 
 template <typename T> struct LogicalOr {
-  static constexpr T Identity = 0;
+  static constexpr PlainNumber<T> Identity = 0;
   __device__ static T combine(T A, T B) { return static_cast<T>(A || B); }
 };
 
 namespace detail {
+
+template <typename Op, typename = void> constexpr bool IsMemberwise = true;
+template <typename Op> inline constexpr bool IsMemberwise<Op, decltype(void(Op::Identity))> = false;
+
+/// Device code cannot name a constant struct, so an operator on one has a function instead.
+template <typename Op, typename T> __device__ T identity() {
+  if constexpr (IsMemberwise<Op>)
+    return Op::identity();
+  else
+    return Op::Identity;
+}
 
 /// Leaves the total of \p Count neighbouring lanes in the one whose \p Position is 0.
 template <typename Op, typename T>
@@ -90,7 +106,8 @@ __device__ __forceinline__ T reduceWarp(T Value, unsigned Threads) {
 
 /// Leaves the block's total in its first thread.
 template <typename Op, typename T> __device__ __forceinline__ T reduceToFirstThread(T Value) {
-  __shared__ T WarpTotals[WarpLanes];
+  alignas(T) __shared__ unsigned char Bytes[WarpLanes * sizeof(T)];
+  T *WarpTotals = reinterpret_cast<T *>(Bytes);
   const unsigned Thread = threadInBlock();
   const unsigned Threads = threadsInBlock();
   Value = reduceWarp<Op>(Value, Threads - Thread / WarpLanes * WarpLanes);
@@ -100,8 +117,8 @@ template <typename Op, typename T> __device__ __forceinline__ T reduceToFirstThr
     WarpTotals[Thread / WarpLanes] = Value;
   __syncthreads();
   if (Thread < WarpLanes)
-    Value =
-        reduceWarp<Op>(Thread * WarpLanes < Threads ? WarpTotals[Thread] : Op::Identity, WarpLanes);
+    Value = reduceWarp<Op>(Thread * WarpLanes < Threads ? WarpTotals[Thread] : identity<Op, T>(),
+                           WarpLanes);
   return Value;
 }
 
@@ -125,8 +142,9 @@ __device__ inline bool isLastToFinish(unsigned *Finished, unsigned Blocks) {
 
 template <typename T> __device__ void post(T Value, Mailbox &Box) {
   unsigned Halves[2] = {};
-  static_assert(sizeof Value <= sizeof Halves);
-  memcpy(Halves, &Value, sizeof Value);
+  // A larger total always has a place on the device.
+  if constexpr (sizeof Value <= sizeof Halves)
+    memcpy(Halves, &Value, sizeof Value);
   Box.Words[0] = Mailbox::Mark | Halves[0];
   Box.Words[1] = Mailbox::Mark | Halves[1];
 }
@@ -160,7 +178,7 @@ __device__ __forceinline__ void reduceGrid(T Value, Reduction<T> Into) {
   }
   __syncthreads();
   if (IsLast) {
-    Value = Op<T>::Identity;
+    Value = detail::identity<Op<T>, T>();
 #ifdef __CUDACC__
 #pragma unroll 8
 #endif

@@ -12,15 +12,26 @@
 
 namespace acc2cuda {
 
+enum class Construct : unsigned char { Parallel, Kernels, Serial, Data, Declare };
+
 /// Clauses are collected first and act together in enter(), enterData(), exitData() or update(),
 /// so that two names for the same memory share one device copy.
 class Region {
 public:
-  Region(const char *File, int Line);
+  Region(const char *File, int Line, const char *Function = __builtin_FUNCTION());
   Region(const Region &) = delete;
   Region &operator=(const Region &) = delete;
   /// Waits for the kernels, then performs the exit actions of the clauses.
   ~Region();
+
+  /// Sends all that follows to a queue.
+  Region &async(long long Queue);
+  /// Makes that queue, or else the host, wait for others.
+  Region &waitFor(std::initializer_list<long long> Queues);
+  Region &waitForAll();
+  Region &waitForDevice(long long Number, std::initializer_list<long long> Queues);
+  /// Returns \p Condition. If it is false, the host takes its turn in the queue.
+  bool onDeviceIf(bool Condition);
 
   Region &copy(const char *Name, const Section &Data);
   Region &copyin(const char *Name, const Section &Data);
@@ -29,6 +40,17 @@ public:
   Region &present(const char *Name, const Section &Data);
   /// The `delete` clause.
   Region &discard(const char *Name, const Section &Data);
+  Region &noCreate(const char *Name, const Section &Data);
+  template <typename T> Region &attach(const char *Name, T &Pointer) {
+    return attachPointer(Name, &Pointer);
+  }
+  template <typename T> Region &detach(const char *Name, T &Pointer) {
+    return attach(Name, Pointer);
+  }
+  /// The kernels follow this member. It is attached if its device copy is still the host's pointer.
+  template <typename T> Region &follow(const char *Name, T &Pointer) {
+    return followPointer(Name, &Pointer);
+  }
   /// A copy of the host's data for this region alone, whatever is present.
   Region &firstprivate(const char *Name, const Section &Data);
 
@@ -37,12 +59,21 @@ public:
     return borrowBytes(Name, whole(Scalar));
   }
 
+  /// Modifiers of the last clause.
+  Region &zero();
+  Region &alwaysIn();
+  Region &alwaysOut();
+  Region &capture();
+
   /// Starts a structured region. False means that it runs on the host.
-  bool enter();
+  bool enter(Construct Kind = Construct::Parallel);
   void enterData();
   void exitData(bool Finalize = false);
   /// Copies the `copyin` sections to the device and the `copyout` sections to the host.
   void update(bool IfPresent = false);
+
+  /// The `use_device` clause.
+  void *useDevice(const char *Name, const volatile void *Host, bool IfPresent = false);
 
   template <typename T> T *device(const char *Name, T *Host) {
     return static_cast<T *>(deviceAddress(Name, Host));
@@ -56,9 +87,14 @@ public:
 
   template <typename T> Reduction<T> reduction(T &Scalar, const Grid &Blocks) {
     const ReductionSpace Space = reductionSpace(whole(Scalar), Blocks.size());
-    return {static_cast<T *>(Space.OnDevice), Space.ForHost, Scalar,
+    return {static_cast<T *>(Space.OnDevice), Space.ForHost, Space.OnDevice ? T() : Scalar,
             static_cast<T *>(Space.BlockTotals), Space.FinishedBlocks};
   }
+  /// Room for \p Bytes of totals from each block.
+  ArrayReduction arrayReduction(long long Bytes, const Grid &Blocks);
+  /// Tells the functions that kernels call where a global variable is. \p Symbol is a `__device__`
+  /// pointer.
+  void bindGlobal(const void *Symbol, const volatile void *OnDevice);
 
   /// Whether the written sections overlap neither each other nor those that are read.
   bool disjoint(std::initializer_list<Section> Written, std::initializer_list<Section> Read);
@@ -67,6 +103,8 @@ public:
 
   /// The largest part of \p Wanted that the device runs in a few full waves.
   Grid fewWaves(const Grid &Wanted, const Block &Threads);
+  /// Few enough of \p Wanted that each can have \p Bytes of global memory to itself.
+  static Grid withRoomFor(const Grid &Wanted, long long Bytes);
   /// Enough blocks to occupy the device, for loops whose trips the host does not know.
   long long busyBlocks(const Block &Threads) { return fewWaves(Grid(1 << 30), Threads).x; }
   /// Checks the value of `num_gangs` or its like.
@@ -81,7 +119,7 @@ public:
   void useSharedMemory(std::size_t Bytes);
   /// Global memory for the private data of the next kernel.
   template <typename T> T *scratch(const char *Name, long long Count) {
-    return static_cast<T *>(scratchBytes(Name, Count * sizeof(T)));
+    return static_cast<T *>(scratchBytes(Name, Count, sizeof(T)));
   }
   /// The device memory that holds the data to which \p Host refers.
   Bounds bounds(const volatile void *Host);
@@ -130,11 +168,13 @@ private:
       checkPointer(Argument);
   }
 
+  Region &attachPointer(const char *Name, const volatile void *Holder);
+  Region &followPointer(const char *Name, const volatile void *Holder);
   Region &borrowBytes(const char *Name, const Section &Scalar);
   void *deviceAddress(const char *Name, const volatile void *Host);
   void *sharedCell(const Section &Scalar);
   ReductionSpace reductionSpace(const Section &Scalar, long long Blocks);
-  void *scratchBytes(const char *Name, std::size_t Bytes);
+  void *scratchBytes(const char *Name, long long Count, std::size_t Size);
   void checkPointer(const volatile void *Argument);
   void launchCall(const KernelCall &Call, const Grid &Blocks, const Block &Threads);
 
@@ -146,6 +186,24 @@ private:
 
 /// Waits for this thread's last region, if that has left its wait to the next.
 void waitForRegions();
+
+/// A `declare` directive for static data, which acts on each device when that is first used.
+struct Declared {
+  Declared(const char *File, int Line, void (*Clauses)(Region &));
+};
+
+/// While it lives, errors in runtime routines are those of a directive.
+class AtDirective {
+public:
+  AtDirective(const char *File, int Line);
+  AtDirective(const AtDirective &) = delete;
+  AtDirective &operator=(const AtDirective &) = delete;
+  ~AtDirective();
+
+private:
+  struct State;
+  State *Self;
+};
 
 } // namespace acc2cuda
 

@@ -46,6 +46,8 @@ struct Section {
   struct Dimension {
     long long First, Count;
     std::size_t Stride;
+    /// Each element of the dimension before it is a pointer, to these.
+    bool IsBehindPointer = false;
   };
 
   /// Narrows each element to \p Count of its parts.
@@ -55,11 +57,22 @@ struct Section {
     return Result;
   }
 
+  /// Adds \p Count of the parts to which each element points.
+  Section pointingTo(long long First, long long Count, std::size_t PartSize) const {
+    Section Result = inner(First, Count, PartSize);
+    Result.Dimensions[Rank].IsBehindPointer = true;
+    return Result;
+  }
+
   /// The address of element zero, which may lie outside the section.
   const volatile void *Base;
   Extent Kind;
   int Rank;
   Dimension Dimensions[MaxRank];
+  /// The address of the pointer that holds Base, if that may have a device copy to attach.
+  const volatile void *Holder = nullptr;
+  /// The struct that it is a member of. Members of one struct get one device copy.
+  const volatile void *Parent = nullptr;
 };
 
 inline Section section(const volatile void *Base, long long First, long long Count,
@@ -76,11 +89,15 @@ template <typename T> Section whole(T &Variable) {
   return section(__builtin_addressof(Variable), 0, 1, sizeof(T));
 }
 
-template <typename T> Section accessed(T *Base, Span Elements) {
-  Section Result =
-      section(Base, Elements.First, Elements.empty() ? 0 : Elements.Last - Elements.First + 1);
+inline Section accessed(const volatile void *Base, Span Elements, std::size_t ElementSize) {
+  Section Result = section(Base, Elements.First,
+                           Elements.empty() ? 0 : Elements.Last - Elements.First + 1, ElementSize);
   Result.Kind = Section::Extent::Accessed;
   return Result;
+}
+
+template <typename T> Section accessed(T *Base, Span Elements) {
+  return accessed(Base, Elements, sizeof(T));
 }
 
 /// Lets a smaller part that is already present stand in for \p Data.
@@ -91,6 +108,18 @@ inline Section atMost(Section Data) {
 
 inline Section targetOf(const volatile void *Pointer) {
   return {Pointer, Section::Extent::Unknown, 1, {{0, 1, 1}}};
+}
+
+/// \p Data, which the member \p Pointer points to.
+template <typename T> Section through(T &Pointer, Section Data) {
+  Data.Holder = &Pointer;
+  return Data;
+}
+
+/// \p Data, which lies inside \p Object.
+template <typename T> Section within(T &Object, Section Data) {
+  Data.Parent = __builtin_addressof(Object);
+  return Data;
 }
 
 } // namespace acc2cuda

@@ -90,15 +90,51 @@ struct Bounds {
 /// On the host, a variable of each iteration of a loop with barriers.
 template <typename T> class PerIteration {
 public:
-  explicit PerIteration(long long Count) : Slots(new T[Count]()) {}
+  __host__ __device__ explicit PerIteration(long long Count) : Slots(new T[Count]()) {}
   PerIteration(const PerIteration &) = delete;
   PerIteration &operator=(const PerIteration &) = delete;
-  ~PerIteration() { delete[] Slots; }
+  __host__ __device__ ~PerIteration() { delete[] Slots; }
 
-  T &operator[](long long Iteration) { return Slots[Iteration]; }
+  __host__ __device__ T &operator[](long long Iteration) { return Slots[Iteration]; }
 
 private:
   T *Slots;
+};
+
+/// A private section of run-time size, in code that runs as it is written.
+template <typename T> class PrivateSection {
+public:
+  /// It starts as a copy if \p Original is not null.
+  __host__ __device__ PrivateSection(long long First, long long Count, const T *Original = nullptr)
+      : Slots(Count < 1 ? 1 : Count), First(First) {
+    if (Original && Count > 0)
+      memcpy(&Slots[0], Original + First, Count * sizeof(T));
+  }
+  __host__ __device__ T *get() { return &Slots[0] - First; }
+
+private:
+  PerIteration<T> Slots;
+  long long First;
+};
+
+/// Stands in for a pointer to variable-length arrays, which device code cannot have. \p Rank
+/// subscripts lead to a pointer to \p T.
+template <typename T, int Rank> struct Varying {
+  __device__ auto operator[](long long Index) const {
+    T *Row = reinterpret_cast<T *>(const_cast<char *>(static_cast<const char *>(Address)) +
+                                   Index * static_cast<long long>(Strides[0]));
+    if constexpr (Rank == 1) {
+      return Row;
+    } else {
+      Varying<T, Rank - 1> Inner{Row, {}};
+      memcpy(Inner.Strides, Strides + 1, sizeof Inner.Strides);
+      return Inner;
+    }
+  }
+
+  const void *Address;
+  /// In bytes.
+  std::size_t Strides[Rank];
 };
 
 } // namespace acc2cuda

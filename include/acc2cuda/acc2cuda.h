@@ -5,8 +5,12 @@
 
 #include "acc2cuda/CLanguage.h"
 #include "acc2cuda/Loops.h"
-#include "acc2cuda/Reduction.h"
+
+#include "acc2cuda/ArrayReduction.h"
+#include "acc2cuda/Atomic.h"
+#include "acc2cuda/Numbers.h"
 #include "acc2cuda/Region.h"
+#include "acc2cuda/Routines.h"
 #include "openacc.h"
 
 #endif

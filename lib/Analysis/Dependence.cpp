@@ -36,7 +36,8 @@ VariableSet overwrittenByAll(Loop &Loop, const Summary &Facts) {
         llvm::count_if(Item->Domain.Parts, Varies) <= OwnConditions)
       Found.insert(Item->Base.Var);
   }
-  Found.remove_if([&](Variable *Var) { return !Read.contains(Var); });
+  Found.remove_if(
+      [&](Variable *Var) { return !Read.contains(Var) || findReduction(Loop.Reductions, Var); });
   return Found;
 }
 
@@ -175,7 +176,9 @@ static bool haveSameElements(const Reference &First, const Reference &Second) {
 
 static Independence testMemory(Loop &Loop, const Summary &Facts) {
   std::vector<const Reference *> References = Facts.outside(only(Loop));
-  llvm::erase_if(References, [&](const Reference *Item) { return !Item->isIn(Loop); });
+  llvm::erase_if(References, [&](const Reference *Item) {
+    return !Item->isIn(Loop) || findReduction(Loop.Reductions, Item->Base.Var);
+  });
   if (llvm::none_of(References, std::mem_fn(&Reference::Writes)))
     return {};
   if (llvm::any_of(References, [](const Reference *Item) { return !Item->Base.Var; }))
@@ -187,7 +190,8 @@ static Independence testMemory(Loop &Loop, const Summary &Facts) {
       continue;
     for (const auto &[OtherPosition, Other] : llvm::enumerate(References)) {
       if (!(Other->Base == Write->Base) || (Other->Writes && OtherPosition < Position) ||
-          areDifferentMembers(*Write, *Other))
+          areDifferentMembers(*Write, *Other) ||
+          (Write->AtomicFold && Write->AtomicFold == Other->AtomicFold))
         continue;
       Collisions Pair(Loop, Facts);
       const IntegerSet Colliding = Pair.between(*Write, *Other);

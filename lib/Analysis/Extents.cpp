@@ -3,6 +3,7 @@
 #include "Analysis/IntegerSets.h"
 #include "Analysis/Strides.h"
 #include "Analysis/Values.h"
+#include "IR/Region.h"
 
 namespace acc2cuda::analysis {
 
@@ -95,9 +96,11 @@ static ExprRef accessedPart(const Object &Base, const std::vector<const Referenc
   if (Spans.size() > 1)
     for (ExprRef &Span : Spans)
       Span = code("{p}", {Span});
-  const ExprRef Part =
-      call("acc2cuda::accessed",
-           {name(Base.Var), Spans.empty() ? code("acc2cuda::span(0, -1)") : join(" | ", Spans)});
+  std::vector<ExprRef> Arguments{name(Base.Var), Spans.empty() ? code("acc2cuda::span(0, -1)")
+                                                               : join(" | ", Spans)};
+  if (Base.Var->Ty.varyingRank() != 0)
+    Arguments.push_back(code("sizeof *" + Base.Var->Name));
+  const ExprRef Part = call("acc2cuda::accessed", Arguments);
   return IsExact ? Part : call("acc2cuda::atMost", {Part});
 }
 
@@ -109,8 +112,8 @@ Extent extentOf(const Object &Base, const std::vector<const Reference *> &Refere
   if (const ExprRef Part = accessedPart(Base, References, Facts))
     return {Part};
   if (!Base.Var->DeclaredLength.empty())
-    return {code("acc2cuda::atMost(acc2cuda::section({}, 0, {}))",
-                 {Name, code(Base.Var->DeclaredLength)})};
+    return {call("acc2cuda::atMost",
+                 {sectionOf(*Base.Var, constant(0), code(Base.Var->DeclaredLength))})};
   return {call("acc2cuda::targetOf", {Name}), false};
 }
 

@@ -91,6 +91,13 @@ ExprRef threadsOnHost(const Launch &Kernel, Axis Which) {
   return Size ? Size : constant(1);
 }
 
+bool hasGangDimensions(const Region &Code, const Launch &Kernel) {
+  return Code.NumGangs && Kernel.IsGangRedundant &&
+         (Code.MoreGangs[0] || llvm::any_of(collect<Loop>(Kernel.Inner), [](const Loop *Node) {
+            return Node->Asked.Gang.Dimension > 1;
+          }));
+}
+
 std::vector<Reduction> gridReductions(const Launch &Kernel) {
   const VariableSet Free = freeVariables(Kernel.Inner);
   std::vector<Reduction> Found;

@@ -2,6 +2,7 @@
 #ifndef ACC2CUDA_ANALYSIS_NESTS_H
 #define ACC2CUDA_ANALYSIS_NESTS_H
 
+#include "IR/Region.h"
 #include "IR/Walk.h"
 
 namespace acc2cuda::analysis {
@@ -31,6 +32,9 @@ ir::ExprRef isLeader(ir::Team Among);
 ir::ExprRef threadsOn(ir::Axis Which);
 /// The same in host code, once the launch has its block.
 ir::ExprRef threadsOnHost(const ir::Launch &Kernel, ir::Axis Which);
+
+/// Whether the program gives the grid several dimensions, and each gang loop one of them.
+bool hasGangDimensions(const ir::Region &Code, const ir::Launch &Kernel);
 
 /// The reductions whose result goes back to the host.
 std::vector<ir::Reduction> gridReductions(const ir::Launch &Kernel);

@@ -90,6 +90,7 @@ private:
     New.Written = Item.What;
     New.Reads = Item.Reads;
     New.Writes = Item.Writes;
+    New.AtomicFold = Item.IsAtomic ? Item.Update : std::nullopt;
     New.Loops = Known.Loops;
     New.Domain = Condition::all(Guarded.Domain);
     New.IsCertain = Guarded.IsCertain && (!Item.IsConditional || !Item.Guards.empty());

@@ -54,6 +54,8 @@ struct Reference : Element {
   /// As the program wrote it.
   ir::Place Written;
   bool Reads = false, Writes = false;
+  /// It is an atomic update with this operator, whose value nothing takes.
+  std::optional<ir::ReductionOp> AtomicFold;
   /// The loops round it, outermost first.
   std::vector<const ir::Stmt *> Loops;
   /// It happens only where this holds.

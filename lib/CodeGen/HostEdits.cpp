@@ -4,6 +4,7 @@
 #include "CodeGen/Layout.h"
 #include "IR/Printer.h"
 
+#include "CodeGen/HostCode.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclCXX.h"
 #include "llvm/ADT/SetVector.h"
@@ -18,32 +19,6 @@ std::string lineDirective(const clang::SourceManager &Sources, FileID File, unsi
   const clang::PresumedLoc Place = Sources.getPresumedLoc(Sources.getComposedLoc(File, Offset));
   return "\n#line " + std::to_string(Place.getLine()) + " " + ir::quoted(Place.getFilename()) +
          "\n";
-}
-
-/// The clauses and the action of a directive, as calls on its acc2cuda::Region.
-static std::string actions(const ir::Region &Code) {
-  std::string Text;
-  for (const ir::DataClause &Item : Code.Clauses)
-    Text += std::string(".") + spelling(Item.Kind) + "(" + ir::quoted(Item.Var->Name) + ", " +
-            Item.Section->Text + ")";
-  switch (Code.Kind) {
-  case ir::Region::Construct::EnterData:
-    return Text + ".enterData()";
-  case ir::Region::Construct::ExitData:
-    return Text + (Code.HasFlag ? ".exitData(/*Finalize=*/true)" : ".exitData()");
-  case ir::Region::Construct::Update:
-    return Text + (Code.HasFlag ? ".update(/*IfPresent=*/true)" : ".update()");
-  default:
-    return Text + ".enter()";
-  }
-}
-
-static std::string origin(const ir::Region &Code) {
-  return "(" + ir::quoted(Code.File) + ", " + std::to_string(Code.Where.Line) + ")";
-}
-
-static std::string guard(const ir::Region &Code) {
-  return Code.Condition ? "if (" + Code.Condition->Text + ")\n" : "";
 }
 
 namespace {
@@ -62,8 +37,9 @@ public:
                     resume(Item.Bytes.File, Item.Bytes.End));
     for (const Directive &Written : Source.Directives) {
       const auto Found = Regions.Regions.find(&Written);
-      if (Found == Regions.Regions.end() || (Settings.IsHostOnly && !Written.is(Compute))) {
-        replace(Written, "", privateCopies(Written), "");
+      if (Found == Regions.Regions.end() ||
+          (Settings.IsHostOnly && !Written.is(Compute | HostData | Setting))) {
+        replace(Written, "", hostPrivates(Regions.Privates[&Written]), "");
       } else if (Written.is(Compute)) {
         editCompute(Written, Found->second);
         if (Found->second.WaitsAfterLoop && !Settings.IsHostOnly)
@@ -112,18 +88,11 @@ private:
     return std::max(Statement.End, Comment.End);
   }
 
-  std::string privateCopies(const Directive &Written) const {
-    std::string Declarations;
-    for (const ir::Variable *Var : Regions.Privates[&Written])
-      Declarations +=
-          "(void)" + Var->Name + ";\n[[maybe_unused]] " + Var->Ty.declare(Var->Name) + ";\n";
-    return Declarations;
-  }
-
   /// Puts \p Head in place of the directive. If there is a \p Prologue or an \p Opening, they and
   /// the directive's statement go into braces.
   void replace(const Directive &Written, const std::string &Head, const std::string &Prologue,
-               const std::string &Opening, bool DropsStatement = false) {
+               const std::string &Opening, bool DropsStatement = false,
+               std::size_t OpenBraces = 1) {
     const FileID File = Written.Bytes.File;
     const std::string Indent = indentOf(Written);
     const StringRef Leading = lineBefore(File, Written.Bytes.Begin);
@@ -131,14 +100,15 @@ private:
     const bool EndsLine =
         Text.original({File, Written.Bytes.End, ~0U}).split('\n').first.trim().empty();
     const bool Braces = !Prologue.empty() || !Opening.empty();
+    const std::string Closing(OpenBraces, '}');
     const bool IsInHostVersion =
         Written.enclosing(Compute) && Indents.count(Written.enclosing(Compute)) != 0;
     const std::string Margin = Indent + (IsInHostVersion ? "  " : "");
 
-    std::string Before = Head + (Braces ? Opening + "{\n" + Prologue + "}" : "");
+    std::string Before = Head + (Braces ? Opening + "{\n" + Prologue + Closing : "");
     if (!Before.empty())
       Before = "\n" + layOut(Before, Margin);
-    if (Braces)
+    for (std::size_t Left = Braces ? OpenBraces : 0; Left > 0; --Left)
       Before = StringRef(Before).drop_back().rtrim().str();
     Before = (StartsLine ? "" : "\n") + Margin + "// " + Written.Text + Before;
     Before += Settings.HasLineDirectives ? resume(File, Written.Bytes.End)
@@ -149,7 +119,7 @@ private:
     if (Braces)
       Range.End = endOf(Written);
     Text.edit(Range, DropsStatement ? Range.End : Written.Bytes.End, Before,
-              Braces ? "\n" + Margin + "}" + resume(File, Range.End) : "");
+              Braces ? "\n" + Margin + Closing + resume(File, Range.End) : "");
   }
 
   /// The host's version is one level deeper than it was.
@@ -169,14 +139,8 @@ private:
   }
 
   void editCompute(const Directive &Written, ir::Region &Code) {
-    std::string Prologue = Code.HostVersion.empty() ? privateCopies(Written) : "";
-    for (const ir::Variable *Var : Code.HostPrivates) {
-      const std::string Original = Code.freshName(Var->Name + "_outside");
-      Prologue += "auto &" + Original + " = " + Var->Name + ";\n" + Var->Ty.declare(Var->Name) +
-                  (Var->Ty.Kind == ir::Type::Array ? ";\nmemcpy(" + Var->Name + ", " + Original +
-                                                         ", sizeof " + Var->Name + ");\n"
-                                                   : " = " + Original + ";\n");
-    }
+    std::string Prologue = Code.HostVersion.empty() ? hostPrivates(Regions.Privates[&Written]) : "";
+    Prologue += hostFirstPrivates(Code);
     const bool IsRewritten = !Code.HostVersion.empty();
     if (IsRewritten)
       Prologue += "// Each loop with barriers is cut into phases.\n{\n" +
@@ -185,24 +149,20 @@ private:
       replace(Written, "", Prologue, "", IsRewritten);
       return;
     }
-    const std::string Test = Code.Condition ? Code.Condition->operand() + " && " : "";
-    replace(Written, "", Prologue,
-            "if (acc2cuda::Region " + Code.Handle + origin(Code) + "; " + Test + Code.Handle +
-                actions(Code) + ") {\n" + printLaunches(Code) + "} else ",
-            IsRewritten);
+    if (Code.GlobalNames.empty())
+      replace(Written, "", Prologue, deviceBranch(Code), IsRewritten);
+    else
+      replace(Written, "", Code.GlobalNames + deviceBranch(Code) + "{\n" + Prologue, "",
+              IsRewritten, /*OpenBraces=*/2);
     if (!IsRewritten)
       indentStatement(Written);
   }
 
   void editData(const Directive &Written, const ir::Region &Code) {
-    if (Code.isStructured())
-      replace(Written, "",
-              "acc2cuda::Region " + Code.Handle + origin(Code) + ";\n" + guard(Code) + Code.Handle +
-                  actions(Code) + ";\n",
-              "");
+    if (Written.is(Construct))
+      replace(Written, "", hostStatements(Code), "");
     else
-      replace(Written, guard(Code) + "acc2cuda::Region" + origin(Code) + actions(Code) + ";", "",
-              "");
+      replace(Written, hostStatements(Code), "", "");
   }
 
   void waitAfter(const clang::Stmt &Loop) {

@@ -107,16 +107,15 @@ std::vector<ir::AmbientDeclaration> findAmbient(Unit &Source, const Directive &C
   return Search.Found;
 }
 
-void expandLocalMacros(Unit &Source, const Directive &Construct) {
+void expandLocalMacros(Unit &Source, const Directive &Construct, const Stmt &Code) {
   const SourceManager &Sources = Source.Text.sources();
-  const FileRange Region =
-      Source.Text.bytesOf({Construct.Where, Construct.statement().getEndLoc()});
+  const FileRange Region = Source.Text.bytesOf(Code.getSourceRange());
   std::set<SourceLocation> Uses;
   for (const auto &[Use, Definition] : Source.MacroUses) {
     const FileRange Bytes = Source.Text.bytesOf(Use);
-    if (Bytes.File == Region.File && Bytes.Begin >= Construct.Bytes.End &&
-        Bytes.Begin < Region.End && Definition.isValid() &&
-        Sources.isBeforeInTranslationUnit(Construct.Function->getBeginLoc(), Definition))
+    if (Bytes.File == Region.File && Bytes.Begin >= Region.Begin && Bytes.Begin < Region.End &&
+        Definition.isValid() &&
+        !Source.Text.isSameMacroAt(Use, Definition, Construct.Function->getBeginLoc()))
       Uses.insert(Sources.getExpansionLoc(Use));
   }
   if (Uses.empty())

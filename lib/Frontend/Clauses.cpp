@@ -1,5 +1,7 @@
 #include "Frontend/Clauses.h"
 
+#include "Frontend/Placement.h"
+#include "Frontend/Updates.h"
 #include "IR/Walk.h"
 
 namespace acc2cuda::frontend {
@@ -31,78 +33,137 @@ ExprRef ClauseReader::integer(const Operand &Written) {
   return expression(Written);
 }
 
-ExprRef ClauseReader::size(const Clause *Given) {
-  if (!Given || !Given->Argument)
-    return nullptr;
-  const ExprRef Value = integer(*Given->Argument);
-  if (Value->constant().value_or(1) < 1)
-    Source.Report.error(Given->Argument->Resolved->getBeginLoc(),
-                        "the argument of '" + Given->Info->Name + "' must be positive");
-  if (Value->constant())
+ExprRef ClauseReader::hostValue(const Operand &Written, const char *Purpose) {
+  if (ExprRef Value = integer(Written); Value->constant())
     return ir::constant(Value->Value);
-  return ir::call(Code.Handle + ".positive",
-                  {ir::code(ir::quoted(Given->Info->Name.str())), Value});
+  forEachNode(Written.Resolved, [&](const Stmt &Part) {
+    const VarDecl *Var = isa<DeclRefExpr>(Part) ? variableIn(cast<Expr>(&Part)) : nullptr;
+    if (!Var || !Names.isLocal(*Var))
+      return;
+    if (!Names.use(*Var, {})->IsOuter)
+      Source.Report.error(Part.getBeginLoc(),
+                          Twine(Purpose) + " must be known before the region starts");
+    Names.respell(*Var, Part.getSourceRange());
+  });
+  return expression(Written);
+}
+
+ExprRef ClauseReader::size(const Operand &Written, StringRef ClauseName) {
+  const ExprRef Value = hostValue(Written, "the size of a level");
+  if (Value->constant().value_or(1) < 1)
+    Source.Report.error(Written.Resolved->getBeginLoc(),
+                        "the argument of '" + ClauseName + "' must be positive");
+  return Value->constant()
+             ? Value
+             : ir::call(Code.Handle + ".positive", {ir::code(ir::quoted(ClauseName.str())), Value});
+}
+
+ExprRef ClauseReader::size(const Clause *Given) {
+  return Given && Given->argument() ? size(*Given->argument(), Given->Info->Name) : nullptr;
 }
 
 const VarDecl *ClauseReader::variable(const DataItem &Item) {
   const VarDecl *Var = Item.variable();
   if (isa<MemberExpr>(Item.Name->Resolved))
-    Source.Report.unsupported(Item.where(), "a class member in a clause");
+    Source.Report.unsupported(Item.where(), "a member in this clause");
   else if (!Var)
     Source.Report.error(Item.where(), "expected the name of a variable");
   return Var;
 }
 
+ir::Variable *ClauseReader::subject(const DataItem &Item) {
+  const Expr *Path = Item.Name->Resolved;
+  if (!isa<MemberExpr, ArraySubscriptExpr, CXXThisExpr>(Path)) {
+    const VarDecl *Var = variable(Item);
+    return Var ? Names.outer(*Var, Item.Name->Tokens.size() == 1) : nullptr;
+  }
+  if (Path->refersToBitField() || (!Path->isLValue() && !isa<CXXThisExpr>(Path))) {
+    Source.Report.error(Item.where(), "this member has no address, so no clause can name it");
+    return nullptr;
+  }
+  ir::Variable Member;
+  Member.Name = expression(*Item.Name)->Text;
+  Member.Ty = readType(Path->getType(), *Source.Ast);
+  Member.DeclaredLength = isa<CXXThisExpr>(Path) ? "1" : "";
+  return Code.addVariable(std::move(Member));
+}
+
+/// \p Part is a dimension of \p Element, whose type is \p Ty.
+std::pair<ExprRef, ExprRef> ClauseReader::bounds(const DataItem &Item,
+                                                 const DataItem::Dimension &Part,
+                                                 const ir::Variable &Var, const ir::Type &Ty,
+                                                 const std::string &Element) {
+  if (!Ty.Element) {
+    Source.Report.error(Item.where(),
+                        "'" + Element + "' is not an array or a pointer, so it has no sections");
+    return {};
+  }
+  const auto Read = [&](const Operand *Written, std::int64_t Otherwise) {
+    if (!Written)
+      return ir::constant(Otherwise);
+    const ExprRef Value = hostValue(*Written, "the bounds of this section");
+    return Value->constant() ? expression(*Written) : Value;
+  };
+  ExprRef First = Read(Part.First, 0);
+  ExprRef Count = Read(Part.Count, 1);
+  if (!Part.IsSection && Source.Settings.IsOpenArc)
+    Count = std::exchange(First, ir::constant(0));
+  if (Part.IsSection && !Part.Count) {
+    std::string Length = &Ty == &Var.Ty ? Var.DeclaredLength : "";
+    if (&Ty != &Var.Ty && Ty.Kind == ir::Type::Array)
+      Length = "sizeof " + Element + " / sizeof *" + Element;
+    if (!Ty.Length && Length.empty()) {
+      Source.Report.error(Item.where(),
+                          "the length of '" + Element + "' is not known, so its section needs one");
+      return {};
+    }
+    Count = ir::subtract(
+        Ty.Length ? ir::constant(*Ty.Length) : ir::code(Length, {}, ir::Expr::Factor), First);
+  }
+  if (Count->constant() &&
+      (Count->Value < 0 || (Ty.Length && First->constant() &&
+                            (First->Value < 0 || Count->Value > *Ty.Length - First->Value))))
+    Source.Report.error(Item.where(), "the section does not lie inside '" + Element + "'");
+  return {First, Count};
+}
+
+std::pair<ExprRef, ExprRef> ClauseReader::rows(const DataItem &Item, const ir::Variable &Var) {
+  const DataItem::Dimension Whole{nullptr, nullptr, true};
+  if (Item.Dimensions.size() > 1 && Var.Ty.Element && Var.Ty.Element->Kind == ir::Type::Pointer) {
+    Source.Report.unsupported(Item.where(), "a section of an array of pointers in this clause");
+    return {};
+  }
+  return bounds(Item, Item.Dimensions.empty() ? Whole : Item.Dimensions.front(), Var, Var.Ty,
+                Var.Name);
+}
+
 ExprRef ClauseReader::section(const DataItem &Item, ir::Variable &Var) {
-  const ExprRef Name = ir::code(Var.Name);
   if (Item.Dimensions.empty()) {
     if (Var.Ty.Kind != ir::Type::Pointer)
-      return ir::call("acc2cuda::whole", {Name});
+      return ir::call("acc2cuda::whole", {ir::code(Var.Name)});
     return Var.DeclaredLength.empty()
                ? nullptr
-               : ir::call("acc2cuda::section",
-                          {Name, ir::constant(0), ir::code(Var.DeclaredLength)});
+               : ir::sectionOf(Var, ir::constant(0), ir::code(Var.DeclaredLength));
+  }
+  if (Item.Dimensions.size() > 8) {
+    Source.Report.unsupported(Item.where(), "a section of more than 8 dimensions");
+    return nullptr;
   }
   ExprRef Section;
   std::string Element = Var.Name;
   const ir::Type *Ty = &Var.Ty;
   for (const DataItem::Dimension &Part : Item.Dimensions) {
-    if (!Ty->Element) {
-      Source.Report.error(Item.where(),
-                          "'" + Element + "' is not an array or a pointer, so it has no sections");
+    const auto [First, Count] = bounds(Item, Part, Var, *Ty, Element);
+    if (!First)
       return nullptr;
-    }
-    if (Section && (Ty->Kind == ir::Type::Pointer || Item.Dimensions.size() > 8)) {
-      Source.Report.unsupported(Item.where(), Ty->Kind == ir::Type::Pointer
-                                                  ? "a section of an array of pointers"
-                                                  : "a section of more than 8 dimensions");
-      return nullptr;
-    }
-    ExprRef First = Part.First ? integer(*Part.First) : ir::constant(0);
-    ExprRef Count = Part.Count ? integer(*Part.Count) : ir::constant(1);
-    if (!Part.IsSection && Source.Settings.IsOpenArc)
-      Count = std::exchange(First, ir::constant(0));
-    if (Part.IsSection && !Part.Count) {
-      if (!Ty->Length && (Section || Var.DeclaredLength.empty())) {
-        Source.Report.error(Item.where(), "the length of '" + Element +
-                                              "' is not known, so its section needs one");
-        return nullptr;
-      }
-      Count = ir::subtract(Ty->Length ? ir::constant(*Ty->Length) : ir::code(Var.DeclaredLength),
-                           First);
-    }
-    if (Count->constant() &&
-        (Count->Value < 0 || (Ty->Length && First->constant() &&
-                              (First->Value < 0 || Count->Value > *Ty->Length - First->Value))))
-      Source.Report.error(Item.where(), "the section does not lie inside '" + Element + "'");
     Element += "[0]";
-    if (!Section && Ty->Element->Size == 0 && Ty->Element->Kind == ir::Type::Other)
-      Section = ir::call("acc2cuda::section", {Name, First, Count, ir::constant(1)});
-    else if (!Section)
-      Section = ir::call("acc2cuda::section", {Name, First, Count});
+    if (!Section)
+      Section = ir::sectionOf(Var, First, Count);
     else if (&Part != &Item.Dimensions.back() || First->constant() != 0 ||
              Count->constant() != Ty->Length || !Ty->Length)
-      Section = ir::code("{}.inner({}, {}, sizeof {})", {Section, First, Count, ir::code(Element)});
+      Section = ir::code(Ty->Kind == ir::Type::Pointer ? "{}.pointingTo({}, {}, sizeof {})"
+                                                       : "{}.inner({}, {}, sizeof {})",
+                         {Section, First, Count, ir::code(Element)});
     Ty = Ty->Element.get();
   }
   return Section;
@@ -122,59 +183,25 @@ ir::Variable *ClauseReader::privateCopy(const DataItem &Item) {
   const VarDecl *Var = variable(Item);
   if (!Var)
     return nullptr;
+  const QualType Ty = Var->getType().getNonReferenceType();
   ir::Variable Described;
-  Described.Name = Source.Text.nameOf(*Var);
-  Described.Ty = readType(Var->getType().getNonReferenceType(), *Source.Ast);
-  if (Described.Ty.Kind == ir::Type::Pointer && !Item.Dimensions.empty()) {
-    const DataItem::Dimension &Part = Item.Dimensions.front();
-    const ExprRef End = Part.Count ? ir::add(Part.First ? integer(*Part.First) : ir::constant(0),
-                                             integer(*Part.Count))
-                                   : nullptr;
-    Described.Ty = ir::Type::arrayOf(*Described.Ty.Element, End ? End->constant().value_or(0) : 0);
-  }
-  const char *Problem = typeProblem(Var->getType(), *Source.Ast);
-  if (Described.Ty.Kind == ir::Type::Array && Described.Ty.Size == 0)
-    Problem = "a private array whose size is not constant";
-  else if (Item.Dimensions.size() > 1 && Described.Ty.Element &&
-           Described.Ty.Element->Kind == ir::Type::Pointer)
-    Problem = "a section of an array of pointers";
-  else if (!Described.Ty.IsTrivial)
+  Described.Name = Names.nameOf(*Var);
+  Described.Ty = readType(Ty, *Source.Ast);
+  const bool IsVarying = Described.Ty.Kind == ir::Type::Array && !Described.Ty.Length;
+  const char *Problem =
+      typeProblem(IsVarying ? Source.Ast->getAsArrayType(Ty)->getElementType() : Ty, *Source.Ast);
+  if (!Problem && !Described.Ty.IsTrivial)
     Problem = "a private object that has a constructor";
-  if (Problem)
+  if (Problem) {
     Source.Report.unsupported(Item.where(), Problem);
-  return Problem ? nullptr : Code.addPrivateCopy(Described);
-}
-
-std::vector<ir::Reduction> ClauseReader::reductions(const Directive &Written) {
-  std::vector<ir::Reduction> Found;
-  for (const Clause &Given : Written.Clauses) {
-    if (Given.kind() != ClauseKind::Reduction)
-      continue;
-    for (const DataItem &Item : Given.Items) {
-      const VarDecl *Declared = variable(Item);
-      if (!Declared)
-        continue;
-      ir::Variable *Var =
-          Names.isLocal(*Declared) ? Names.use(*Declared, Item.where()) : Names.outer(*Declared);
-      const bool IsBitwise =
-          Given.Op >= ir::ReductionOp::BitAnd && Given.Op <= ir::ReductionOp::BitXor;
-      const std::string Name = "'" + Var->Name + "'";
-      if (!Item.Dimensions.empty() || !Var->Ty.isScalar())
-        Source.Report.unsupported(Item.where(),
-                                  "a reduction on anything but a real or integer scalar");
-      else if (Var->Ty.Kind == ir::Type::Pointer || Var->Ty.IsConst)
-        Source.Report.error(Item.where(), Name + " cannot be reduced, since it is " +
-                                              (Var->Ty.IsConst ? "const" : "a pointer"));
-      else if (IsBitwise && Var->Ty.Kind != ir::Type::Integer)
-        Source.Report.error(Item.where(), Name + " must be an integer for a reduction with '" +
-                                              ir::spelling(Given.Op) + "'");
-      else if (ir::findReduction(Found, Var))
-        Source.Report.error(Item.where(), Name + " is in two reductions of this directive");
-      else
-        Found.push_back({Var, Given.Op, false});
-    }
+    return nullptr;
   }
-  return Found;
+  if (!IsVarying && (Described.Ty.Kind != ir::Type::Pointer || Item.Dimensions.empty()))
+    return Code.addPrivateCopy(Described);
+  if (Ty->isVariableArrayType())
+    Described.DeclaredLength = "sizeof " + Described.Name + " / sizeof *" + Described.Name;
+  const auto [First, Count] = rows(Item, Described);
+  return First ? Code.addPrivateSection(Described, First, Count) : nullptr;
 }
 
 } // namespace acc2cuda::frontend

@@ -36,12 +36,14 @@ static const FunctionDecl *userDefinition(const FunctionDecl &Function, const Un
   return Definition && Source.Text.isUserCode(Definition->getLocation()) ? Definition : nullptr;
 }
 
+bool isMathName(StringRef Name) { return isIn(QuickMath, Name) || isIn(SlowMath, Name); }
+
 bool isMathFunction(const FunctionDecl &Function, const Unit &Source) {
   return !userDefinition(Function, Source) && !isa<CXXMethodDecl>(Function) &&
          llvm::all_of(
              Function.parameters(),
              [](const ParmVarDecl *Parameter) { return Parameter->getType()->isScalarType(); }) &&
-         (isIn(QuickMath, plainName(Function)) || isIn(SlowMath, plainName(Function)));
+         isMathName(plainName(Function));
 }
 
 bool isStandardExtreme(const CallExpr &Call) {
@@ -82,7 +84,8 @@ void DeviceFunctions::readLibraryFunction(const FunctionDecl &Function, SourceLo
       if (Parameter->getType()->isPointerType() &&
           !Parameter->getType()->getPointeeType().isConstQualified())
         Facts.Arguments[Position] = {false, true, true, true, false};
-  } else if (Name == "printf" || Name == "__assert_fail" || Name == "acc_on_device") {
+  } else if (Name == "printf" || Name == "__assert_fail" || Name == "acc_on_device" ||
+             Name == "malloc" || Name == "free") {
     Facts.HasEffects = true;
   } else if (Name == "memcpy" || Name == "memset") {
     Facts.Arguments[0] = {false, true, false, false, false};
@@ -120,6 +123,52 @@ static ArgumentUse useOf(const ir::Variable *Parameter, const ir::Expr &Body,
   return Use;
 }
 
+static void checkGlobal(const VarDecl &Var, const Variables::Outer &Entry, const ir::Expr &Body,
+                        Unit &Source) {
+  const bool Moves = llvm::any_of(Body.Accesses, [&](const ir::Access &Item) {
+    return Item.What.Var == Entry.Var && Item.What.isWholeVariable() &&
+           (Item.Writes || Item.TakesAddress);
+  });
+  if (!Var.isFileVarDecl() || Var.isStaticDataMember() || Var.getTLSKind() != VarDecl::TLS_None)
+    Source.Report.unsupported(Entry.Use,
+                              "using '" + Entry.Var->Name + "' in a function that a region calls");
+  else if (Entry.Var->Ty.differsOnHost())
+    Source.Report.unsupported(
+        Entry.Use, "global '_Complex' or 'long double' data in a function that a region calls");
+  else if (Moves && Entry.Var->Ty.Kind == ir::Type::Pointer)
+    Source.Report.unsupported(Entry.Use, "changing the global pointer '" + Entry.Var->Name +
+                                             "' on the device");
+}
+
+std::string DeviceFunctions::shadow(const FunctionDecl &Definition, const VarDecl &Var,
+                                    bool IsPointer) {
+  const std::string Name = Source.Text.nameOf(Var);
+  const std::string Path = "::" + (Source.Ast->getLangOpts().CPlusPlus ? fullName(Var) : Name);
+  std::string Symbol = "acc2cuda" + llvm::join(llvm::split(Path, "::"), "_") + "_on_device";
+  if (Shadows.emplace(SourceLocation(), Symbol).second)
+    Source.Preamble += "static __device__ void *" + Symbol + ";\n";
+  const SourceLocation Brace = Definition.getBody()->getBeginLoc();
+  if (!Shadows.emplace(Brace, Symbol).second)
+    return Symbol;
+  const std::string Line =
+      std::string(IsPointer ? " ACC2CUDA_GLOBAL_POINTER(" : " ACC2CUDA_GLOBAL(") + Name + ", " +
+      Path + ", " + Symbol + ");";
+  Source.LateEdits.emplace_back([&Text = Source.Text, Brace, Line] { Text.wrap(Brace, "", Line); });
+  return Symbol;
+}
+
+std::vector<GlobalUse> DeviceFunctions::globalsOf(const FunctionDecl &Function) const {
+  std::vector<GlobalUse> Found;
+  llvm::SetVector<const FunctionDecl *> Reached;
+  Reached.insert(Function.getCanonicalDecl());
+  for (std::size_t Next = 0; Next < Reached.size(); ++Next) {
+    const FunctionFacts &Facts = Known.at(Reached[Next]);
+    llvm::append_range(Found, Facts.Globals);
+    Reached.insert_range(Facts.Callees);
+  }
+  return Found;
+}
+
 void DeviceFunctions::readDefinition(const FunctionDecl &Definition, FunctionFacts &Facts) {
   ir::Region Scratch;
   Variables Names(Source, Scratch);
@@ -131,10 +180,16 @@ void DeviceFunctions::readDefinition(const FunctionDecl &Definition, FunctionFac
   ir::Variable *Self = Method && Method->isInstance() ? Names.self(Method->getThisType()) : nullptr;
   const ir::Expr Body = Reader.readFunction();
 
-  for (const auto &[Var, Entry] : Names.outers())
-    Source.Report.error(Entry.Use, "'" + Entry.Var->Name +
-                                       "' is a global variable; using one in a " +
-                                       "function that a region calls is not supported yet");
+  Facts.Callees = Reader.callees();
+  for (const auto &[Var, Entry] : Names.outers()) {
+    const bool IsPointer = Entry.Var->Ty.Kind == ir::Type::Pointer;
+    checkGlobal(*Var, Entry, Body, Source);
+    const bool Writes = llvm::any_of(Body.Accesses, [Global = Entry.Var](const ir::Access &Item) {
+      return Item.What.Var == Global && (Item.Writes || (Item.TakesAddress && !Item.Reads));
+    });
+    const bool IsConstant = (IsPointer ? *Entry.Var->Ty.Element : Entry.Var->Ty).isReadOnly();
+    Facts.Globals.push_back({Var, Writes && !IsConstant, shadow(Definition, *Var, IsPointer)});
+  }
   const bool WritesElsewhere = llvm::any_of(Body.Accesses, [&](const ir::Access &Item) {
     return Item.Writes && (!Item.What.Var || (Item.What.IsTarget && Item.What.Var != Self &&
                                               !llvm::is_contained(Parameters, Item.What.Var)));

@@ -2,6 +2,7 @@
 #ifndef ACC2CUDA_FRONTEND_DEVICEFUNCTIONS_H
 #define ACC2CUDA_FRONTEND_DEVICEFUNCTIONS_H
 
+#include "Frontend/Routines.h"
 #include "Frontend/Unit.h"
 
 namespace acc2cuda::frontend {
@@ -17,15 +18,28 @@ struct ArgumentUse {
   bool Keeps = false;
 };
 
+/// What a function does with a global variable, or with its target if it is a pointer.
+struct GlobalUse {
+  const clang::VarDecl *Var;
+  bool Writes;
+  /// The `__device__` pointer through which it gets there.
+  std::string Symbol;
+};
+
 struct FunctionFacts {
   /// By position, for the parameters that are pointers or references.
   std::map<unsigned, ArgumentUse> Arguments;
   ArgumentUse Object;
+  /// Those that it names itself, and the functions that it calls.
+  std::vector<GlobalUse> Globals;
+  std::vector<const clang::FunctionDecl *> Callees;
   bool HasEffects = false;
   bool LoadsPointers = false;
   unsigned Cost = 1;
 };
 
+/// Whether CUDA's math library has a function of this name.
+bool isMathName(llvm::StringRef Name);
 /// Whether CUDA's math library has the function, which the user has not defined.
 bool isMathFunction(const clang::FunctionDecl &Function, const Unit &Source);
 /// Whether the call is to `std::min` or `std::max` of two values.
@@ -33,7 +47,11 @@ bool isStandardExtreme(const clang::CallExpr &Call);
 
 class DeviceFunctions {
 public:
-  explicit DeviceFunctions(Unit &Source) : Source(Source) {}
+  explicit DeviceFunctions(Unit &Source) : Source(Source), Declared(Source) {}
+
+  const Routines &routines() const { return Declared; }
+  /// Those of a function that has been required, and of all that it calls.
+  std::vector<GlobalUse> globalsOf(const clang::FunctionDecl &Function) const;
 
   /// Reports an error at \p Call if the function cannot run on a device.
   const FunctionFacts &require(const clang::FunctionDecl &Function, clang::SourceLocation Call);
@@ -47,9 +65,15 @@ private:
                            FunctionFacts &Facts);
   void readDefinition(const clang::FunctionDecl &Definition, FunctionFacts &Facts);
   void annotate(const clang::FunctionDecl &Definition);
+  /// Makes the name of \p Var mean its device copy while \p Definition runs there. Returns the
+  /// symbol.
+  std::string shadow(const clang::FunctionDecl &Definition, const clang::VarDecl &Var,
+                     bool IsPointer);
 
   Unit &Source;
+  Routines Declared;
   std::map<const clang::FunctionDecl *, FunctionFacts> Known;
+  std::set<std::pair<clang::SourceLocation, std::string>> Shadows;
   std::set<clang::SourceLocation> Edited;
 };
 

@@ -19,15 +19,15 @@ llvm::ArrayRef<DirectiveInfo> directiveTable() {
       {"update", Update},
       {"routine", Routine},
       {"barrier", BarrierKind},
-      {"atomic", 0},
+      {"atomic", Atomic},
+      {"cache", Cache},
+      {"declare", DeclareKind},
+      {"host_data", HostData},
+      {"init", Init},
+      {"set", Set},
+      {"shutdown", Shutdown},
+      {"wait", WaitKind},
       {"mpi", 0},
-      {"cache", 0},
-      {"declare", 0},
-      {"host_data", 0},
-      {"init", 0},
-      {"set", 0},
-      {"shutdown", 0},
-      {"wait", 0},
   };
   return Table;
 }
@@ -36,65 +36,93 @@ llvm::ArrayRef<ClauseInfo> clauseTable() {
   using K = ClauseKind;
   using S = ClauseInfo;
   constexpr unsigned Structured = Compute | Data;
-  constexpr unsigned Executable = Structured | EnterData | ExitData | Update;
+  constexpr unsigned Mapping = Structured | DeclareKind;
+  constexpr unsigned Queued = Structured | EnterData | ExitData | Update | WaitKind;
+  constexpr unsigned ByDevice = Structured | LoopKind | Update | Routine | Setting;
+  constexpr llvm::StringLiteral Both = "always alwaysin alwaysout capture";
+  constexpr llvm::StringLiteral In = "always alwaysin readonly capture";
+  constexpr llvm::StringLiteral Out = "always alwaysout zero capture";
   static constexpr ClauseInfo Table[] = {
-      {"copy", K::Copy, S::Variables, Structured},
-      {"pcopy", K::Copy, S::Variables, Structured},
-      {"present_or_copy", K::Copy, S::Variables, Structured},
-      {"copyin", K::CopyIn, S::Variables, Structured | EnterData},
-      {"pcopyin", K::CopyIn, S::Variables, Structured | EnterData},
-      {"present_or_copyin", K::CopyIn, S::Variables, Structured | EnterData},
-      {"copyout", K::CopyOut, S::Variables, Structured | ExitData},
-      {"pcopyout", K::CopyOut, S::Variables, Structured | ExitData},
-      {"present_or_copyout", K::CopyOut, S::Variables, Structured | ExitData},
-      {"create", K::Create, S::Variables, Structured | EnterData},
-      {"pcreate", K::Create, S::Variables, Structured | EnterData},
-      {"present_or_create", K::Create, S::Variables, Structured | EnterData},
-      {"present", K::Present, S::Variables, Structured},
-      {"deviceptr", K::DevicePointer, S::Variables, Structured},
+      {"copy", K::Copy, S::Variables, Mapping, Both},
+      {"pcopy", K::Copy, S::Variables, Mapping, Both},
+      {"present_or_copy", K::Copy, S::Variables, Mapping, Both},
+      {"copyin", K::CopyIn, S::Variables, Mapping | EnterData, In},
+      {"pcopyin", K::CopyIn, S::Variables, Mapping | EnterData, In},
+      {"present_or_copyin", K::CopyIn, S::Variables, Mapping | EnterData, In},
+      {"copyout", K::CopyOut, S::Variables, Mapping | ExitData, Out},
+      {"pcopyout", K::CopyOut, S::Variables, Mapping | ExitData, Out},
+      {"present_or_copyout", K::CopyOut, S::Variables, Mapping | ExitData, Out},
+      {"create", K::Create, S::Variables, Mapping | EnterData, "zero capture"},
+      {"pcreate", K::Create, S::Variables, Mapping | EnterData, "zero capture"},
+      {"present_or_create", K::Create, S::Variables, Mapping | EnterData, "zero capture"},
+      {"device_resident", K::Create, S::Variables, DeclareKind},
+      {"link", K::Link, S::Variables, DeclareKind},
+      {"present", K::Present, S::Variables, Mapping},
+      {"no_create", K::NoCreate, S::Variables, Structured},
+      {"deviceptr", K::DevicePointer, S::Variables, Mapping},
+      {"attach", K::Attach, S::Variables, Structured | EnterData},
+      {"detach", K::Detach, S::Variables, ExitData},
       {"delete", K::Delete, S::Variables, ExitData},
       {"device", K::CopyIn, S::Variables, Update},
       {"host", K::CopyOut, S::Variables, Update},
       {"self", K::CopyOut, S::Variables, Update},
+      {"use_device", K::UseDevice, S::Variables, HostData},
       {"finalize", K::Finalize, S::Bare, ExitData},
-      {"if_present", K::IfPresent, S::Bare, Update},
-      {"if", K::If, S::Expression, Executable},
-      {"default", K::Default, S::Word, Structured},
-      {"num_gangs", K::NumGangs, S::Expression, Parallel | Kernels},
+      {"if_present", K::IfPresent, S::Bare, Update | HostData},
+      {"if", K::If, S::Expression, Queued | HostData | Setting | Atomic},
+      {"self", K::Self, S::OptionalExpression, Compute},
+      {"async", K::Async, S::OptionalExpression, Queued},
+      {"wait", K::Wait, S::OptionalList, Queued, "queues devnum"},
+      {"device_type", K::DeviceType, S::Words, ByDevice},
+      {"dtype", K::DeviceType, S::Words, ByDevice},
+      {"device_num", K::DeviceNumber, S::Expression, Setting},
+      {"default_async", K::DefaultAsync, S::Expression, Set},
+      {"default", K::Default, S::Words, Structured},
+      {"num_gangs", K::NumGangs, S::List, Parallel},
+      {"num_gangs", K::NumGangs, S::Expression, Kernels},
       {"num_workers", K::NumWorkers, S::Expression, Parallel | Kernels},
       {"vector_length", K::VectorLength, S::Expression, Parallel | Kernels},
       {"private", K::Private, S::Variables, Parallel | Serial | LoopKind},
       {"firstprivate", K::FirstPrivate, S::Variables, Parallel | Serial},
       {"reduction", K::Reduction, S::Operator, Parallel | Serial | LoopKind},
-      {"collapse", K::Collapse, S::Expression, LoopKind},
-      {"gang", K::Gang, S::OptionalSize, LoopKind},
-      {"worker", K::Worker, S::OptionalSize, LoopKind},
-      {"vector", K::Vector, S::OptionalSize, LoopKind},
+      {"collapse", K::Collapse, S::Expression, LoopKind, "force"},
+      {"tile", K::Tile, S::List, LoopKind},
+      {"gang", K::Gang, S::OptionalList, LoopKind, "num dim static"},
+      {"worker", K::Worker, S::OptionalExpression, LoopKind, "num"},
+      {"vector", K::Vector, S::OptionalExpression, LoopKind, "length"},
+      {"gang", K::Gang, S::OptionalList, Routine, "dim"},
+      {"worker", K::Worker, S::Bare, Routine},
+      {"vector", K::Vector, S::Bare, Routine},
       {"seq", K::Seq, S::Bare, LoopKind | Routine},
       {"auto", K::Auto, S::Bare, LoopKind},
       {"independent", K::Independent, S::Bare, LoopKind},
+      {"bind", K::Bind, S::Words, Routine},
+      {"nohost", K::NoHost, S::Bare, Routine},
+      {"read", K::Read, S::Bare, Atomic},
+      {"write", K::Write, S::Bare, Atomic},
+      {"update", K::Update, S::Bare, Atomic},
+      {"capture", K::Capture, S::Bare, Atomic},
+      {"cache", K::Cached, S::Variables, Cache, "readonly"},
       // Away from an FPGA, a channel is an array on the device. Keeping a barrier is always right.
-      {"pipe", K::Create, S::Variables, Structured, true},
-      {"pipein", K::Present, S::Variables, Structured, true},
-      {"pipeout", K::Present, S::Variables, Structured, true},
-      {"nowait", K::NoWait, S::Bare, LoopKind, true},
-      {"async", K::Unsupported, S::Bare, Executable},
-      {"wait", K::Unsupported, S::Bare, Executable},
-      {"self", K::Unsupported, S::Bare, Compute},
-      {"device_type", K::Unsupported, S::Bare, Structured | LoopKind | Update | Routine},
-      {"dtype", K::Unsupported, S::Bare, Structured | LoopKind | Update | Routine},
-      {"no_create", K::Unsupported, S::Bare, Structured},
-      {"attach", K::Unsupported, S::Bare, Structured | EnterData},
-      {"detach", K::Unsupported, S::Bare, ExitData},
-      {"tile", K::Unsupported, S::Bare, LoopKind},
-      {"gang", K::Unsupported, S::Bare, Routine},
-      {"worker", K::Unsupported, S::Bare, Routine},
-      {"vector", K::Unsupported, S::Bare, Routine},
-      {"bind", K::Unsupported, S::Bare, Routine},
-      {"nohost", K::Unsupported, S::Bare, Routine},
+      {"pipe", K::Create, S::Variables, Structured, "", true},
+      {"pipein", K::Present, S::Variables, Structured, "", true},
+      {"pipeout", K::Present, S::Variables, Structured, "", true},
+      {"nowait", K::NoWait, S::Bare, LoopKind, "", true},
   };
   return Table;
 }
+
+const clang::VarDecl *rootOf(const clang::Expr *Path) {
+  Path = Path->IgnoreParenImpCasts();
+  if (const auto *Member = llvm::dyn_cast<clang::MemberExpr>(Path))
+    return rootOf(Member->getBase());
+  if (const auto *Element = llvm::dyn_cast<clang::ArraySubscriptExpr>(Path))
+    return rootOf(Element->getBase());
+  const auto *Use = llvm::dyn_cast<clang::DeclRefExpr>(Path);
+  return Use ? llvm::dyn_cast<clang::VarDecl>(Use->getDecl()->getCanonicalDecl()) : nullptr;
+}
+
+const clang::VarDecl *DataItem::root() const { return rootOf(Name->Resolved); }
 
 const clang::VarDecl *DataItem::variable() const {
   const auto *Use = llvm::dyn_cast_if_present<clang::DeclRefExpr>(Name->Resolved);
@@ -103,14 +131,23 @@ const clang::VarDecl *DataItem::variable() const {
 
 bool Clause::isData() const {
   using K = ClauseKind;
-  return llvm::is_contained(
-      {K::Copy, K::CopyIn, K::CopyOut, K::Create, K::Present, K::Delete, K::DevicePointer}, kind());
+  return llvm::is_contained({K::Copy, K::CopyIn, K::CopyOut, K::Create, K::Present, K::Delete,
+                             K::DevicePointer, K::NoCreate, K::Attach, K::Detach, K::Link},
+                            kind());
 }
 
 const Clause *Directive::find(ClauseKind Kind) const {
   const auto Found =
       llvm::find_if(Clauses, [&](const Clause &Item) { return Item.kind() == Kind; });
   return Found == Clauses.end() ? nullptr : &*Found;
+}
+
+std::vector<const DataItem *> Directive::items(ClauseKind Kind) const {
+  std::vector<const DataItem *> Found;
+  for (const Clause &Given : Clauses)
+    if (Given.kind() == Kind)
+      llvm::append_range(Found, llvm::make_pointer_range(Given.Items));
+  return Found;
 }
 
 const Directive *Directive::enclosing(unsigned Kinds) const {

@@ -1,4 +1,5 @@
 #include "Frontend/DirectiveParser.h"
+#include "Frontend/DirectiveRules.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -41,7 +42,7 @@ public:
       if (!clause())
         return false;
     }
-    return checkCombination();
+    return selectDeviceClauses(Result, Report) && checkCombination(Result, Report);
   }
 
 private:
@@ -84,7 +85,9 @@ private:
       if (Info.Kinds == 0)
         return refuse("the '" + Info.Name + "' directive");
       Result.Info = &Info;
-      skip(Second.empty() ? 1 : 2);
+      // The argument of these two is read as a clause of the same name.
+      if (!Result.is(Cache | WaitKind))
+        skip(Second.empty() ? 1 : 2);
       return true;
     }
     if (word().empty())
@@ -105,16 +108,25 @@ private:
     return expect(tok::r_paren);
   }
 
+  /// Takes the `a::b::` that a name starts with.
+  std::string qualifier() {
+    std::string Text;
+    for (accept(tok::coloncolon); next().is(tok::identifier) && Rest[1].is(tok::coloncolon);
+         skip(2))
+      Text += word().str() + "::";
+    return Text;
+  }
+
   bool routineName() {
     if (!accept(tok::l_paren))
       return true;
-    while (next().is(tok::coloncolon) || (!word().empty() && Rest[1].is(tok::coloncolon)))
-      skip();
+    Result.Subject = qualifier();
     if (!next().is(tok::identifier))
       return fail("expected the name of a function");
     if (!next().getIdentifierInfo()->getFETokenInfo() &&
         next().getIdentifierInfo()->getBuiltinID() == 0)
       return fail("no function '" + word() + "' has been declared");
+    Result.Subject += word();
     skip();
     return expect(tok::r_paren);
   }
@@ -145,16 +157,13 @@ private:
     New.Info = findClause();
     if (!New.Info)
       return false;
-    if (New.kind() == ClauseKind::Unsupported)
-      return refuse("the '" + word() + "' clause" + (Result.is(Routine) ? " of 'routine'" : ""));
     if (New.Info->IsExtension)
       Report.extension(New.Where, "'" + word() + "'");
-    const ClauseInfo::Shape Shape = New.Info->Argument;
-    if (Shape != ClauseInfo::Variables && Shape != ClauseInfo::Operator && Result.find(New.kind()))
-      return fail("'" + word() + "' appears twice on this directive");
     skip();
-    const bool IsBare = Shape == ClauseInfo::Bare ||
-                        (Shape == ClauseInfo::OptionalSize && !next().is(tok::l_paren));
+    const ClauseInfo::Shape Shape = New.Info->Argument;
+    const bool IsOptional =
+        Shape == ClauseInfo::OptionalExpression || Shape == ClauseInfo::OptionalList;
+    const bool IsBare = Shape == ClauseInfo::Bare || (IsOptional && !next().is(tok::l_paren));
     if (!IsBare && !(expect(tok::l_paren) && argument(New) && expect(tok::r_paren)))
       return false;
     Result.Clauses.push_back(std::move(New));
@@ -162,29 +171,80 @@ private:
   }
 
   bool argument(Clause &New) {
-    const ClauseInfo::Shape Shape = New.Info->Argument;
-    if (Shape == ClauseInfo::Word) {
-      New.Word = word().str();
-      if (New.Word != "none" && New.Word != "present")
-        return fail("expected 'none' or 'present'");
-      skip();
-      return true;
-    }
-    if (Shape == ClauseInfo::Operator)
+    switch (New.Info->Argument) {
+    case ClauseInfo::Words:
+      return words(New);
+    case ClauseInfo::Operator:
       return reductionOperator(New) && expect(tok::colon) && items(New);
-    if (!word().empty() && (Rest[1].is(tok::colon) || (Rest[1].is(tok::comma) && hasModifiers()))) {
-      if (Shape != ClauseInfo::OptionalSize ||
-          word() != (New.kind() == ClauseKind::Vector ? "length" : "num"))
-        return refuse("the '" + word() + "' modifier");
-      skip(2);
+    case ClauseInfo::Variables:
+      return modifiers(New) && items(New);
+    case ClauseInfo::List:
+    case ClauseInfo::OptionalList:
+      return list(New);
+    default:
+      return modifiers(New) && value(New.Arguments.emplace_back());
     }
-    if (Shape == ClauseInfo::Variables)
-      return items(New);
-    New.Argument = expression();
-    if (New.Argument && next().is(tok::comma) &&
-        (New.kind() == ClauseKind::NumGangs || New.kind() == ClauseKind::Gang))
-      return refuse("more than one argument of '" + New.Info->Name + "'");
-    return New.Argument || fail("expected an expression");
+  }
+
+  bool words(Clause &New) {
+    if (New.kind() == ClauseKind::Default && word() != "none" && word() != "present")
+      return fail("expected 'none' or 'present'");
+    do {
+      if (New.kind() == ClauseKind::Bind && next().is(tok::string_literal)) {
+        New.Words.push_back(StringRef(next().getLiteralData(), next().getLength()).trim('"').str());
+      } else if (New.kind() == ClauseKind::DeviceType && next().is(tok::star)) {
+        New.Words.emplace_back("*");
+      } else {
+        const std::string Scope = qualifier();
+        if (word().empty())
+          return fail("expected a name");
+        New.Words.push_back(Scope + word().str());
+      }
+      skip();
+    } while (New.kind() == ClauseKind::DeviceType && accept(tok::comma));
+    return true;
+  }
+
+  bool label(const Clause &New, std::string &Into) {
+    if (!llvm::is_contained(llvm::split(New.Info->Labels, ' '), word()))
+      return fail("'" + word() + "' is not a modifier of '" + New.Info->Name + "'");
+    Into = word().str();
+    skip(2);
+    return true;
+  }
+
+  bool modifiers(Clause &New) {
+    for (bool GoesOn = hasModifiers(); GoesOn;) {
+      GoesOn = Rest[1].is(tok::comma);
+      if (!label(New, New.Words.emplace_back()))
+        return false;
+    }
+    return true;
+  }
+
+  bool value(const Operand *&Into, bool MayBeStar = false) {
+    if (MayBeStar && next().is(tok::star) && Rest[1].isOneOf(tok::comma, tok::r_paren))
+      return accept(tok::star);
+    Into = expression();
+    return Into || fail("expected an expression");
+  }
+
+  bool list(Clause &New) {
+    std::string Label;
+    do {
+      Label.clear();
+      if (!word().empty() && Rest[1].is(tok::colon) && !label(New, Label))
+        return false;
+      const bool IsPlain = Label.empty() || Label == "num" || Label == "queues";
+      if (!IsPlain && New.Labelled.count(Label) != 0)
+        return fail("'" + Label + "' appears twice in this clause");
+      if (!value(IsPlain ? New.Arguments.emplace_back() : New.Labelled[Label],
+                 Label == "static" || New.kind() == ClauseKind::Tile))
+        return false;
+      if (Label == "devnum" && !expect(tok::colon))
+        return false;
+    } while (Label == "devnum" || accept(tok::comma));
+    return true;
   }
 
   /// Whether a list of words and a colon come next.
@@ -214,21 +274,44 @@ private:
 
   bool items(Clause &New) {
     do {
-      if (!item(New.Items.emplace_back()))
+      if (!item(New.Items.emplace_back(), New.kind() == ClauseKind::Reduction ||
+                                              New.kind() == ClauseKind::Attach ||
+                                              New.kind() == ClauseKind::Detach))
         return false;
     } while (accept(tok::comma));
     return true;
   }
 
-  bool item(DataItem &New) {
-    if (next().is(tok::kw_this))
-      return refuse("'this' in a clause");
-    if (next().is(tok::coloncolon) || (next().is(tok::identifier) && Rest[1].is(tok::coloncolon)))
-      return refuse("a qualified name in a clause");
-    if (!next().is(tok::identifier))
+  /// With \p NamesElement, subscripts at the end are part of the name.
+  bool item(DataItem &New, bool NamesElement) {
+    const Token *Start = Rest.data();
+    qualifier();
+    if (!accept(tok::identifier) && !accept(tok::kw_this))
       return fail("expected the name of a variable");
-    New.Name = &Result.Operands.emplace_back(Operand{{next()}, true, nullptr});
-    skip();
+    while (true) {
+      const Token *End = Rest.data();
+      if (!dimensions(New))
+        return false;
+      const bool HasSection =
+          llvm::any_of(New.Dimensions, std::mem_fn(&DataItem::Dimension::IsSection));
+      if (!next().isOneOf(tok::period, tok::arrow)) {
+        if (NamesElement && !HasSection) {
+          End = Rest.data();
+          New.Dimensions.clear();
+        }
+        New.Name = &Result.Operands.emplace_back(Operand{{Start, End}, true, nullptr});
+        return true;
+      }
+      if (HasSection)
+        return fail("a section has no members; name the member of one element");
+      New.Dimensions.clear();
+      skip();
+      if (!accept(tok::identifier))
+        return fail("expected the name of a member");
+    }
+  }
+
+  bool dimensions(DataItem &New) {
     while (accept(tok::l_square)) {
       DataItem::Dimension &Part = New.Dimensions.emplace_back();
       Part.First = expression();
@@ -239,7 +322,7 @@ private:
       if (!expect(tok::r_square))
         return false;
     }
-    return !next().isOneOf(tok::period, tok::arrow) || refuse("a struct member in a clause");
+    return true;
   }
 
   /// Takes tokens up to a separator that belongs to the directive. Null if there are none.
@@ -259,30 +342,6 @@ private:
     }
     return Tokens.empty() ? nullptr
                           : &Result.Operands.emplace_back(Operand{Tokens, false, nullptr});
-  }
-
-  bool checkCombination() {
-    using K = ClauseKind;
-    static constexpr std::pair<K, K> Exclusive[] = {
-        {K::Seq, K::Auto}, {K::Seq, K::Independent}, {K::Auto, K::Independent},
-        {K::Seq, K::Gang}, {K::Seq, K::Worker},      {K::Seq, K::Vector}};
-    for (const auto &[One, Other] : Exclusive) {
-      const Clause *First = Result.find(One);
-      const Clause *Second = Result.find(Other);
-      if (First && Second) {
-        Report.error(std::max(First, Second)->Where, "a loop cannot be both '" + First->Info->Name +
-                                                         "' and '" + Second->Info->Name + "'");
-        return false;
-      }
-    }
-    if (Result.is(Data | EnterData | ExitData | Update) && !Result.find(K::Default) &&
-        llvm::none_of(Result.Clauses, std::mem_fn(&Clause::isData))) {
-      Report.error(Result.Where, "'" + Result.Info->Name + "' needs a clause that names some data");
-      return false;
-    }
-    if (Result.is(Routine) && Result.Clauses.empty())
-      Report.nonStandard(Result.Where, "'routine' with no level");
-    return true;
   }
 
   ArrayRef<Token> Rest;

@@ -32,6 +32,61 @@ void ExprReader::pass(const Expr &Argument, const Located &What, const ArgumentU
     widen(Item->What);
 }
 
+/// Adds what the function does to anything but its arguments.
+const FunctionFacts &ExprReader::require(const FunctionDecl &Function, SourceLocation Where,
+                                         ir::Expr &Into) {
+  const FunctionFacts &Facts = Functions.require(Function, Where);
+  Callees.push_back(Function.getCanonicalDecl());
+  Into.HasEffects |= Facts.HasEffects;
+  if (Callee)
+    return Facts;
+  for (const GlobalUse &Use : Functions.globalsOf(Function)) {
+    ir::Variable *Var = Names.useInRoutine(*Use.Var, Where);
+    Var->Symbol = Use.Symbol;
+    const bool IsPointer = Var->Ty.Kind == ir::Type::Pointer;
+    llvm::append_range(Into.Accesses, (Var->Ty.isScalar() ? ir::name : ir::mention)(Var)->Accesses);
+    ir::Access &Item = Into.Accesses.emplace_back();
+    Item.What = {Var, IsPointer, {}, "", false, IsPointer || !Var->Ty.isScalar()};
+    Item.Where = Source.Report.locate(Where);
+    Item.Reads = Item.IsConditional = true;
+    Item.Writes = Use.Writes;
+    Item.TakesAddress = Item.What.IsAnywhere;
+  }
+  if (const Directive *Loop = routines().parallelLoopIn(Function, /*OfGangs=*/true))
+    Source.Report.error(Where, "'" + Function.getNameAsString() + "' has a gang loop at line " +
+                                   Twine(Source.Report.locate(Loop->Where).Line) +
+                                   ", and so must be inlined, which this call cannot be");
+  else if (routines().parallelLoopIn(Function))
+    Source.Report.remark(Source.Report.locate(Where),
+                         "the loops of '" + Function.getNameAsString() +
+                             "' are sequential, since this call cannot be inlined");
+  return Facts;
+}
+
+/// Sends the call where a `bind` clause says, and returns that function.
+const FunctionDecl &ExprReader::boundCallee(const CallExpr &Code) {
+  const FunctionDecl &Target = routines().onDevice(*Code.getDirectCallee());
+  if (&Target == Code.getDirectCallee())
+    return Target;
+  const Expr *Name = isa<CXXOperatorCallExpr>(Code) ? Code.getArg(0) : Code.getCallee();
+  const SourceRange Range = Name->getSourceRange();
+  const std::string Other =
+      Source.Ast->getLangOpts().CPlusPlus ? fullName(Target) : Source.Text.nameOf(Target);
+  if (isa<CXXMethodDecl>(Target) || isa<CXXMemberCallExpr>(Code))
+    Source.Report.unsupported(Code.getExprLoc(),
+                              "this call to a member or a lambda that has a 'bind' clause");
+  else if (!Source.isBefore(Target.getFirstDecl()->getLocation(), Code.getBeginLoc()))
+    Source.Report.error(Code.getExprLoc(),
+                        "'" + Other + "' must be declared before this call, which is bound to it");
+  else if (!Callee)
+    Source.Text.replaceInKernel(Range, Other);
+  else
+    Source.LateEdits.emplace_back([&Text = Source.Text, Range, Other, Own = Source.Text.of(Range)] {
+      Text.replace(Range, "ACC2CUDA_BY_SIDE(" + Other + ", " + Own + ")");
+    });
+  return Target;
+}
+
 void ExprReader::evaluateArguments(const FunctionDecl &Function, const Expr &Call,
                                    const Expr *Object, ArrayRef<const Expr *> Arguments,
                                    ir::Expr &Into) {
@@ -42,8 +97,7 @@ void ExprReader::evaluateArguments(const FunctionDecl &Function, const Expr &Cal
       touch(locate(Object, Into), *Object, false, true, Into);
     return;
   }
-  const FunctionFacts &Facts = Functions.require(Function, Call.getExprLoc());
-  Into.HasEffects |= Facts.HasEffects;
+  const FunctionFacts &Facts = require(Function, Call.getExprLoc(), Into);
   Into.Cost += Facts.Cost;
   if (Facts.LoadsPointers && PointerLoad.isInvalid())
     PointerLoad = Call.getExprLoc();
@@ -98,6 +152,8 @@ void ExprReader::evaluateCall(const CallExpr &Code, ir::Expr &Into) {
   // In a template the same text stands for several values.
   if ((!Callee || !Callee->isTemplateInstantiation()) && Functions.foldLimit(Code))
     return;
+  if (evaluateNumberCall(Code, Into))
+    return;
   if (isStandardExtreme(Code)) {
     evaluateExtreme(Code, Into);
     return;
@@ -110,13 +166,14 @@ void ExprReader::evaluateCall(const CallExpr &Code, ir::Expr &Into) {
     Object = Arguments.front();
     Arguments = Arguments.drop_front();
   }
-  evaluateArguments(*Function, Code, Object, Arguments, Into);
+  const FunctionDecl &Target = boundCallee(Code);
+  evaluateArguments(Target, Code, isa<CXXMethodDecl>(Target) ? Object : nullptr, Arguments, Into);
 }
 
 void ExprReader::requireDestructor(QualType Ty, SourceLocation Where, ir::Expr &Into) {
   const CXXRecordDecl *Class = Ty->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
   if (Class && !Class->hasTrivialDestructor())
-    Into.HasEffects |= Functions.require(*Class->getDestructor(), Where).HasEffects;
+    require(*Class->getDestructor(), Where, Into);
 }
 
 } // namespace acc2cuda::frontend

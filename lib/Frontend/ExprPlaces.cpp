@@ -7,13 +7,22 @@ namespace acc2cuda::frontend {
 
 using namespace clang;
 
+bool isDirectMember(const Expr &Code) {
+  const auto *Member = dyn_cast<MemberExpr>(Code.IgnoreParens());
+  const Expr *Base = Member ? Member->getBase()->IgnoreParenImpCasts() : nullptr;
+  return Base && (isa<DeclRefExpr>(Base) || (!Member->isArrow() && isDirectMember(*Base)));
+}
+
 ir::Access *ExprReader::touch(const Located &What, const Expr &Code, bool Reads, bool Writes,
                               ir::Expr &Into) {
   if (!What)
     return nullptr;
-  if (Reads && Code.getType()->isPointerType() && !What->isWholeVariable() &&
-      PointerLoad.isInvalid())
-    PointerLoad = Code.getExprLoc();
+  if (Reads && Code.getType()->isPointerType() && !What->isWholeVariable()) {
+    if (!Callee && What->Var && What->Var->IsOuter && isDirectMember(Code))
+      MemberPointers.push_back({What->Var, Source.Text.of(Code.getSourceRange())});
+    else if (PointerLoad.isInvalid())
+      PointerLoad = Code.getExprLoc();
+  }
   ir::Access &New = Into.Accesses.emplace_back();
   New.What = *What;
   New.Where = Source.Report.locate(Code.getExprLoc());
@@ -63,12 +72,14 @@ ExprReader::Located ExprReader::locateVariable(const DeclRefExpr &Code, ir::Expr
     Source.Report.unsupported(Code.getLocation(), "this use of '" +
                                                       Code.getDecl()->getNameAsString() +
                                                       "' on the device");
-  ir::Variable *Var = Declaration ? Names.use(*Declaration, Code.getLocation()) : nullptr;
+  ir::Variable *Var =
+      Declaration ? Names.use(*Declaration, Code.getLocation(), Code.hasQualifier()) : nullptr;
   if (!Var)
     return std::nullopt;
-  if (Code.hasQualifier() && !Callee)
+  if (Code.hasQualifier() && Callee)
     Source.Report.unsupported(Code.getBeginLoc(),
-                              "a variable with a qualified name in a compute region");
+                              "a variable with a qualified name in a function that a region calls");
+  Names.respell(*Declaration, Code.getSourceRange());
   ir::Place Whole;
   Whole.Var = Var;
   if (Var->Ty.Kind != ir::Type::Reference)
@@ -96,6 +107,10 @@ ExprReader::Located ExprReader::locateMember(const MemberExpr &Code, ir::Expr &I
 
 ExprReader::Located ExprReader::locate(const Expr *Code, ir::Expr &Into) {
   Code = Code->IgnoreParens();
+  if (ir::Variable *Var = Names.standInFor(Code)) {
+    Source.Text.replaceInKernel(Code->getSourceRange(), Var->Name);
+    return ir::Place{Var, false, {}, "", false, false};
+  }
   if (const auto *Use = dyn_cast<DeclRefExpr>(Code))
     return locateVariable(*Use, Into);
   if (const auto *Member = dyn_cast<MemberExpr>(Code))
@@ -183,10 +198,16 @@ ExprReader::Located ExprReader::pointee(const Expr *Code, ir::Expr &Into) {
   ir::Expr Part;
   evaluate(Code, Part);
   append(Into, Part);
-  const bool IsVariable = isa<DeclRefExpr>(Code) || (Unary && Unary->isIncrementDecrementOp());
+  const bool IsVariable = isa<DeclRefExpr>(Code) || Names.standInFor(Code) ||
+                          (Unary && Unary->isIncrementDecrementOp());
   if (!IsVariable || Part.Accesses.empty() || !Part.Accesses.back().What.isWholeVariable())
     return ir::Place();
-  const ir::Place Target = targetOf(Part.Accesses.back().What.Var);
+  ir::Place Target = targetOf(Part.Accesses.back().What.Var);
+  // The private copy of a pointer's section is an array.
+  if (Target.Var->Ty.Kind == ir::Type::Array) {
+    Target.IsTarget = false;
+    Into.Accesses.back().Reads = false;
+  }
   return Unary && Unary->isPostfix() ? moved(Target, ir::constant(1), Unary->isIncrementOp())
                                      : Target;
 }

@@ -49,12 +49,7 @@ static bool isInteger(const Expr *Code) { return Code->getType()->isIntegralOrEn
 
 ExprRef ExprReader::read(const Expr *Code) {
   ir::Expr Node;
-  if (Code->getType()->isAnyComplexType())
-    Source.Report.unsupported(Code->getExprLoc(), "'_Complex' arithmetic on the device");
-  else if (Code->getType()->isSpecificBuiltinType(BuiltinType::LongDouble))
-    Source.Report.warning(Code->getExprLoc(),
-                          "'long double' is only as precise as 'double' on the device");
-
+  checkNumber(*Code);
   if (Code->getType()->isPointerType()) {
     const Located What = pointee(Code, Node);
     leak(What, *Code, Node);
@@ -86,7 +81,7 @@ ExprRef ExprReader::include(const Expr *Code, ir::Expr &Into) {
 void ExprReader::evaluate(const Expr *Code, ir::Expr &Into) {
   Code = Code->IgnoreParens();
   const auto *Unary = dyn_cast<UnaryOperator>(Code);
-  if (isa<DeclRefExpr, ArraySubscriptExpr, MemberExpr>(Code) ||
+  if (isa<DeclRefExpr, ArraySubscriptExpr, MemberExpr>(Code) || Names.standInFor(Code) ||
       (Unary && Unary->getOpcode() == UO_Deref)) {
     const Located What = locate(Code, Into);
     touch(What, *Code, true, false, Into);
@@ -111,6 +106,7 @@ void ExprReader::evaluate(const Expr *Code, ir::Expr &Into) {
   } else {
     evaluateOther(*Code, Into);
   }
+  respellNumber(*Code);
 }
 
 void ExprReader::evaluateCast(const CastExpr &Code, ir::Expr &Into) {
@@ -316,6 +312,8 @@ ExprRef ExprReader::readDeclaration(const VarDecl &Var, ir::Variable *&Declared)
     Source.Report.unsupported(Var.getLocation(), "declaring a variable-length array on the device");
   else if (isa<DecompositionDecl>(Var))
     Source.Report.unsupported(Var.getLocation(), "a structured binding on the device");
+  else if (Var.isStaticLocal() && Callee && Declared->Ty.Kind == ir::Type::Array)
+    Source.Report.nonStandard(Var.getLocation(), "a 'static const' table in a routine");
   const Expr *Init = Var.getInit();
   const auto *Construction = dyn_cast_if_present<CXXConstructExpr>(Init);
   if (!Init ||
@@ -323,9 +321,13 @@ ExprRef ExprReader::readDeclaration(const VarDecl &Var, ir::Variable *&Declared)
        Construction->getNumArgs() == 0 && Construction->getParenOrBraceRange().isInvalid()))
     return nullptr;
 
+  return readInitialiser(Declared, Init);
+}
+
+ExprRef ExprReader::readInitialiser(ir::Variable *Var, const Expr *Init) {
   ir::Expr Node;
   ExprRef Value;
-  if (Var.getType()->isReferenceType()) {
+  if (Var->Ty.Kind == ir::Type::Reference) {
     const Located What = locate(Init, Node);
     leak(What, *Init, Node);
     Node.Kind = ir::Expr::Address;
@@ -335,23 +337,77 @@ ExprRef ExprReader::readDeclaration(const VarDecl &Var, ir::Variable *&Declared)
   } else {
     Value = read(Init);
     Node = *Value;
-    Value = storedValue(Declared, Init, Value);
+    Value = storedValue(Var, Init, Value);
   }
   ir::Place Whole;
-  Whole.Var = Declared;
+  Whole.Var = Var;
   touch(Whole, *Init, false, true, Node)->Value = Value;
   return std::make_shared<const ir::Expr>(std::move(Node));
+}
+
+ExprRef ExprReader::readStore(const Expr *Place, ir::Variable *Var) {
+  ir::Expr Node = *ir::code("{}", {ir::name(Var)}, ir::Expr::Loose);
+  touch(locate(Place, Node), *Place, false, true, Node);
+  Node.Text = Source.Text.of(Place->getSourceRange()) + " = " + Var->Name;
+  return std::make_shared<const ir::Expr>(std::move(Node));
+}
+
+ExprRef ExprReader::readAtomic(const Directive &Written) {
+  constexpr unsigned Cost = 16;
+  const AtomicForm Form = *matchAtomic(Written, Source);
+  ir::Expr Node;
+  Node.Cost = Cost;
+  for (const auto &[Sign, Term] : Form.Operand)
+    include(Term, Node);
+  const Located What = locate(Form.Target, Node);
+  if (ir::Access *Item = touch(What, *Form.Target, Form.Kind != AtomicForm::Write,
+                               Form.Kind != AtomicForm::Read, Node)) {
+    Item->IsAtomic = Item->TakesAddress = Item->IsConditional = true;
+    Item->Update = Form.Captured ? std::nullopt : Form.Fold;
+    if (What->isWholeVariable()) {
+      What->Var->Escapes = true;
+      What->Var->IsResident = What->Var->IsOuter;
+    }
+  }
+  if (Form.Captured)
+    touch(locate(Form.Captured, Node), *Form.Captured, false, true, Node);
+  Node.Text = atomicText(Form, Source.Text);
+  return std::make_shared<const ir::Expr>(std::move(Node));
+}
+
+/// A directive in code that keeps its text, so that its loops run in order.
+void ExprReader::scanDirective(const Directive &Written, ir::Expr &Into,
+                               std::vector<ir::Variable *> &Locals) {
+  if (Written.is(Atomic)) {
+    ir::Expr Part = *readAtomic(Written);
+    for (ir::Access &Item : Part.Accesses) {
+      Item.IsConditional = true;
+      Item.Guards.clear();
+    }
+    append(Into, Part);
+    if (!Callee)
+      Source.Text.replaceInKernel(Source.Text.extentOf(Written.statement()), Part.Text + ";");
+    return;
+  }
+  const bool IsLoop = Written.Info->Kinds == LoopKind;
+  const bool IsPlainLoop =
+      IsLoop && Written.find(ClauseKind::Seq) && !Written.find(ClauseKind::Private);
+  if (Callee && !Written.is(Cache) && (!IsLoop || Written.enclosing(Compute)))
+    Source.Report.error(Written.Where,
+                        "'" + Written.Info->Name + "' cannot be in a function that a region calls");
+  else if (!Callee && !Written.is(Cache) && !IsPlainLoop)
+    Source.Report.unsupported(Written.Where, "this directive inside a 'switch' or beside a label");
+  else if (Written.is(Cache))
+    Source.Report.remark(Source.Report.locate(Written.Where),
+                         "'cache' is not followed: one thread runs this code");
+  scan(&Written.statement(), Into, Locals);
 }
 
 void ExprReader::scan(const Stmt *Node, ir::Expr &Into, std::vector<ir::Variable *> &Locals) {
   if (!Node)
     return;
   if (const Directive *Inner = Source.directiveAt(Node)) {
-    if (!Callee || Inner->Info->Kinds != LoopKind || Inner->enclosing(Compute))
-      Source.Report.unsupported(Inner->Where,
-                                Callee ? "this directive in a function that a region calls"
-                                       : "a directive inside a 'switch' or beside a label");
-    scan(&Inner->statement(), Into, Locals);
+    scanDirective(*Inner, Into, Locals);
     return;
   }
   const std::size_t Known = Into.Accesses.size();
@@ -363,6 +419,9 @@ void ExprReader::scan(const Stmt *Node, ir::Expr &Into, std::vector<ir::Variable
       if (const auto *Var = dyn_cast<VarDecl>(Item))
         if (const ExprRef Init = readDeclaration(*Var, Locals.emplace_back()))
           append(Into, *Init);
+    if (!Callee && !Locals.empty() && Locals.back()->Ty.differsOnHost())
+      Source.Report.unsupported(Node->getBeginLoc(),
+                                "declaring '_Complex' or 'long double' data in this place");
   } else if (Return && Return->getRetValue() && Return->getRetValue()->isGLValue()) {
     leak(locate(Return->getRetValue(), Into), *Return->getRetValue(), Into);
   } else if (const char *Feature = hostOnlyFeature(*Node)) {

@@ -3,6 +3,7 @@
 #ifndef ACC2CUDA_FRONTEND_EXPRREADER_H
 #define ACC2CUDA_FRONTEND_EXPRREADER_H
 
+#include "Frontend/Atomics.h"
 #include "Frontend/DeviceFunctions.h"
 #include "Frontend/Variables.h"
 
@@ -20,6 +21,11 @@ public:
   ir::ExprRef readStatement(const clang::Expr *Code);
   /// Makes the variable, and returns its initialiser with the store, or null.
   ir::ExprRef readDeclaration(const clang::VarDecl &Var, ir::Variable *&Declared);
+  /// \p Init as the initialiser of \p Var, with the store.
+  ir::ExprRef readInitialiser(ir::Variable *Var, const clang::Expr *Init);
+  /// Stores \p Var in \p Place.
+  ir::ExprRef readStore(const clang::Expr *Place, ir::Variable *Var);
+  ir::ExprRef readAtomic(const Directive &Written);
   /// Adds all that a statement may do to \p Into, without its structure, and what it declares to
   /// \p Locals.
   void scan(const clang::Stmt *Node, ir::Expr &Into, std::vector<ir::Variable *> &Locals);
@@ -28,8 +34,16 @@ public:
 
   /// The variables that statement expressions have declared since the last call.
   std::vector<ir::Variable *> takeLocals() { return std::exchange(NestedLocals, {}); }
-  /// The first place that takes a pointer out of memory. Invalid if there is none.
+  /// A pointer member that the host can name too, such as `grid->cells`.
+  struct MemberPointer {
+    ir::Variable *Root;
+    std::string Text;
+  };
+  const std::vector<MemberPointer> &memberPointers() const { return MemberPointers; }
+  /// The first place that takes any other pointer out of memory. Invalid if there is none.
   clang::SourceLocation pointerLoad() const { return PointerLoad; }
+  const std::vector<const clang::FunctionDecl *> &callees() const { return Callees; }
+  const Routines &routines() const { return Functions.routines(); }
 
 private:
   /// Empty for a temporary or a literal, which no other code can see.
@@ -44,6 +58,7 @@ private:
   void evaluateChoice(const clang::ConditionalOperator &Code, ir::Expr &Into);
   void evaluateOther(const clang::Expr &Code, ir::Expr &Into);
   ir::ExprRef include(const clang::Expr *Code, ir::Expr &Into);
+  void scanDirective(const Directive &Written, ir::Expr &Into, std::vector<ir::Variable *> &Locals);
   ir::ExprRef storedValue(const ir::Variable *Var, const clang::Expr *Code,
                           const ir::ExprRef &Value) const;
 
@@ -66,6 +81,14 @@ private:
   void pass(const clang::Expr &Argument, const Located &What, const ArgumentUse &Use,
             ir::Expr &Into);
   void requireDestructor(clang::QualType Ty, clang::SourceLocation Where, ir::Expr &Into);
+  const FunctionFacts &require(const clang::FunctionDecl &Function, clang::SourceLocation Where,
+                               ir::Expr &Into);
+  const clang::FunctionDecl &boundCallee(const clang::CallExpr &Code);
+
+  // In ExprNumbers.cpp.
+  void checkNumber(const clang::Expr &Code);
+  void respellNumber(const clang::Expr &Code);
+  bool evaluateNumberCall(const clang::CallExpr &Code, ir::Expr &Into);
 
   Unit &Source;
   Variables &Names;
@@ -73,7 +96,12 @@ private:
   const clang::FunctionDecl *Callee;
   std::vector<ir::Variable *> NestedLocals;
   clang::SourceLocation PointerLoad;
+  std::vector<MemberPointer> MemberPointers;
+  std::vector<const clang::FunctionDecl *> Callees;
 };
+
+/// Such as `s.inner.p` or `q->p`, whose address follows from the variable alone.
+bool isDirectMember(const clang::Expr &Code);
 
 /// Adds what \p Part does to \p Into.
 void append(ir::Expr &Into, const ir::Expr &Part);

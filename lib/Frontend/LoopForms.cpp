@@ -1,5 +1,6 @@
 #include "Frontend/LoopForms.h"
 
+#include "Frontend/Placement.h"
 #include "Frontend/Updates.h"
 #include "IR/Walk.h"
 
@@ -116,8 +117,6 @@ ir::LoopHeader readHeader(const ForStmt &Node, const LoopForm &Form, Unit &Sourc
   Header.DeclaresIndex = Form.DeclaresIndex;
   Header.CountsDown = countsDown(Form, Ast);
   Header.IncludesLimit = Form.Comparison == BO_LE || Form.Comparison == BO_GE;
-  Header.Test = Source.Text.of(Node.getCond()->getSourceRange());
-  Header.Advance = Source.Text.of(Node.getInc()->getSourceRange());
 
   const QualType Written = Form.First->IgnoreImpCasts()->getType();
   const bool IsSmall =
@@ -140,6 +139,13 @@ ir::LoopHeader readHeader(const ForStmt &Node, const LoopForm &Form, Unit &Sourc
   Header.Step = Form.Step ? Reader.read(Form.Step) : ir::constant(1);
   if (Form.Subtracts != Header.CountsDown)
     Header.Step = ir::subtract(ir::constant(0), Header.Step);
+  for (const Stmt *Part : {Node.getCond(), Node.getInc()})
+    forEachNode(Part, [&](const Stmt &Use) {
+      if (isa<DeclRefExpr>(Use) && variableIn(cast<Expr>(&Use)) == Form.Index)
+        Names.respell(*Form.Index, Use.getSourceRange());
+    });
+  Header.Test = Source.Text.of(Node.getCond()->getSourceRange());
+  Header.Advance = Source.Text.of(Node.getInc()->getSourceRange());
   return Header;
 }
 

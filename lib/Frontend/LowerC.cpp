@@ -219,7 +219,7 @@ private:
     const bool NeedsParentheses =
         !HasName || isa<BinaryOperator, AbstractConditionalOperator>(From);
     const std::string Before =
-        (HasName ? "(" + readType(To, Ast).declare("") + ")" : "acc2cuda::converted") +
+        (HasName ? "(" + readType(To, Ast).onHost().declare("") + ")" : "acc2cuda::converted") +
         (NeedsParentheses ? "(" : "");
     // The C++ version of a system macro, such as NULL, is right already.
     const SourceManager &Sources = Source.Text.sources();

@@ -150,26 +150,24 @@ private:
   void check(const Directive &Item, const Stmt *Parent) {
     Reporter &Report = Source.Report;
     const std::string Name = ("'" + Item.Info->Name + "'").str();
-    const bool IsLoop = Item.Info->Kinds == LoopKind;
+    const bool RunsOnDevice = Item.is(LoopKind | Atomic | Cache | BarrierKind) && !Item.is(Compute);
     const char *Home = unsupportedHome(*Function);
-    if (!Item.is(Construct) && !isa<CompoundStmt, SwitchCase, LabelStmt>(Parent))
+    if (!Item.TakesStatement && !isa<CompoundStmt, SwitchCase, LabelStmt>(Parent))
       Report.error(Item.Where, Name + " is not a statement, so it needs braces here");
     else if (Item.is(BarrierKind) && !Item.enclosing(Compute))
       Report.error(Item.Where, "'barrier' must be inside a compute construct");
-    else if (!IsLoop && !Item.is(BarrierKind) && Item.enclosing(Compute))
+    else if (Item.is(Compute) && Item.enclosing(Compute))
       Report.unsupported(Item.Where, Name + " inside a compute region");
-    else if (IsLoop && !Item.enclosing(Compute) &&
-             Item.Clauses.size() != (Item.find(ClauseKind::Seq) ? 1 : ~0U))
-      Report.unsupported(Item.Where,
-                         "a 'loop' outside a compute construct, other than 'loop seq',");
-    else if (!IsLoop && Home && (Item.is(Compute) || Function->isTemplated()))
+    else if (!RunsOnDevice && Item.enclosing(Compute))
+      Report.error(Item.Where, Name + " cannot be inside a compute region");
+    else if (!RunsOnDevice && Home && (Item.is(Compute) || Function->isTemplated()))
       Report.unsupported(Item.Where, Name + " in " + Home);
     else if (Item.is(Construct) && isa<DeclStmt>(Item.statement()))
       Report.error(Item.Where, Name + " must be followed by a statement");
     else if (Item.is(Construct) &&
              Source.Text.endsInsideMacro(Source.Text.extentOf(Item.statement()).getEnd()))
       Report.unsupported(Item.Where, "a region that ends in the middle of a macro");
-    else if (Item.is(Compute | Data) && !Report.hasErrors())
+    else if (Item.is(Compute | Data | HostData) && !Report.hasErrors())
       checkJumps(Item, Report);
   }
 

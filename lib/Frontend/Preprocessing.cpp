@@ -144,12 +144,17 @@ private:
     New.Where = Line.Where;
     New.Bytes = Line.Bytes;
     New.Text = Line.Text;
+    New.IsAtFileScope = !llvm::is_contained(OpensNamespace, false);
     if (!parseDirective(Line.Tokens, New, Found.Report) || !isWellPlaced(New)) {
       Found.Directives.pop_back();
       return;
     }
     for (Operand &Item : New.Operands)
       Item.IsQuoted = Line.IsQuoted;
+    // A `cache` directive may stand between a loop's header and its body.
+    New.TakesStatement =
+        New.is(Construct) || (New.is(Cache) && Found.Text.tokens().back().isOneOf(
+                                                   tok::r_paren, tok::kw_else, tok::kw_do));
     if (!New.is(Routine))
       enterCarrier(New);
   }
@@ -160,7 +165,7 @@ private:
       Found.Report.unsupported(New.Where, "a directive in a system header");
     else if (!Before.empty() && sharesMacro(Before.back(), New))
       Found.Report.unsupported(New.Where, "a macro that holds a directive and other code");
-    else if (BraceDepth == 0 && !New.is(Routine))
+    else if (New.IsAtFileScope && !New.is(Routine | DeclareKind))
       Found.Report.error(New.Where,
                          "a '" + New.Info->Name + "' directive must be inside a function");
     else
@@ -188,6 +193,13 @@ private:
       }
     };
     using namespace tok;
+    // Outside a function, the carrier gets one of its own.
+    if (Source.IsAtFileScope) {
+      Add({kw_static, kw_void, identifier});
+      Tokens.back().setIdentifierInfo(
+          PP.getIdentifierInfo("acc2cuda carrier " + std::to_string(Carriers.size())));
+      Add({l_paren, kw_void, r_paren, l_brace});
+    }
     Add({kw_if, l_paren});
     for (const Operand &Item : Source.Operands) {
       Add({l_paren, kw_void, r_paren});
@@ -201,8 +213,10 @@ private:
     }
     Add({numeric_constant, r_paren, l_brace, l_paren, kw_void, r_paren, numeric_constant, semi,
          r_brace, kw_else});
-    if (!Source.is(Construct))
+    if (!Source.TakesStatement)
       Add({l_brace, r_brace});
+    if (Source.IsAtFileScope)
+      Add({r_brace});
     if (Open)
       checkNextToken(Tokens.front());
     Open = &Source;
@@ -226,6 +240,14 @@ private:
                              "'" + Source.Info->Name + "' must be followed by a statement");
   }
 
+  /// As after `namespace a::b` or `extern "C"`.
+  bool isInNamespaceHead() const {
+    ArrayRef<Token> Before = Found.Text.tokens();
+    while (!Before.empty() && Before.back().isOneOf(tok::identifier, tok::coloncolon))
+      Before = Before.drop_back();
+    return !Before.empty() && Before.back().isOneOf(tok::kw_namespace, tok::string_literal);
+  }
+
   void see(const Token &Seen) {
     if (Seen.isAnnotation() || !Found.Text.isUserCode(Seen.getLocation()))
       return;
@@ -238,7 +260,10 @@ private:
            Item != Found.Annotations.rend() && Item->Target.isInvalid(); ++Item)
         Item->Target = Seen.getLocation();
     }
-    BraceDepth += (Seen.is(tok::l_brace) ? 1 : 0) - (Seen.is(tok::r_brace) ? 1 : 0);
+    if (Seen.is(tok::l_brace))
+      OpensNamespace.push_back(isInNamespaceHead());
+    else if (Seen.is(tok::r_brace) && !OpensNamespace.empty())
+      OpensNamespace.pop_back();
     Found.Text.log(Seen);
   }
 
@@ -251,7 +276,8 @@ private:
   /// The directive whose next token has not been seen yet.
   const Directive *Open = nullptr;
   std::size_t CarrierTokensLeft = 0;
-  int BraceDepth = 0;
+  /// For each brace that is open.
+  std::vector<bool> OpensNamespace;
 };
 
 Watcher::Watcher(Preprocessor &PP, Unit &Found) : Self(std::make_unique<State>(PP, Found)) {}

@@ -7,6 +7,9 @@
 #include "Frontend/Waiting.h"
 #include "IR/Walk.h"
 
+#include "Frontend/DataClauses.h"
+#include "Frontend/OuterVariables.h"
+#include "Frontend/Settings.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace acc2cuda::frontend {
@@ -17,26 +20,13 @@ using Action = ir::DataClause::Action;
 static ir::Region::Construct constructOf(const Directive &Written) {
   using C = ir::Region::Construct;
   static constexpr std::pair<unsigned, C> Kinds[] = {
-      {Parallel, C::Parallel},   {Kernels, C::Kernels},   {Serial, C::Serial}, {Data, C::Data},
-      {EnterData, C::EnterData}, {ExitData, C::ExitData}, {Update, C::Update}};
+      {Parallel, C::Parallel}, {Kernels, C::Kernels},     {Serial, C::Serial},
+      {Data, C::Data},         {EnterData, C::EnterData}, {ExitData, C::ExitData},
+      {Update, C::Update},     {DeclareKind, C::Declare}, {HostData, C::HostData},
+      {WaitKind, C::Wait},     {Setting, C::Setting}};
+  if (declaresStaticData(Written))
+    return C::StaticDeclare;
   return llvm::find_if(Kinds, [&](const auto &Row) { return Written.is(Row.first); })->second;
-}
-
-static Action actionOf(ClauseKind Kind, bool IsReadOnly) {
-  switch (Kind) {
-  case ClauseKind::Copy:
-    return IsReadOnly ? Action::CopyIn : Action::Copy;
-  case ClauseKind::CopyIn:
-    return Action::CopyIn;
-  case ClauseKind::CopyOut:
-    return Action::CopyOut;
-  case ClauseKind::Create:
-    return Action::Create;
-  case ClauseKind::Present:
-    return Action::Present;
-  default:
-    return Action::Discard;
-  }
 }
 
 namespace {
@@ -44,27 +34,27 @@ namespace {
 class RegionReader {
 public:
   RegionReader(Unit &Source, const Directive &Written, ir::Region &Code)
-      : Source(Source), Written(Written), Code(Code), Names(Source, Code),
+      : Source(Source), Written(Written), Code(Code), Names(Source, Code, Written.Function),
         Clauses(Source, Names, Code) {}
 
   void readClauses() {
-    if (const Clause *Test = Written.find(ClauseKind::If))
-      Code.Condition = Clauses.expression(*Test->Argument);
-    Code.NumGangs = Clauses.size(Written.find(ClauseKind::NumGangs));
+    readCondition();
+    readQueues();
+    if (const Clause *Gangs = Written.find(ClauseKind::NumGangs))
+      for (const auto &[Position, Size] : llvm::enumerate(Gangs->Arguments))
+        (Position == 0 ? Code.NumGangs : Code.MoreGangs[Position - 1]) =
+            Clauses.size(*Size, "num_gangs");
     Code.NumWorkers = Clauses.size(Written.find(ClauseKind::NumWorkers));
     Code.VectorLength = Clauses.size(Written.find(ClauseKind::VectorLength));
     Code.HasFlag = Written.find(ClauseKind::Finalize) || Written.find(ClauseKind::IfPresent);
-    for (const Clause &Given : Written.Clauses)
-      for (const DataItem &Item : Given.Items)
-        if (const VarDecl *Var = Given.isData() ? Clauses.variable(Item) : nullptr)
-          readDataItem(Given, Item, *Names.outer(*Var));
+    readDataClauses(Written, Source, Clauses, Code);
+    if (Written.is(Setting))
+      Code.Statements = readSetting(Written, Clauses, Source.Report);
   }
 
   void readStatements(DeviceFunctions &Functions, const HostFacts &Host, PrivateCopies &Privates) {
     ExprReader Expressions(Source, Names, Functions);
-    StmtReader Statements(Source, Written, Names, Expressions, Clauses, Privates);
-    if (!Written.is(LoopKind))
-      Code.Reductions = Clauses.reductions(Written);
+    StmtReader Statements(Source, Written, Code, Names, Expressions, Clauses, Privates);
     readPrivates(Privates[&Written]);
     const bool HasPrivates = !Code.Statements.empty();
     const ir::Body Inner = Statements.read();
@@ -77,49 +67,49 @@ public:
     const Directive *Next = adjacentRegion(Source, Written);
     Code.IsFollowedByRegion = Next != nullptr;
     readHints();
-    for (const auto &[Declared, Entry] : Names.outers()) {
-      describeOuter(*Declared, *Entry.Var, Host);
-      Entry.Var->IsUsedNext = Next && mentions(Next->Carrier, Declared);
-      if (Entry.Use.isValid())
-        checkOuter(*Declared, Entry, Statements.indices().count(Entry.Var) != 0,
-                   Expressions.pointerLoad());
-    }
-    dropScalarCopies();
+    describeOuterVariables(Written, Source, Code, Names, Clauses, Expressions, Host,
+                           Statements.indices());
+    for (const auto &[Declared, Entry] : Names.outers())
+      Entry.Var->IsUsedNext =
+          Next && (mentions(Next->Carrier, Declared) || !Declared->hasLocalStorage());
+    Source.Text.dropKernelEdits(Source.Text.extentOf(*Written.Carrier));
   }
 
 private:
-  void readDataItem(const Clause &Given, const DataItem &Item, ir::Variable &Var) {
-    const bool IsBarePointer = Var.Ty.Kind == ir::Type::Pointer && Item.Dimensions.empty();
-    if (Given.kind() == ClauseKind::DevicePointer) {
-      if (!IsBarePointer)
-        Source.Report.error(Item.where(), "'deviceptr' takes the name of a pointer");
+  void readCondition() {
+    if (const Clause *Test = Written.find(ClauseKind::If))
+      Code.Condition = Clauses.expression(*Test->argument());
+    const Clause *Self = Written.find(ClauseKind::Self);
+    if (!Self)
       return;
-    }
-    if (Item.Dimensions.size() == 1 && !Item.Dimensions.front().IsSection && !Written.is(Update) &&
-        !Source.Settings.IsOpenArc)
-      Source.Report.warning(Item.where(),
-                            "this names one element of '" + Var.Name + "', and not all up to it",
-                            FixItHint::CreateInsertion(
-                                Item.Dimensions.front().First->Tokens.front().getLocation(), "0:"));
-    ir::DataClause New{
-        actionOf(Given.kind(), Var.Ty.isReadOnly() && Var.Ty.Kind != ir::Type::Pointer), &Var,
-        Clauses.section(Item, Var), Source.Report.locate(Item.where())};
-    if (!New.Section && IsBarePointer) {
-      if (New.Kind == Action::Present || Written.is(ExitData | Update)) {
-        New.Section = ir::call("acc2cuda::targetOf", {ir::code(Var.Name)});
-      } else if (Written.is(EnterData)) {
-        Source.Report.error(Item.where(), "'" + Var.Name +
-                                              "' is a pointer and needs a section, as in '" +
-                                              Var.Name + "[0:n]'");
-      } else if (Written.is(Data)) {
-        Source.Report.warning(Item.where(),
-                              "'" + Var.Name +
-                                  "' is a pointer and has no section, so each compute region " +
-                                  "maps what it uses; write '" + Var.Name + "[0:n]'");
-        return;
+    const ir::ExprRef Offloads = Self->argument()
+                                     ? ir::code("!({})", {Clauses.expression(*Self->argument())})
+                                     : ir::code("false");
+    Code.Condition = Code.Condition
+                         ? ir::code("{p} && {}", {Code.Condition, Offloads}, ir::Expr::Loose)
+                         : Offloads;
+  }
+
+  void readQueues() {
+    if (const Clause *Given = Written.find(ClauseKind::Async))
+      Code.Queue =
+          Given->argument() ? Clauses.integer(*Given->argument()) : ir::code("acc_async_noval");
+    for (const Clause &Given : Written.Clauses) {
+      if (Given.kind() != ClauseKind::Wait)
+        continue;
+      std::vector<std::string> Queues;
+      for (const Operand *Queue : Given.Arguments) {
+        const ir::ExprRef Value = Clauses.integer(*Queue);
+        // Braces refuse a narrowing conversion.
+        const bool Narrows = Queue->Resolved->getType()->isUnsignedIntegerType();
+        Queues.push_back(Narrows ? "(long long)" + Value->operand() : Value->Text);
       }
+      const std::string List = "{" + llvm::join(Queues, ", ") + "})";
+      if (const auto Device = Given.Labelled.find("devnum"); Device != Given.Labelled.end())
+        Code.Waits += ".waitForDevice(" + Clauses.integer(*Device->second)->Text + ", " + List;
+      else
+        Code.Waits += Queues.empty() ? ".waitForAll()" : ".waitFor(" + List;
     }
-    Code.Clauses.push_back(New);
   }
 
   void readPrivates(std::vector<ir::Variable *> &Copies) {
@@ -143,46 +133,16 @@ private:
     if (!Declared)
       return;
     ir::Variable *Var = Code.FirstPrivates.emplace_back(Names.outer(*Declared));
-    if (Var->Ty.isScalar() && Item.Dimensions.empty())
+    if (Var->Ty.isScalar() && Item.Dimensions.empty() && !Declared->getType()->isArrayType())
       return;
     Var->HasClause = true;
+    if (Var->Ty.Kind == ir::Type::Pointer)
+      if (const auto [First, Count] = Clauses.rows(Item, *Var); First)
+        Code.SectionCopies[Var] = {First, Count};
     if (const ir::ExprRef Section = Clauses.section(
             Var->Ty.Kind == ir::Type::Pointer ? Item : DataItem{Item.Name, {}}, *Var))
       Code.Clauses.push_back(
           {Action::FirstPrivate, Var, Section, Source.Report.locate(Item.where())});
-  }
-
-  /// Visits the data clauses that name \p Declared, on this directive and the `data` round it.
-  void forEachVisibleClause(
-      const VarDecl &Declared,
-      llvm::function_ref<void(const Directive &, const Clause &, const DataItem &)> Visit) const {
-    for (const Directive *Scope = &Written; Scope; Scope = Scope->enclosing(Data))
-      for (const Clause &Given : Scope->Clauses)
-        for (const DataItem &Item : Given.Items)
-          if (Given.isData() && Item.variable() == &Declared)
-            Visit(*Scope, Given, Item);
-  }
-
-  void describeOuter(const VarDecl &Declared, ir::Variable &Var, const HostFacts &Host) {
-    bool IsNamed = false;
-    forEachVisibleClause(
-        Declared, [&](const Directive &Scope, const Clause &Given, const DataItem &Item) {
-          const bool IsDropped = Var.Ty.Kind == ir::Type::Pointer && Item.Dimensions.empty() &&
-                                 Var.DeclaredLength.empty() && Given.kind() != ClauseKind::Present;
-          if (!IsNamed)
-            Var.MappedPart = Clauses.constantWindow(Item);
-          Var.IsDevicePointer |= !IsNamed && Given.kind() == ClauseKind::DevicePointer;
-          Var.HasClause |= &Scope == &Written || Var.IsDevicePointer ||
-                           (!IsDropped && !Scope.find(ClauseKind::If));
-          IsNamed = true;
-        });
-    const bool IsNumber = Var.Ty.isScalar() && Var.Ty.Kind != ir::Type::Pointer;
-    Var.IsCopiedBack = !llvm::is_contained(Code.FirstPrivates, &Var) &&
-                       (!Var.Ty.isScalar() || Written.is(Kernels) || (IsNumber && IsNamed) ||
-                        ir::findReduction(Code.Reductions, &Var));
-    Var.IsLiveAfter = Host.isLiveAfter(Declared, Written);
-    Var.IsOnlyUsedHere = HostFacts::isOnlyUsedIn(Declared, Written);
-    Var.MayBePresent = IsNumber && (IsNamed || Host.mayBePresent(Declared));
   }
 
   /// Takes OpenARC's pragmas that are on this construct, in it, or on a `data` construct round it.
@@ -206,54 +166,6 @@ private:
         Code.Hints.push_back(New);
       }
     }
-  }
-
-  std::string defaultWord() const {
-    for (const Directive *Scope = &Written; Scope; Scope = Scope->enclosing(Data))
-      if (const Clause *Given = Scope->find(ClauseKind::Default))
-        return Given->Word;
-    return "";
-  }
-
-  void checkOuter(const VarDecl &Declared, const Variables::Outer &Entry, bool IsIndex,
-                  SourceLocation PointerLoad) {
-    const ir::Variable &Var = *Entry.Var;
-    const QualType Ty = Declared.getMostRecentDecl()->getType().getNonReferenceType();
-    const QualType Held = Var.Ty.Element ? QualType(Ty->getPointeeOrArrayElementType(), 0) : Ty;
-    const ArrayType *Array = Source.Ast->getAsArrayType(Ty);
-    if (const char *Problem = typeProblem(Array ? Array->getElementType() : Ty, *Source.Ast))
-      Source.Report.error(Entry.Use, "'" + Var.Name + "' cannot be used in a compute region: " +
-                                         Problem + " is not supported yet");
-    else if (PointerLoad.isValid() && holdsPointers(Held) && !Var.IsDevicePointer &&
-             !Source.Report.hasErrors())
-      Source.Report.error(
-          PointerLoad,
-          "'" + Var.Name + "' holds host pointers, and following those on the device is " +
-              "not supported yet; copy the pointer to a local variable before the region");
-
-    Code.DefaultsToPresent = defaultWord() == "present";
-    bool IsNamed = IsIndex || llvm::is_contained(Code.FirstPrivates, &Var) ||
-                   ir::findReduction(Code.Reductions, &Var) ||
-                   llvm::any_of(ir::collect<ir::Loop>(Code.Statements), [&](const ir::Loop *Node) {
-                     return ir::findReduction(Node->Reductions, &Var);
-                   });
-    forEachVisibleClause(
-        Declared, [&](const Directive &, const Clause &, const DataItem &) { IsNamed = true; });
-    if (!IsNamed && defaultWord() == "none")
-      Source.Report.error(Entry.Use,
-                          "'" + Var.Name + "' needs a data clause, since the default is 'none'");
-  }
-
-  /// A scalar goes to kernels by value and comes back by itself, so it needs no device copy.
-  void dropScalarCopies() {
-    ir::VariableSet StayOnDevice = ir::writtenVariables(Code.Statements);
-    for (const ir::DataClause &Item : Code.Clauses)
-      if (Item.Kind == Action::Copy || Item.Kind == Action::CopyOut)
-        StayOnDevice.remove(Item.Var);
-    llvm::erase_if(Code.Clauses, [&](const ir::DataClause &Item) {
-      return Item.Var->Ty.isScalar() && Item.Var->Ty.Kind != ir::Type::Pointer &&
-             Item.Kind != Action::Present && !StayOnDevice.contains(Item.Var);
-    });
   }
 
   Unit &Source;
@@ -281,15 +193,41 @@ static std::string stemOf(const FunctionDecl &Function) {
   return Function.getIdentifier() ? Function.getName().str() : "operator";
 }
 
+/// Where such a loop runs as it is written, declarations hide its private variables.
+static void readOrphanPrivates(Unit &Source, const Directive &Loop, Program &Result) {
+  Variables Names(Source, *Result.Orphans);
+  ClauseReader Clauses(Source, Names, *Result.Orphans);
+  std::set<const VarDecl *> Seen;
+  for (const DataItem *Item : Loop.items(ClauseKind::Private)) {
+    if (Loop.Function->isTemplated())
+      Source.Report.unsupported(Item->where(), "'private' in a template");
+    else if (ir::Variable *Copy = Clauses.privateCopy(*Item);
+             Copy && Seen.insert(Item->variable()).second)
+      Result.Privates[&Loop].push_back(Copy);
+  }
+}
+
+static std::string handleFor(const Directive &Written, unsigned Line, std::size_t Earlier) {
+  // Directives in different headers may have the same line.
+  if (Written.is(DeclareKind))
+    return "declared" + std::to_string(Earlier + 1);
+  return Written.is(Data | HostData) ? "data" + std::to_string(Line) : "region";
+}
+
 Program readRegions(Unit &Source) {
   Program Result;
   DeviceFunctions Functions(Source);
+  editAtomics(Source);
+  if (Source.Report.hasErrors())
+    return Result;
   std::map<const FunctionDecl *, HostFacts> Hosts;
   std::map<std::pair<std::string, unsigned>, unsigned> RegionsOnLine;
   const auto IsNameTaken = takenNames(Source);
   const auto ConstantBytes = std::make_shared<std::uint64_t>();
   for (const Directive &Written : Source.Directives) {
-    if (Written.is(Routine | BarrierKind) || Written.Info->Kinds == LoopKind)
+    if (Written.Info->Kinds == LoopKind && !Written.enclosing(Compute))
+      readOrphanPrivates(Source, Written, Result);
+    if (Written.is(Routine | BarrierKind | Atomic | Cache) || Written.Info->Kinds == LoopKind)
       continue;
     ir::Region &Code = Result.Regions[&Written];
     Code.Kind = constructOf(Written);
@@ -302,20 +240,20 @@ Program readRegions(Unit &Source) {
     Code.Comment = "// " + Written.Text;
     Code.IsNameTaken = IsNameTaken;
     Code.ConstantBytes = ConstantBytes;
-    Code.Handle =
-        Code.freshName(Written.is(Data) ? "data" + std::to_string(Code.Where.Line) : "region");
-
+    Code.Handle = Code.freshName(handleFor(Written, Code.Where.Line, Result.Regions.size() - 1));
     RegionReader Reader(Source, Written, Code);
     Reader.readClauses();
     if (!Written.is(Compute))
       continue;
-    expandLocalMacros(Source, Written);
+    expandLocalMacros(Source, Written, Written.statement());
     Result.QuietLoops[&Written] = quietLoopRound(Source, Written);
     Code.IsInQuietLoop = Result.QuietLoops[&Written] != nullptr;
     Reader.readStatements(
         Functions, Hosts.try_emplace(Written.Function, Source, *Written.Function).first->second,
         Result.Privates);
   }
+  for (const std::function<void()> &Edit : Source.LateEdits)
+    Edit();
   for (const Annotation &Item : Source.Annotations)
     if (!Item.IsUsed && (Item.needsLoop() || !Item.Hints.empty()) && !Source.Report.hasErrors())
       Source.Report.warning(Item.Where, Twine("this pragma is ignored, since it is not on ") +

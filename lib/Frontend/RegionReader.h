@@ -7,9 +7,11 @@
 namespace acc2cuda::frontend {
 
 struct Program {
-  /// For all directives but `loop`, `routine` and `barrier`.
+  /// For the directives that act on the host.
   std::map<const Directive *, ir::Region> Regions;
   PrivateCopies Privates;
+  /// Owns the private copies of the loops that are outside any compute construct.
+  std::unique_ptr<ir::Region> Orphans = std::make_unique<ir::Region>();
   /// The loop, if any, at whose end the host may wait for a compute construct.
   std::map<const Directive *, const clang::Stmt *> QuietLoops;
 };

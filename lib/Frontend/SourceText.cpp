@@ -62,8 +62,10 @@ bool SourceText::endsInsideMacro(SourceLocation Where) const {
   return Where.isMacroID() && !PP.isAtEndOfMacroExpansion(Where);
 }
 
-void SourceText::editTokens(SourceRange Range, std::string Before, std::string After, bool Replaces,
-                            bool IsNeeded) {
+void SourceText::editTokens(SourceRange Range, std::string Before, std::string After,
+                            EditKind Kind) {
+  const bool Replaces = Kind >= EditKind::Replace;
+  const bool IsForKernel = Kind == EditKind::ReplaceInKernel;
   const SourceLocation First = Range.getBegin();
   const SourceLocation Last = Range.getEnd();
   const std::optional<unsigned> FirstIndex = indexOf(First);
@@ -75,8 +77,9 @@ void SourceText::editTokens(SourceRange Range, std::string Before, std::string A
                           Before,
                           After,
                           {},
-                          {}});
-  if (!IsNeeded)
+                          {},
+                          IsForKernel});
+  if (Kind == EditKind::WrapIfExpanded)
     return;
   if (First.isMacroID() && !PP.isAtStartOfMacroExpansion(First))
     expand(First);
@@ -88,19 +91,56 @@ void SourceText::editTokens(SourceRange Range, std::string Before, std::string A
   const FileRange Bytes = bytesOf(Range);
   Edits[Bytes.File].emplace(Bytes.Begin,
                             Edit{Bytes.Begin, Bytes.End, Replaces ? Bytes.End : Bytes.Begin,
-                                 std::move(Before), std::move(After), UseOf(First), UseOf(Last)});
+                                 std::move(Before), std::move(After), UseOf(First), UseOf(Last),
+                                 IsForKernel});
 }
 
 void SourceText::wrap(SourceRange Range, std::string Before, std::string After) {
-  editTokens(Range, std::move(Before), std::move(After), false, true);
+  editTokens(Range, std::move(Before), std::move(After), EditKind::Wrap);
 }
 
 void SourceText::wrapIfExpanded(SourceRange Range, std::string Before, std::string After) {
-  editTokens(Range, std::move(Before), std::move(After), false, false);
+  editTokens(Range, std::move(Before), std::move(After), EditKind::WrapIfExpanded);
 }
 
 void SourceText::replace(SourceRange Range, std::string Text) {
-  editTokens(Range, std::move(Text), "", true, true);
+  editTokens(Range, std::move(Text), "", EditKind::Replace);
+}
+
+void SourceText::replaceInKernel(SourceRange Range, std::string Text) {
+  dropKernelEdits(Range, true);
+  editTokens(Range, std::move(Text), "", EditKind::ReplaceInKernel);
+}
+
+void SourceText::dropKernelEdits(SourceRange Range) { dropKernelEdits(Range, false); }
+
+void SourceText::dropKernelEdits(SourceRange Range, bool OnlyExact) {
+  const auto IsIn = [&](const Edit &Item, unsigned Begin, unsigned End) {
+    return Item.IsForKernel && (OnlyExact ? Item.Begin == Begin && Item.End == End
+                                          : Item.Begin >= Begin && Item.End <= End);
+  };
+  const std::optional<unsigned> First = indexOf(Range.getBegin());
+  const std::optional<unsigned> Last = indexOf(Range.getEnd());
+  if (First && Last)
+    llvm::erase_if(TokenEdits, [&](const Edit &Item) { return IsIn(Item, *First, *Last + 1); });
+  const FileRange Bytes = bytesOf(Range);
+  const auto InFile = Edits.find(Bytes.File);
+  if (InFile == Edits.end())
+    return;
+  for (auto Item = InFile->second.lower_bound(Bytes.Begin);
+       Item != InFile->second.end() && Item->first <= Bytes.End;)
+    Item =
+        IsIn(Item->second, Bytes.Begin, Bytes.End) ? InFile->second.erase(Item) : std::next(Item);
+}
+
+bool SourceText::isSameMacroAt(SourceLocation Use, SourceLocation Definition,
+                               SourceLocation Elsewhere) const {
+  SmallString<32> Buffer;
+  const IdentifierInfo *Name =
+      PP.getIdentifierInfo(PP.getSpelling(Sources.getSpellingLoc(Use), Buffer));
+  const MacroInfo *There =
+      PP.getMacroDefinitionAtLoc(Name, Sources.getExpansionLoc(Elsewhere)).getMacroInfo();
+  return There && There->getDefinitionLoc() == Definition;
 }
 
 void SourceText::respell(const IdentifierInfo *Word, const std::string &Text) {

@@ -39,6 +39,13 @@ public:
   /// Like wrap, for an edit that is needed only if the macro round it is expanded.
   void wrapIfExpanded(clang::SourceRange Range, std::string Before, std::string After);
   void replace(clang::SourceRange Range, std::string Text);
+  /// Like replace, for the text of a kernel alone. It takes the place of an earlier such edit.
+  void replaceInKernel(clang::SourceRange Range, std::string Text);
+  /// Undoes those that lie in \p Range.
+  void dropKernelEdits(clang::SourceRange Range);
+  /// Whether the macro that is used at \p Use has the same \p Definition at \p Elsewhere.
+  bool isSameMacroAt(clang::SourceLocation Use, clang::SourceLocation Definition,
+                     clang::SourceLocation Elsewhere) const;
   /// Spells an identifier or keyword differently in all of the user's files.
   void respell(const clang::IdentifierInfo *Word, const std::string &Text);
   /// Replaces the macro use at \p Where by its tokens.
@@ -64,12 +71,15 @@ private:
     std::string Before, After;
     /// Where the macro uses start that it touches. Expanding one supersedes that half.
     std::optional<unsigned> FirstUse, LastUse;
+    bool IsForKernel = false;
   };
+
+  enum class EditKind : unsigned char { Wrap, WrapIfExpanded, Replace, ReplaceInKernel };
 
   std::optional<unsigned> indexOf(clang::SourceLocation Where) const;
   bool isExpanded(clang::SourceLocation Where) const;
-  void editTokens(clang::SourceRange Range, std::string Before, std::string After, bool Replaces,
-                  bool IsNeeded);
+  void editTokens(clang::SourceRange Range, std::string Before, std::string After, EditKind Kind);
+  void dropKernelEdits(clang::SourceRange Range, bool OnlyExact);
   std::string tokenText(unsigned First, unsigned Last, bool KeepsHalves) const;
 
   clang::Preprocessor &PP;

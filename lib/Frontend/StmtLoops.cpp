@@ -1,6 +1,7 @@
 // The `for` loops of a compute region, and the directives on them.
 #include "Frontend/LoopForms.h"
 #include "Frontend/Placement.h"
+#include "Frontend/ReductionClauses.h"
 #include "Frontend/StmtReader.h"
 #include "Frontend/Updates.h"
 #include "IR/Walk.h"
@@ -10,6 +11,32 @@ namespace acc2cuda::frontend {
 using namespace clang;
 using Order = ir::Loop::Order;
 
+void StmtReader::readGangArguments(const Clause &Given, ir::Level &Into) {
+  if (const auto Dimension = Given.Labelled.find("dim"); Dimension != Given.Labelled.end()) {
+    const std::int64_t Value = Clauses.integer(*Dimension->second)->constant().value_or(0);
+    if (Value < 1 || Value > 3 || Construct.is(Kernels))
+      Source.Report.error(Given.Where, Construct.is(Kernels)
+                                           ? "'dim' is not allowed in a 'kernels' region"
+                                           : "'dim' must be the constant 1, 2 or 3");
+    Into.Dimension = static_cast<int>(Value);
+  }
+  if (const auto Chunk = Given.Labelled.find("static"); Chunk != Given.Labelled.end())
+    Into.Chunk = Chunk->second ? Clauses.size(*Chunk->second, "static") : ir::constant(0);
+}
+
+/// Whether a loop round \p Written has taken the level already, or a finer one.
+static bool isTaken(const Directive &Written, ClauseKind Kind) {
+  for (const Directive *Outer = Written.enclosing(LoopKind); Outer;
+       Outer = Outer->enclosing(LoopKind)) {
+    const Clause *Same = Outer->find(Kind);
+    if (Outer->find(ClauseKind::Vector) ||
+        (Kind != ClauseKind::Vector && Outer->find(ClauseKind::Worker)) ||
+        (Same && Same->Labelled.count("dim") == 0))
+      return true;
+  }
+  return false;
+}
+
 ir::Levels StmtReader::askedLevels(const Directive &Written) {
   ir::Levels Asked;
   const auto Read = [&](ClauseKind Kind, ir::Level &Into) {
@@ -17,26 +44,50 @@ ir::Levels StmtReader::askedLevels(const Directive &Written) {
     Into = {Given != nullptr, Clauses.size(Given)};
     if (!Given)
       return;
+    readGangArguments(*Given, Into);
     if (Into.Size && !Construct.is(Kernels))
       Source.Report.nonStandard(Given->Where,
                                 "a size on '" + Given->Info->Name + "' outside 'kernels'");
-    forEachNode(Into.Size ? Given->Argument->Resolved : nullptr, [&](const Stmt &Part) {
-      const auto *Use = dyn_cast<DeclRefExpr>(&Part);
-      if (const auto *Var = Use ? dyn_cast<VarDecl>(Use->getDecl()) : nullptr;
-          Var && Names.isLocal(*Var) && !Into.Size->constant())
-        Source.Report.error(Use->getLocation(),
-                            "the size of a level must be known before the region starts");
-    });
-    for (const Directive *Outer = &Written; Outer != &Construct && (Outer = Outer->Parent);)
-      if (Outer->find(ClauseKind::Vector) ||
-          (Kind != ClauseKind::Vector && Outer->find(ClauseKind::Worker)) || Outer->find(Kind))
-        Source.Report.extension(Given->Where, "'" + Given->Info->Name +
-                                                  "' inside a loop of the same or a finer level");
+    const std::string Form =
+        "'" + Given->Info->Name.str() + "' inside a loop of the same or a finer level";
+    if (isTaken(Written, Kind) && Into.Size && Construct.is(Kernels) && !Source.Settings.IsOpenArc)
+      Source.Report.nonStandard(Given->Where, Form);
+    else if (isTaken(Written, Kind))
+      Source.Report.extension(Given->Where, Form);
   };
   Read(ClauseKind::Gang, Asked.Gang);
   Read(ClauseKind::Worker, Asked.Worker);
   Read(ClauseKind::Vector, Asked.Vector);
+  // Only a gang routine may share a loop among gangs.
+  const Directive *Owner =
+      Inlining.empty() ? nullptr : Expressions.routines().directiveOf(*Inlining.back());
+  if (!Inlining.empty() && !Asked.any() && !Written.find(ClauseKind::Seq) &&
+      !Written.find(ClauseKind::Auto) && !(Owner && Owner->find(ClauseKind::Gang)))
+    Asked.Vector.IsOn = true;
   return Asked;
+}
+
+/// A tile is a block, so its sizes are cut to what CUDA allows.
+std::vector<ir::ExprRef> StmtReader::tileSizes(const Clause &Given) {
+  std::vector<ir::ExprRef> Sizes;
+  std::int64_t Room = 1024;
+  for (const Operand *Written : Given.Arguments) {
+    ir::ExprRef &Size = Sizes.emplace_back(Written ? Clauses.size(*Written, "tile") : nullptr);
+    if (Size && !Size->constant())
+      Source.Report.nonStandard(Written->Resolved->getBeginLoc(),
+                                "a tile size that is not constant");
+    if (!Size || Size->constant().value_or(0) < 1)
+      continue;
+    if (const std::int64_t Most = Sizes.size() > 2 ? std::min<std::int64_t>(Room, 64) : Room;
+        Size->Value > Most) {
+      Source.Report.remark(Source.Report.locate(Given.Where),
+                           "a tile size of " + Size->Text + " is cut to " + std::to_string(Most) +
+                               ", to fit in a gang");
+      Size = ir::constant(Most);
+    }
+    Room /= Size->Value;
+  }
+  return Sizes;
 }
 
 ir::Body StmtReader::directedLoop(const Directive &Written) {
@@ -44,21 +95,30 @@ ir::Body StmtReader::directedLoop(const Directive &Written) {
     Source.Report.unsupported(Written.Where, "a directive on a range-based 'for'");
     return {ir::makeScope({})};
   }
+  const ReductionClauses Reduced(Written, Source, Code, Names, Expressions, Clauses);
   Schedule Plan;
   Plan.Written = &Written;
   Plan.Asked = askedLevels(Written);
-  Plan.Reductions = Clauses.reductions(Written);
-  const bool IsTrusted = Construct.is(Parallel) || (Source.Settings.IsOpenArc && Plan.Asked.any());
-  if (Written.find(ClauseKind::Seq))
+  Plan.Reductions = Reduced.list();
+  const bool IsTrusted = Construct.is(Parallel) || !Inlining.empty() ||
+                         (Source.Settings.IsOpenArc && Plan.Asked.any());
+  const Directive *Owner =
+      Inlining.empty() ? nullptr : Expressions.routines().directiveOf(*Inlining.back());
+  if (Written.find(ClauseKind::Seq) || (Owner && Owner->find(ClauseKind::Seq)))
     Plan.Mode = Order::Sequential;
   else if (Written.find(ClauseKind::Independent) || (IsTrusted && !Written.find(ClauseKind::Auto)))
     Plan.Mode = Construct.is(Serial) ? Order::Sequential : Order::Independent;
   if (const Clause *Given = Written.find(ClauseKind::Collapse)) {
     Plan.Loops = Clauses.size(Given)->constant().value_or(0);
+    Plan.IsForced = Given->has("force");
     if (Plan.Loops < 1 && !Source.Report.hasErrors())
       Source.Report.error(Given->Where, "the argument of 'collapse' must be a constant");
   }
-  return statement(Written.statement(), &Plan);
+  if (const Clause *Given = Written.find(ClauseKind::Tile)) {
+    Plan.TileSizes = tileSizes(*Given);
+    Plan.Loops = static_cast<std::int64_t>(Plan.TileSizes.size());
+  }
+  return Reduced.around(statement(Written.statement(), &Plan));
 }
 
 /// The loop that is all of \p Node, or null.
@@ -67,7 +127,16 @@ static const ForStmt *onlyLoop(const Stmt *Node) {
   return Block && Block->size() == 1 ? onlyLoop(Block->body_front()) : dyn_cast<ForStmt>(Node);
 }
 
-/// Private copies belong to the innermost loop that the directive covers.
+/// The one loop among the statements of \p Node, or null.
+static const ForStmt *loopAmong(const Stmt *Node) {
+  const auto IsLoop = llvm::IsaPred<ForStmt>;
+  const auto *Block = dyn_cast<CompoundStmt>(Node);
+  return Block && llvm::count_if(Block->body(), IsLoop) == 1
+             ? cast<ForStmt>(*llvm::find_if(Block->body(), IsLoop))
+             : nullptr;
+}
+
+/// Private copies belong to the innermost of the tightly nested loops that the directive covers.
 ir::Body StmtReader::loopBody(const ForStmt &Node, const Schedule *Plan,
                               std::vector<ir::Variable *> &Copies) {
   if (!Plan)
@@ -76,29 +145,41 @@ ir::Body StmtReader::loopBody(const ForStmt &Node, const Schedule *Plan,
     Schedule Rest = *Plan;
     --Rest.Loops;
     Rest.IsOutermost = false;
+    Rest.Asked.Gang.Chunk = nullptr;
     if (const ForStmt *Next = onlyLoop(Node.getBody()))
       return statement(*Next, &Rest);
-    Source.Report.error(Node.getBody()->getBeginLoc(),
-                        "'collapse' needs another 'for' loop here, and nothing beside it");
+    // The code between runs once for each outer iteration, which therefore takes the gangs.
+    Rest.IsOutermost = true;
+    Rest.Asked = Plan->Asked.Gang.IsOn ? ir::Levels{{}, Plan->Asked.Worker, Plan->Asked.Vector}
+                                       : ir::Levels();
+    if (const ForStmt *Next = Plan->IsForced ? loopAmong(Node.getBody()) : nullptr)
+      Forced[Next] = Rest;
+    else
+      Source.Report.error(Node.getBody()->getBeginLoc(),
+                          Twine("'") + (Plan->TileSizes.empty() ? "collapse" : "tile") +
+                              "' needs another 'for' loop here" +
+                              (Plan->IsForced ? ", and only one" : ", and nothing beside it"));
   }
   std::vector<std::pair<const VarDecl *, ir::Variable *>> Hidden;
-  for (const Clause &Given : Plan->Written->Clauses) {
-    for (const DataItem &Item :
-         Given.kind() == ClauseKind::Private ? Given.Items : std::vector<DataItem>()) {
-      const VarDecl *Var = Clauses.variable(Item);
-      // An index is private already.
-      if (!Var ||
-          Indices.count(Names.isLocal(*Var) ? Names.use(*Var, {}) : Names.outer(*Var)) != 0 ||
-          llvm::is_contained(llvm::make_first_range(Hidden), Var))
-        continue;
-      if (ir::Variable *Copy = Clauses.privateCopy(Item))
-        Hidden.emplace_back(Var, Names.bind(*Var, Copies.emplace_back(Copy)));
-    }
+  const bool HasCopies = llvm::any_of(Forced, [&](const auto &Item) {
+    return Item.second.Written == Plan->Written && Item.second.Loops >= Plan->Loops;
+  });
+  for (const DataItem *Item :
+       HasCopies ? std::vector<const DataItem *>() : Plan->Written->items(ClauseKind::Private)) {
+    const VarDecl *Var = Clauses.variable(*Item);
+    // An index is private already.
+    if (!Var || Indices.count(Names.isLocal(*Var) ? Names.use(*Var, {}) : Names.outer(*Var)) != 0 ||
+        llvm::is_contained(llvm::make_first_range(Hidden), Var))
+      continue;
+    if (ir::Variable *Copy = Clauses.privateCopy(*Item))
+      Hidden.emplace_back(Var, Names.bind(*Var, Copies.emplace_back(Copy)));
   }
   ir::Body Result = body(Node.getBody());
   for (const auto &[Var, Before] : Hidden)
     Names.bind(*Var, Before);
-  Privates[Plan->Written] = Copies;
+  if (!HasCopies && Inlining.empty())
+    Privates[Plan->Written] = Copies;
+  Forced.erase(loopAmong(Node.getBody()));
   return Result;
 }
 
@@ -106,11 +187,30 @@ ir::Body StmtReader::loopBody(const ForStmt &Node, const Schedule *Plan,
 static bool hasGangPerIteration(const Directive &Written, const ir::LoopHeader &Header,
                                 const LoopForm &Form) {
   const Clause *Gangs = Written.find(ClauseKind::Gang);
-  return Gangs && Gangs->Argument && !Written.find(ClauseKind::Collapse) &&
+  return Gangs && Gangs->argument() && !Written.find(ClauseKind::Collapse) &&
          !Written.find(ClauseKind::Worker) && !Written.find(ClauseKind::Vector) &&
          Header.First->constant() == 0 && Header.Step->constant() == 1 &&
          Form.Comparison == BO_LT &&
-         areSame(Gangs->Argument->Resolved, Form.Limit, Form.Index->getASTContext());
+         areSame(Gangs->argument()->Resolved, Form.Limit, Form.Index->getASTContext());
+}
+
+void StmtReader::applySchedule(const Schedule &Plan, const LoopForm &Form, bool IsTight,
+                               ir::Loop &Node) {
+  Node.HasDirective = true;
+  Node.Mode = Plan.Mode;
+  Node.Reductions = Plan.Reductions;
+  Node.JoinsParent = !Plan.IsOutermost;
+  ir::Levels &Asked = Node.Asked = Plan.Asked;
+  if (hasGangPerIteration(*Plan.Written, Node.Header, Form))
+    Asked.Gang.Size = nullptr;
+  if (!IsTight && Asked.Gang.IsOn)
+    Asked.Worker = Asked.Vector = {};
+  if (Plan.TileSizes.empty())
+    return;
+  // The threads of a gang take the elements of one tile.
+  if (Asked.Vector.IsOn)
+    Asked.Worker = {};
+  (Asked.Worker.IsOn ? Asked.Worker : Asked.Vector).Size = Plan.TileSizes[Plan.Loops - 1];
 }
 
 ir::StmtRef StmtReader::loop(const ForStmt &Node, const Schedule *Plan) {
@@ -158,15 +258,8 @@ ir::StmtRef StmtReader::loop(const ForStmt &Node, const Schedule *Plan) {
     llvm::append_range(Uncounted->Inner, New->Inner);
     return Uncounted;
   }
-  if (Plan) {
-    New->HasDirective = true;
-    New->Mode = Plan->Mode;
-    New->Asked = Plan->Asked;
-    if (hasGangPerIteration(*Plan->Written, New->Header, Form))
-      New->Asked.Gang.Size = nullptr;
-    New->Reductions = Plan->Reductions;
-    New->JoinsParent = !Plan->IsOutermost;
-  }
+  if (Plan)
+    applySchedule(*Plan, Form, Plan->Loops <= 1 || onlyLoop(Node.getBody()), *New);
   return New;
 }
 

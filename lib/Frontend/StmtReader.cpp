@@ -4,6 +4,7 @@
 #include "Frontend/Updates.h"
 #include "IR/Walk.h"
 
+#include "Frontend/ReductionClauses.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
 
@@ -11,13 +12,18 @@ namespace acc2cuda::frontend {
 
 using namespace clang;
 
-StmtReader::StmtReader(Unit &Source, const Directive &Construct, Variables &Names,
+StmtReader::StmtReader(Unit &Source, const Directive &Construct, ir::Region &Code, Variables &Names,
                        ExprReader &Expressions, ClauseReader &Clauses, PrivateCopies &Privates)
-    : Source(Source), Construct(Construct), Names(Names), Expressions(Expressions),
-      Clauses(Clauses), Privates(Privates), NotesTaken(Construct.Bytes.End) {}
+    : Source(Source), Construct(Construct), Code(Code), Names(Names), Expressions(Expressions),
+      Clauses(Clauses), Privates(Privates), NotesFile(Construct.Bytes.File),
+      NotesTaken(Construct.Bytes.End) {}
 
 ir::Body StmtReader::read() {
-  return Construct.is(LoopKind) ? directedLoop(Construct) : body(&Construct.statement());
+  if (Construct.is(LoopKind))
+    return directedLoop(Construct);
+  const ReductionClauses Reduced(Construct, Source, Code, Names, Expressions, Clauses);
+  Code.Reductions = Reduced.list();
+  return Reduced.around(body(&Construct.statement()));
 }
 
 /// Whether a `goto` may jump to a statement of this block.
@@ -40,11 +46,12 @@ ir::Body StmtReader::body(const Stmt *Node) {
 
 std::string StmtReader::takeNotes(unsigned End, std::string &UnrollHint) {
   std::string Comments;
-  const FileID File = Construct.Bytes.File;
+
   if (NotesTaken >= End)
     return Comments;
-  for (const auto &[Start, Item] : llvm::make_range(Source.Notes.lower_bound({File, NotesTaken}),
-                                                    Source.Notes.lower_bound({File, End}))) {
+  for (const auto &[Start, Item] :
+       llvm::make_range(Source.Notes.lower_bound({NotesFile, NotesTaken}),
+                        Source.Notes.lower_bound({NotesFile, End}))) {
     if (Item.UnrollHint.empty())
       Comments += Source.Text.original(Item.Bytes).rtrim().str() + "\n";
     else
@@ -54,27 +61,75 @@ std::string StmtReader::takeNotes(unsigned End, std::string &UnrollHint) {
   return Comments;
 }
 
+/// The directive asks for the data to be in shared memory, which a gang's scalars need not be.
+void StmtReader::cache(const Directive &Written) {
+  for (const DataItem *Item : Written.items(ClauseKind::Cached)) {
+    if (Item->Dimensions.empty())
+      Source.Report.nonStandard(Item->where(), "a whole array in 'cache'");
+    ir::Hint New;
+    New.Kind = ir::Hint::SharedRW;
+    New.IsAdvice = true;
+    New.Where = Source.Report.locate(Item->where());
+    New.FirstLine = Source.Report.locate(Written.Blocks.back()->getBeginLoc()).Line;
+    New.LastLine = Source.Report.locate(Written.Blocks.back()->getEndLoc()).Line;
+    const VarDecl *Declared = Item->variable();
+    const ir::Variable *Var = Declared ? Names.use(*Declared, Item->where()) : nullptr;
+    New.Name = Var ? Var->Name : "";
+    if (Var && Var->IsOuter && Var->Ty.Element)
+      Code.Hints.push_back(New);
+    else
+      Source.Report.remark(New.Where,
+                           "'cache' is not followed: it takes only arrays from outside the region");
+  }
+}
+
+ir::Body StmtReader::directive(const Directive &Written) {
+  if (Written.is(LoopKind))
+    return directedLoop(Written);
+  if (Written.is(Cache)) {
+    cache(Written);
+    return body(&Written.statement());
+  }
+  const ir::StmtRef Node = Written.is(Atomic) ? ir::makeLeaf(Expressions.readAtomic(Written))
+                                              : ir::makeBarrier(ir::Team::Gang);
+  Node->Where =
+      Source.Report.locate(Written.is(Atomic) ? Written.statement().getBeginLoc() : Written.Where);
+  return {Node};
+}
+
 ir::Body StmtReader::statement(const Stmt &Node, const Schedule *Plan) {
   if (const Directive *Written = Source.directiveAt(&Node)) {
-    const std::string Comments = takeNotes(Written->Bytes.Begin, PendingUnrollHint);
-    NotesTaken = std::max(NotesTaken, Written->Bytes.End);
-    if (Written->is(BarrierKind)) {
-      const ir::StmtRef Meeting = ir::makeBarrier(ir::Team::Gang);
-      Meeting->Where = Source.Report.locate(Written->Where);
-      Meeting->Comments = Comments;
-      return {Meeting};
+    std::string Comments;
+    if (Written->Bytes.File == NotesFile) {
+      Comments = takeNotes(Written->Bytes.Begin, PendingUnrollHint);
+      NotesTaken = std::max(NotesTaken, Written->Bytes.End);
     }
-    ir::Body Result = directedLoop(*Written);
-    Result.front()->Comments.insert(0, Comments + "// " + Written->Text + "\n");
+    ir::Body Result = directive(*Written);
+    if (!Result.empty())
+      Result.front()->Comments.insert(
+          0, Comments + (Written->is(BarrierKind) ? "" : "// " + Written->Text + "\n"));
     return Result;
   }
   const FileRange Bytes = Source.Text.bytesOf(Source.Text.extentOf(Node));
-  const bool IsHere = Bytes.File == Construct.Bytes.File;
+  const bool IsHere = Bytes.File == NotesFile;
   const std::string Comments = IsHere ? takeNotes(Bytes.Begin, PendingUnrollHint) : "";
-  ir::Body Result = dispatch(Node, Plan);
+  ir::Body Result;
+  const std::size_t Known = Names.StandIns.size();
+  if (isa<Expr, DeclStmt>(Node))
+    inlineCalls(&Node, Result);
+  const auto *Value = dyn_cast<Expr>(&Node);
+  const bool IsDone =
+      Value &&
+      llvm::any_of(llvm::drop_begin(Names.StandIns, Known), [&](const Variables::StandIn &Item) {
+        return Item.Code == Value->IgnoreImplicit()->IgnoreParenCasts();
+      });
+  if (!IsDone)
+    llvm::append_range(Result, dispatch(Node, Forced.count(&Node) != 0 ? &Forced.at(&Node) : Plan));
+  Names.StandIns.resize(Known);
   PendingUnrollHint.clear();
   for (const ir::StmtRef &Part : Result)
-    Part->Where = Source.Report.locate(Node.getBeginLoc());
+    if (Part->Where.Line == 0)
+      Part->Where = Source.Report.locate(Node.getBeginLoc());
   if (Result.empty() || !IsHere)
     return Result;
   Result.front()->Comments.insert(0, Comments);
@@ -132,7 +187,7 @@ ir::Body StmtReader::declarations(const DeclStmt &Node) {
     const auto &Var = *cast<VarDecl>(Item);
     auto New = std::make_shared<ir::Declare>();
     New->Init = Expressions.readDeclaration(Var, New->Var);
-    if (Node.isSingleDecl())
+    if (Node.isSingleDecl() && !New->Var->Ty.differsOnHost())
       New->Text = Source.Text.of(Node.getSourceRange());
     // The text of a constructor call starts with the variable's name.
     if (const auto *Call = dyn_cast_if_present<CXXConstructExpr>(

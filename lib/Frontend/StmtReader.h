@@ -4,6 +4,7 @@
 
 #include "Frontend/Clauses.h"
 #include "Frontend/ExprReader.h"
+#include "Frontend/LoopForms.h"
 
 namespace acc2cuda::frontend {
 
@@ -12,8 +13,8 @@ using PrivateCopies = std::map<const Directive *, std::vector<ir::Variable *>>;
 
 class StmtReader {
 public:
-  StmtReader(Unit &Source, const Directive &Construct, Variables &Names, ExprReader &Expressions,
-             ClauseReader &Clauses, PrivateCopies &Privates);
+  StmtReader(Unit &Source, const Directive &Construct, ir::Region &Code, Variables &Names,
+             ExprReader &Expressions, ClauseReader &Clauses, PrivateCopies &Privates);
 
   ir::Body read();
   /// The indices of loops that have a directive, which need no data clause.
@@ -29,6 +30,10 @@ private:
     /// This loop and those inside it that the directive covers.
     std::int64_t Loops = 1;
     bool IsOutermost = true;
+    /// Other statements may stand between those loops.
+    bool IsForced = false;
+    /// From `tile`, innermost first. Null leaves the choice to the compiler.
+    std::vector<ir::ExprRef> TileSizes;
   };
 
   // In StmtReader.cpp.
@@ -36,6 +41,8 @@ private:
   ir::Body statement(const clang::Stmt &Node, const Schedule *Plan = nullptr);
   ir::Body dispatch(const clang::Stmt &Node, const Schedule *Plan);
   ir::Body declarations(const clang::DeclStmt &Node);
+  ir::Body directive(const Directive &Written);
+  void cache(const Directive &Written);
   ir::StmtRef branch(const clang::IfStmt &Node);
   ir::StmtRef opaque(const clang::Stmt &Node);
   ir::StmtRef repeatHead(const clang::Stmt &Node, const clang::Stmt &Inner);
@@ -44,12 +51,26 @@ private:
   // In StmtLoops.cpp.
   ir::Body directedLoop(const Directive &Written);
   ir::Levels askedLevels(const Directive &Written);
+  void readGangArguments(const Clause &Given, ir::Level &Into);
+  std::vector<ir::ExprRef> tileSizes(const Clause &Given);
+  static void applySchedule(const Schedule &Plan, const LoopForm &Form, bool IsTight,
+                            ir::Loop &Node);
   ir::StmtRef loop(const clang::ForStmt &Node, const Schedule *Plan);
   ir::Body loopBody(const clang::ForStmt &Node, const Schedule *Plan,
                     std::vector<ir::Variable *> &Copies);
 
+  // In StmtCalls.cpp.
+  void inlineCalls(const clang::Stmt *Node, ir::Body &Into);
+  bool canInline(const clang::FunctionDecl &Definition,
+                 llvm::ArrayRef<const clang::Expr *> Arguments) const;
+  bool isVisible(const clang::NamedDecl &Named) const;
+  ir::Body inlined(const clang::FunctionDecl &Definition,
+                   llvm::ArrayRef<const clang::Expr *> Arguments, ir::Variable *Result);
+  ir::Body returning(llvm::ArrayRef<const clang::Stmt *> Nodes, ir::Variable *Result);
+
   Unit &Source;
   const Directive &Construct;
+  ir::Region &Code;
   Variables &Names;
   ExprReader &Expressions;
   ClauseReader &Clauses;
@@ -57,7 +78,12 @@ private:
   std::set<const ir::Variable *> DirectedIndices;
   /// Those of the loops round the current statement.
   std::set<const ir::Variable *> Indices;
+  /// The rest of a `collapse(force:)`, for the loop that it goes on with.
+  std::map<const clang::Stmt *, Schedule> Forced;
+  /// The functions whose statements are being read in place of a call, outermost first.
+  std::vector<const clang::FunctionDecl *> Inlining;
   /// The notes before this byte have found their statement.
+  clang::FileID NotesFile;
   unsigned NotesTaken;
   std::string PendingUnrollHint;
 };

@@ -49,6 +49,10 @@ struct Unit {
   std::vector<FileRange> PragmaOnces;
   /// The directive that each carrier stands for.
   std::map<const clang::Stmt *, const Directive *> Carried;
+  /// Edits to functions, which must wait until no kernel can take their text any more.
+  std::vector<std::function<void()>> LateEdits;
+  /// Declarations that come before all of the user's text.
+  std::string Preamble;
 
   /// The comment that follows \p Bytes on the same line. It is empty if there is none.
   FileRange commentAfter(const FileRange &Bytes) const {
@@ -62,6 +66,12 @@ struct Unit {
   const Directive *directiveAt(const clang::Stmt *Node) const {
     const auto Found = Carried.find(Node);
     return Found == Carried.end() ? nullptr : Found->second;
+  }
+
+  bool isBefore(clang::SourceLocation First, clang::SourceLocation Second) const {
+    const clang::SourceManager &Sources = Text.sources();
+    return First.isInvalid() || Sources.isBeforeInTranslationUnit(Sources.getExpansionLoc(First),
+                                                                  Sources.getExpansionLoc(Second));
   }
 };
 

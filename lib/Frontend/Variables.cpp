@@ -1,5 +1,7 @@
 #include "Frontend/Variables.h"
 
+#include "Frontend/Placement.h"
+#include "Frontend/Updates.h"
 #include "clang/AST/DeclCXX.h"
 #include "clang/AST/QualTypeNames.h"
 
@@ -32,6 +34,17 @@ static std::string spell(QualType Ty, const ASTContext &Ast) {
                                      : Named.getAsString(Policy);
 }
 
+/// The class that device code has in place of the number \p Ty, or nothing.
+static std::string classFor(QualType Ty) {
+  if (Ty->isSpecificBuiltinType(BuiltinType::LongDouble))
+    return "acc2cuda::LongDouble";
+  if (!Ty->isComplexType())
+    return "";
+  const QualType Part = Ty->castAs<ComplexType>()->getElementType().getCanonicalType();
+  const std::string Wide = classFor(Part);
+  return "acc2cuda::Complex<" + (Wide.empty() ? Part.getAsString() : Wide) + ">";
+}
+
 ir::Type readType(QualType Ty, const ASTContext &Ast) {
   if (const ArrayType *Array = Ast.getAsArrayType(Ty)) {
     const ir::Type Element = readType(Array->getElementType(), Ast);
@@ -45,10 +58,12 @@ ir::Type readType(QualType Ty, const ASTContext &Ast) {
                                readType(Ty->getPointeeType(), Ast));
   } else {
     Result.Name = spell(Ty, Ast);
+    if (const std::string Class = classFor(Ty); !Class.empty())
+      Result.HostName = std::exchange(Result.Name, Class);
     Result.IsSigned = Ty->isSignedIntegerType();
     if (Ty->isIntegralOrEnumerationType())
       Result.Kind = ir::Type::Integer;
-    else if (Ty->isRealFloatingType())
+    else if (Ty->isFloatingType())
       Result.Kind = ir::Type::Floating;
     else if (Ty->isRecordType())
       Result.Kind = ir::Type::Record;
@@ -89,16 +104,24 @@ const char *typeProblem(QualType Ty, const ASTContext &Ast) {
                                  : "a variable-length array of this shape";
   if (Ty->isPointerType() || Ty->isReferenceType())
     return typeProblem(Ty->getPointeeType(), Ast);
-  if (anyPart(Ty, [](QualType Part) { return Part->isAnyComplexType(); }))
-    return "'_Complex' data";
-  // nvcc makes it a double in device code, which would misread the host's bytes.
-  if (anyPart(Ty,
-              [](QualType Part) { return Part->isSpecificBuiltinType(BuiltinType::LongDouble); }))
-    return "'long double' data";
+  if (Ty->isComplexIntegerType())
+    return "a complex integer";
+  // nvcc drops arithmetic on the first, and takes the second for a double.
+  if (Ty->isRecordType() && anyPart(Ty, [](QualType Part) { return !classFor(Part).empty(); }))
+    return "a struct that holds '_Complex' or 'long double' data";
   const TagDecl *Tag = Ty->getAsTagDecl();
   if (Tag && (Tag->getParentFunctionOrMethod() || !Tag->hasNameForLinkage()))
     return "a type that has no name outside its function";
   return nullptr;
+}
+
+std::string fullName(const NamedDecl &Named) {
+  PrintingPolicy Policy = Named.getASTContext().getPrintingPolicy();
+  Policy.SuppressUnwrittenScope = true;
+  std::string Text;
+  llvm::raw_string_ostream Out(Text);
+  Named.printQualifiedName(Out, Policy);
+  return Text;
 }
 
 const APValue *constantValue(const VarDecl &Var) {
@@ -130,6 +153,20 @@ std::string literal(const APValue &Value) {
   return Text.str().str() + (Text.find_first_of(".E") == StringRef::npos ? ".0" : "");
 }
 
+Variables::Variables(Unit &Source, ir::Region &Code, const FunctionDecl *Home)
+    : Source(Source), Code(Code), Home(Home) {
+  if (!Home)
+    return;
+  for (const ParmVarDecl *Parameter : Home->parameters())
+    LocalNames.insert(Source.Text.nameOf(*Parameter));
+  forEachNode(Home->getBody(), [&](const Stmt &Node) {
+    if (const auto *Declarations = dyn_cast<DeclStmt>(&Node))
+      for (const Decl *Item : Declarations->decls())
+        if (const auto *Named = dyn_cast<NamedDecl>(Item))
+          LocalNames.insert(Source.Text.nameOf(*Named));
+  });
+}
+
 ir::Variable Variables::describe(const VarDecl &Var) const {
   ir::Variable Result;
   Result.Name = Source.Text.nameOf(Var);
@@ -141,25 +178,69 @@ ir::Variable Variables::describe(const VarDecl &Var) const {
 ir::Variable *Variables::declare(const VarDecl &Var) {
   ir::Variable *New = Code.addVariable(describe(Var));
   bind(Var, New);
+  if (!IsInlining)
+    return New;
+  const auto Declares = [&](const DeclContext *Scope) {
+    return !Scope->getRedeclContext()->lookup(Var.getDeclName()).empty();
+  };
+  if (isLocalName(New->Name) || !InlinedNames.insert(New->Name).second ||
+      Declares(Home->getDeclContext()) || Declares(Source.Ast->getTranslationUnitDecl()) ||
+      llvm::any_of(Outers, [&](const auto &Item) { return Item.second.Var->Name == New->Name; }))
+    New->Name = Code.freshName(New->Name);
+  if (!isa<ParmVarDecl>(Var))
+    respell(Var, Var.getLocation());
   return New;
+}
+
+std::string Variables::nameOf(const VarDecl &Var) const {
+  const ir::Variable *Known = Bound.lookup(Var.getCanonicalDecl());
+  Known = Known ? Known : Outers.lookup(Var.getCanonicalDecl()).Var;
+  return Known ? Known->Name : Source.Text.nameOf(Var);
+}
+
+void Variables::respell(const VarDecl &Var, SourceRange Use) {
+  if (Home && (nameOf(Var) != Source.Text.nameOf(Var) || Use.getBegin() != Use.getEnd()))
+    Source.Text.replaceInKernel(Use, nameOf(Var));
+}
+
+bool Variables::isBoundName(const std::string &Name) const {
+  return llvm::any_of(Bound, [&](const auto &Item) {
+    return Item.second && !Item.second->IsOuter && Item.second->Name == Name;
+  });
+}
+
+ir::Variable *Variables::standInFor(const Expr *Code) const {
+  for (const StandIn &Item : llvm::reverse(StandIns))
+    if (Item.Code == Code ||
+        (Item.MatchesAlike && Item.Code->getStmtClass() == Code->getStmtClass() &&
+         areSame(Item.Code, Code, *Source.Ast)))
+      return Item.Var;
+  return nullptr;
 }
 
 ir::Variable *Variables::bind(const VarDecl &Var, ir::Variable *Copy) {
   return std::exchange(Bound[Var.getCanonicalDecl()], Copy);
 }
 
-ir::Variable *Variables::outer(const VarDecl &Var) {
+ir::Variable *Variables::outer(const VarDecl &Var, bool IsInScope) {
   Outer &Entry = Outers[Var.getCanonicalDecl()];
   if (Entry.Var)
     return Entry.Var;
   ir::Variable New = describe(Var);
   New.IsOuter = true;
+  if (Home && !IsInScope && !Var.isLocalVarDeclOrParm() &&
+      (isLocalName(New.Name) || !Var.getDeclContext()->getRedeclContext()->Encloses(Home))) {
+    const std::string Path =
+        Var.getDeclContext()->getRedeclContext()->isTranslationUnit() ? New.Name : fullName(Var);
+    New.Name = Code.freshName(New.Name + "_global");
+    Code.GlobalNames += "auto &" + New.Name + " = ::" + Path + ";\n";
+  }
   if (New.Ty.Kind == ir::Type::Reference) {
     New.Ty = ir::Type(*New.Ty.Element);
     New.IsAlias = true;
   }
-  if (New.Ty.Kind == ir::Type::Array && !New.Ty.Length) {
-    if (Var.getType()->isVariableArrayType())
+  if (New.Ty.Kind == ir::Type::Array && (!New.Ty.Length || New.Ty.varyingRank() != 0)) {
+    if (Var.getType()->isVariablyModifiedType())
       New.DeclaredLength = "sizeof " + New.Name + " / sizeof *" + New.Name;
     New.Ty.Kind = ir::Type::Pointer;
     New.Ty.IsRestrict = true;
@@ -171,15 +252,25 @@ ir::Variable *Variables::outer(const VarDecl &Var) {
   return Entry.Var = Code.addVariable(std::move(New));
 }
 
-ir::Variable *Variables::use(const VarDecl &Var, SourceLocation Where) {
+ir::Variable *Variables::use(const VarDecl &Var, SourceLocation Where, bool IsQualified) {
   if (ir::Variable *Local = Bound.lookup(Var.getCanonicalDecl()))
     return Local;
   if (constantValue(Var))
     return nullptr;
-  ir::Variable *Result = outer(Var);
+  if (IsInlining)
+    return useInRoutine(Var, Where);
+  ir::Variable *Result = outer(Var, !IsQualified);
   if (SourceLocation &First = Outers[Var.getCanonicalDecl()].Use; First.isInvalid())
     First = Where;
   return Result;
+}
+
+ir::Variable *Variables::useInRoutine(const VarDecl &Var, SourceLocation Where) {
+  outer(Var, /*IsInScope=*/false);
+  Outer &Entry = Outers[Var.getCanonicalDecl()];
+  Entry.Use = Entry.Use.isValid() ? Entry.Use : Where;
+  Entry.IsInRoutine = true;
+  return Entry.Var;
 }
 
 ir::Variable *Variables::self(QualType Ty) {

@@ -20,7 +20,9 @@ static bool readsThroughReference(const Stmt &Node) {
 static bool isQuiet(const Unit &Source, const Stmt *Node);
 
 static bool startsQuietly(const Unit &Source, const Directive &Construct) {
-  bool IsQuiet = Construct.is(Compute) && !Construct.find(ClauseKind::If);
+  bool IsQuiet = Construct.is(Compute) && !Construct.find(ClauseKind::If) &&
+                 !Construct.find(ClauseKind::Self) && !Construct.find(ClauseKind::Async) &&
+                 !Construct.find(ClauseKind::Wait);
   forEachNode(Construct.Carrier, [&](const Stmt &Node) {
     const Directive *Written = Source.directiveAt(&Node);
     IsQuiet &=
@@ -48,7 +50,8 @@ const Directive *adjacentRegion(const Unit &Source, const Directive &Construct) 
   const CompoundStmt::body_const_range Block = Construct.Blocks.back()->body();
   const auto *Position = llvm::find(Block, Construct.Carrier);
   const Directive *Next = Block.end() - Position > 1 ? Source.directiveAt(Position[1]) : nullptr;
-  return Next && startsQuietly(Source, *Next) ? Next : nullptr;
+  return Next && !Construct.find(ClauseKind::Async) && startsQuietly(Source, *Next) ? Next
+                                                                                    : nullptr;
 }
 
 const Stmt *quietLoopRound(const Unit &Source, const Directive &Construct) {

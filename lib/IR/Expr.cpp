@@ -149,6 +149,25 @@ ExprRef alsoWriting(const ExprRef &Code, Variable *Var) {
   return share(std::move(Node));
 }
 
+ExprRef mention(Variable *Var) {
+  Expr Node = *code(Var->Name);
+  Node.Accesses.emplace_back().What.Var = Var;
+  return share(std::move(Node));
+}
+
+ExprRef asOnDevice(Variable *Var) {
+  return Var->Ty.differsOnHost() ? call("acc2cuda::asOnDevice<" + Var->Ty.Name + ">", {name(Var)})
+                                 : name(Var);
+}
+
+ExprRef alsoChangingData(const ExprRef &Code, Variable *Var) {
+  Expr Node = *Code;
+  Access &Use = Node.Accesses.emplace_back();
+  Use.What = {Var, Var->Ty.Kind == Type::Pointer, {}, "", false, true};
+  Use.Reads = Use.Writes = Use.IsConditional = true;
+  return share(std::move(Node));
+}
+
 ExprRef asUpdate(const ExprRef &Code, const Variable *Var, ReductionOp Op) {
   Expr Node = *Code;
   for (Access &Item : Node.Accesses)
@@ -166,11 +185,13 @@ ExprRef withoutStore(const ExprRef &Init) {
 ExprRef rebind(const ExprRef &Code, const Variable *Old, Variable *New) {
   if (!Code)
     return nullptr;
+  const bool BecomesArray = Old->Ty.Kind == Type::Pointer && New->Ty.Kind == Type::Array;
   const auto InList = [&](std::vector<ExprRef> &List) {
     for (ExprRef &Item : List)
       Item = rebind(Item, Old, New);
   };
   const auto InPlace = [&](Place &What) {
+    What.IsTarget &= What.Var != Old || !BecomesArray;
     What.Var = What.Var == Old ? New : What.Var;
     InList(What.Subscripts);
   };
@@ -178,6 +199,7 @@ ExprRef rebind(const ExprRef &Code, const Variable *Old, Variable *New) {
   InPlace(Node.Target);
   InList(Node.Operands);
   for (Access &Item : Node.Accesses) {
+    Item.Reads &= !BecomesArray || Item.What.Var != Old || !Item.What.isWholeVariable();
     InPlace(Item.What);
     InList(Item.Guards);
     Item.Value = rebind(Item.Value, Old, New);

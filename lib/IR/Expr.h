@@ -61,6 +61,8 @@ struct Access {
   bool IsConditional = false;
   /// What holds when it happens, from `?:`, `&&` and `||`.
   std::vector<ExprRef> Guards;
+  /// It is part of an `atomic` construct.
+  bool IsAtomic = false;
   /// It only folds a value into the variable.
   std::optional<ReductionOp> Update;
   /// What is stored in a tracked variable, if that is known.
@@ -137,7 +139,15 @@ ExprRef join(const std::string &Separator, const std::vector<ExprRef> &Parts);
 ExprRef alsoWriting(const ExprRef &Code, Variable *Var);
 /// The same expression, without its last access: an initialiser that no longer stores.
 ExprRef withoutStore(const ExprRef &Init);
+/// If \p Old is a pointer and \p New an array, the array takes the place of its target.
 ExprRef rebind(const ExprRef &Code, const Variable *Old, Variable *New);
+/// The name of \p Var, for text that takes no value from it and so orders nothing.
+ExprRef mention(Variable *Var);
+/// The scalar \p Var in host code, as the type that kernels have for it.
+ExprRef asOnDevice(Variable *Var);
+/// The same expression, which also reads and changes some of the data that \p Var holds or points
+/// to.
+ExprRef alsoChangingData(const ExprRef &Code, Variable *Var);
 
 /// \p Text as a C++ string literal.
 std::string quoted(const std::string &Text);

@@ -5,9 +5,20 @@
 namespace acc2cuda::ir {
 
 const char *spelling(DataClause::Action Kind) {
-  static constexpr const char *Spellings[] = {"copy",    "copyin",  "copyout",      "create",
-                                              "present", "discard", "firstprivate", "borrow"};
+  static constexpr const char *Spellings[] = {
+      "copy",   "copyin",   "copyout", "create", "present", "discard",  "firstprivate",
+      "borrow", "noCreate", "attach",  "detach", "follow",  "useDevice"};
   return Spellings[static_cast<int>(Kind)];
+}
+
+ExprRef sectionOf(const Variable &Var, const ExprRef &First, const ExprRef &Count) {
+  std::vector<ExprRef> Arguments{code(Var.Name), First, Count};
+  // A template can deduce no variable-length array, and `void` has no size.
+  if (Var.Ty.varyingRank() != 0)
+    Arguments.push_back(code("sizeof *" + Var.Name));
+  else if (Var.Ty.Element->Size == 0 && Var.Ty.Element->Kind == Type::Other)
+    Arguments.push_back(constant(1));
+  return call("acc2cuda::section", Arguments);
 }
 
 std::string Region::freshName(const std::string &Hint) {
@@ -30,7 +41,33 @@ Variable *Region::addPrivateCopy(const Variable &Original) {
   Copy.Ty = Original.Ty.withConst(false);
   Copy.Where = Original.Where;
   Copy.Escapes = Original.Escapes;
+  Copy.First = Original.First;
+  Copy.Count = Original.Count;
   return addVariable(std::move(Copy));
+}
+
+Variable *Region::addPrivateSection(const Variable &Original, const ExprRef &First,
+                                    const ExprRef &Count) {
+  // Anything larger goes to global memory, like a section of run-time size.
+  constexpr std::int64_t MostBytes = 16 << 10;
+  const Type &Element = *Original.Ty.Element;
+  const std::int64_t End = add(First, Count)->constant().value_or(0);
+  const bool IsSmall = First->constant() >= 0 && End > 0 && End <= MostBytes &&
+                       End * static_cast<std::int64_t>(Element.Size) <= MostBytes;
+  Variable Described = Original;
+  Described.Ty = IsSmall ? Type::arrayOf(Element, End) : Type::derived(Type::Array, Element);
+  Described.First = IsSmall ? nullptr : First;
+  Described.Count = IsSmall ? nullptr : Count;
+  return addPrivateCopy(Described);
+}
+
+ExprRef Region::addHostValue(const std::string &Hint, const ExprRef &Value) {
+  if (Value->constant())
+    return constant(Value->Value);
+  Variable *Var = addTemporary(Hint, Type::longLong().withConst(true));
+  Var->IsOuter = true;
+  Aliases.push_back(makeDeclare(Var, Value));
+  return name(Var);
 }
 
 Variable *Region::addAlias(Variable *Original, const std::string &Suffix) {

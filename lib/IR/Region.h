@@ -6,6 +6,7 @@
 
 #include <deque>
 #include <functional>
+#include <map>
 #include <set>
 
 namespace acc2cuda::ir {
@@ -21,17 +22,28 @@ struct DataClause {
     Discard,
     FirstPrivate,
     Borrow,
+    NoCreate,
+    Attach,
+    Detach,
+    Follow,
+    UseDevice,
   };
 
   Action Kind = Action::Copy;
   Variable *Var = nullptr;
-  /// Gives an acc2cuda::Section. Null for a pointer whose extent is still to be inferred.
+  /// Gives an acc2cuda::Section, or the variable for the actions from Borrow on but NoCreate. Null
+  /// for a pointer whose extent is still to be inferred.
   ExprRef Section;
   Location Where;
   bool IsImplicit = false;
+  /// The member functions of acc2cuda::Region for its modifiers.
+  std::vector<std::string> Modifiers{};
 };
 
 const char *spelling(DataClause::Action Kind);
+
+/// `Var[First:Count]`, as an acc2cuda::Section.
+ExprRef sectionOf(const Variable &Var, const ExprRef &First, const ExprRef &Count);
 
 /// Something that the region's text may name and a kernel must therefore declare again.
 struct AmbientDeclaration {
@@ -49,6 +61,11 @@ struct Region {
     EnterData,
     ExitData,
     Update,
+    Declare,
+    StaticDeclare,
+    HostData,
+    Wait,
+    Setting,
   };
 
   Construct Kind = Construct::Parallel;
@@ -60,6 +77,12 @@ struct Region {
   std::string Handle;
 
   ExprRef Condition, NumGangs, NumWorkers, VectorLength;
+  /// The second and third arguments of `num_gangs`.
+  std::array<ExprRef, 2> MoreGangs;
+  /// The argument of `async`, or null.
+  ExprRef Queue;
+  /// The calls on the acc2cuda::Region for its `wait` clauses.
+  std::string Waits;
   /// The `finalize` or `if_present` clause.
   bool HasFlag = false;
   bool DefaultsToPresent = false;
@@ -72,6 +95,11 @@ struct Region {
   std::vector<DataClause> Clauses;
   std::vector<Reduction> Reductions;
   std::vector<Variable *> FirstPrivates;
+  /// The stand-ins of the construct's own reductions, which all gangs share.
+  std::vector<Variable *> StandIns;
+  /// The first element and the length of each firstprivate section of a pointer. Only those that
+  /// the region changes are left after the passes.
+  std::map<const Variable *, std::pair<ExprRef, ExprRef>> SectionCopies;
 
   std::vector<Hint> Hints;
   /// The program forbids interchange.
@@ -81,7 +109,9 @@ struct Region {
   /// What the host runs, if the user's own text would not do.
   Body HostVersion;
 
-  /// Host declarations that come before everything else.
+  /// Host names for global variables that the region cannot name plainly. The clauses use them.
+  std::string GlobalNames;
+  /// Host declarations that come before the statements.
   Body Aliases;
   /// Scalars that the host version, which is otherwise the user's own text, must leave unchanged.
   std::vector<Variable *> HostPrivates;
@@ -92,7 +122,6 @@ struct Region {
   std::function<bool(const std::string &)> IsNameTaken;
 
   bool isCompute() const { return Kind <= Construct::Serial; }
-  bool isStructured() const { return Kind <= Construct::Data; }
 
   Variable *addVariable(Variable Var) { return &Variables.emplace_back(std::move(Var)); }
   /// A name like \p Hint that hides nothing.
@@ -100,6 +129,10 @@ struct Region {
   Variable *addTemporary(const std::string &Hint, Type Ty);
   /// An uninitialised variable of the same name and type, to hide \p Original.
   Variable *addPrivateCopy(const Variable &Original);
+  /// Likewise for some elements of an array or of a pointer's target. The bounds are for the host.
+  Variable *addPrivateSection(const Variable &Original, const ExprRef &First, const ExprRef &Count);
+  /// \p Value, which only the host can compute, as an integer that kernels can use.
+  ExprRef addHostValue(const std::string &Hint, const ExprRef &Value);
   /// A new host name for \p Original, for use where a private copy hides it.
   Variable *addAlias(Variable *Original, const std::string &Suffix);
 

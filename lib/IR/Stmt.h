@@ -54,6 +54,8 @@ struct Leaf : StmtOf<StmtKind::Leaf> {
   /// It may break or continue the enclosing loop.
   bool Breaks = false, Continues = false;
   std::vector<Variable *> Locals;
+  /// The stand-in whose value it stores back, or null.
+  const Variable *Restores = nullptr;
 };
 
 struct Declare : StmtOf<StmtKind::Declare> {
@@ -96,6 +98,12 @@ struct Reduction {
   Variable *Var = nullptr;
   ReductionOp Op = ReductionOp::Sum;
   bool IsImplicit = false;
+  /// The section of an array or a pointer. Null for a whole variable.
+  ExprRef First = nullptr, Count = nullptr;
+  /// If the elements are structs, their numbers as arguments of acc2cuda::Memberwise.
+  std::string Fields{};
+
+  bool isScalar() const { return !Count && Var->Ty.isScalar(); }
 };
 
 /// `for (Index = First; Index < Limit; Index += Step)`, in any of its forms.
@@ -119,6 +127,10 @@ struct Level {
   bool IsOn = false;
   /// Null leaves the choice to the compiler.
   ExprRef Size;
+  /// For gangs: the dimension, from 1, and the iterations that `static` deals at a time,
+  /// which are 0 for `*`.
+  int Dimension = 1;
+  ExprRef Chunk = nullptr;
 };
 
 struct Levels {
@@ -177,6 +189,8 @@ struct Loop : StmtOf<StmtKind::Loop> {
   Levels Asked, Given;
   /// It is scheduled together with the loop round it, by `collapse` or by choice.
   bool JoinsParent = false;
+  /// Only gangs may share its iterations.
+  bool TakesNoThreads = false;
   /// New in each iteration.
   std::vector<Variable *> Privates;
   std::vector<Reduction> Reductions;
@@ -225,6 +239,8 @@ struct Hint {
   unsigned FirstLine = 0, LastLine = ~0U;
   /// It is on a `data` construct, so that a region need not use the variable.
   bool IsInherited = false;
+  /// It comes from a `cache` directive, which leaves the compiler free to decline.
+  bool IsAdvice = false;
 
   bool isShared() const { return Kind == SharedRO || Kind == SharedRW; }
   bool isRegister() const { return Kind == RegisterRO || Kind == RegisterRW; }
@@ -260,6 +276,8 @@ struct Launch : StmtOf<StmtKind::Launch> {
   /// The threads that the axes with no size share among them at launch, or zero.
   unsigned ThreadsToFit = 0;
   ExprRef Block, Grid;
+  /// The kernel is right with fewer blocks, and Prelude may still take some away.
+  bool HasElasticGrid = false;
   /// Host declarations that the launch uses.
   Body Prelude;
 

@@ -41,6 +41,19 @@ Type Type::withConst(bool Value) const {
   return Result;
 }
 
+Type Type::onHost() const {
+  Type Result = *this;
+  if (Element)
+    Result.Element = std::make_shared<Type>(Element->onHost());
+  else if (!HostName.empty())
+    Result.Name = std::exchange(Result.HostName, "");
+  return Result;
+}
+
+int Type::varyingRank() const {
+  return Element && Element->Kind == Array && Element->Size == 0 ? 1 + Element->varyingRank() : 0;
+}
+
 std::string Type::declare(const std::string &Declarator) const {
   const std::string Qualifiers = std::string(IsConst ? "const " : "") +
                                  (IsVolatile ? "volatile " : "") +

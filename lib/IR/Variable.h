@@ -11,12 +11,16 @@
 
 namespace acc2cuda::ir {
 
+struct Expr;
+
 struct Type {
   enum Category : unsigned char { Integer, Floating, Pointer, Reference, Array, Record, Other };
 
   Category Kind = Other;
   /// The spelling, for the kinds that have no element.
   std::string Name;
+  /// The host's spelling, if device code needs a class in place of the type.
+  std::string HostName;
   /// In bytes. Zero if it is not known before the program runs.
   std::uint64_t Size = 0;
   bool IsSigned = false;
@@ -38,6 +42,10 @@ struct Type {
   bool isReadOnly() const { return Kind == Array ? Element->isReadOnly() : IsConst; }
   /// The element of the innermost array or pointer.
   const Type &innermost() const { return Element ? Element->innermost() : *this; }
+  bool differsOnHost() const { return !innermost().HostName.empty(); }
+  Type onHost() const;
+  /// How many subscripts it takes to get past all variable-length arrays among its elements.
+  int varyingRank() const;
   /// For an array, the qualifier goes to its elements.
   Type withConst(bool Value) const;
   /// Such as `double (*a)[8]`. An empty name spells the type itself.
@@ -78,6 +86,14 @@ struct Variable {
   /// A C++ reference, so that another name may stand for the same object.
   bool IsAlias = false;
   bool IsDevicePointer = false;
+  /// A scalar that kernels reach in device memory, and whose value the host never borrows.
+  bool IsResident = false;
+  /// The region follows pointers in it that no clause could attach for it.
+  bool LeadsFurther = false;
+  /// For a global variable that only called functions name: the `__device__` pointer they use.
+  std::string Symbol;
+  /// The elements of a private array whose place or length is not constant.
+  std::shared_ptr<const Expr> First, Count;
   /// The region keeps its address in a pointer.
   bool Escapes = false;
   /// The outer bound of a parameter that was declared as an array, or the length of a
@@ -87,6 +103,8 @@ struct Variable {
   std::optional<Window> MappedPart;
   /// The compiler made it, as the private copy of a variable that has no clause.
   bool IsImplicitCopy = false;
+  /// It stands for an element or a member while that is reduced.
+  bool IsStandIn = false;
   Storage Place = Storage::Thread;
 
   bool isOfTeam() const { return Place >= Storage::Worker; }

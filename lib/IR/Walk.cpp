@@ -96,6 +96,15 @@ VariableSet writtenVariables(const Body &Statements) {
                             [](const Access &Item) { return Item.Writes && !Item.What.IsTarget; });
 }
 
+bool changesData(const Body &Statements, const Variable *Var) {
+  bool Found = false;
+  forEachAccess(Statements, [&](const Access &Item) {
+    Found |= Item.What.Var == Var && Item.Writes &&
+             Item.What.IsTarget == (Var->Ty.Kind == Type::Pointer);
+  });
+  return Found;
+}
+
 bool uses(const ExprRef &Code, const Variable *Var) {
   return llvm::any_of(Code->Accesses, [&](const Access &Item) { return Item.What.Var == Var; });
 }
@@ -212,8 +221,11 @@ void rebind(const Body &Statements, const Variable *Old, Variable *New) {
           Swap(Counted->Header.Index);
           llvm::for_each(Counted->Privates, Swap);
           llvm::for_each(Counted->Settled, Swap);
-          for (Reduction &Item : Counted->Reductions)
+          for (Reduction &Item : Counted->Reductions) {
             Swap(Item.Var);
+            Item.First = rebind(Item.First, Old, New);
+            Item.Count = rebind(Item.Count, Old, New);
+          }
         });
   });
 }

@@ -40,6 +40,8 @@ VariableSet declaredVariables(const Body &Statements);
 VariableSet freeVariables(const Body &Statements);
 /// The free variables that are changed themselves, as opposed to what they point to.
 VariableSet writtenVariables(const Body &Statements);
+/// Whether the statements store to the array or struct \p Var, or through it if it is a pointer.
+bool changesData(const Body &Statements, const Variable *Var);
 bool uses(const ExprRef &Code, const Variable *Var);
 bool hasEffects(const Body &Statements);
 

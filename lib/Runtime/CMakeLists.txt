@@ -1,8 +1,8 @@
 # Headers come before their users: --standalone appends the files in this order.
-set(Headers Error.h Device.h PresentTable.h Clause.h DataEnvironment.h DeviceSelection.h
+set(Headers Error.h Events.h Device.h Queues.h PresentTable.h Clause.h DataEnvironment.h DeviceSelection.h
             RegionScalars.h RegionState.h)
-set(Sources Clause.cpp DataEnvironment.cpp DataRoutines.cpp DeviceRoutines.cpp DeviceSelection.cpp
-            Error.cpp PresentTable.cpp Region.cpp RegionLaunch.cpp RegionScalars.cpp
+set(Sources Attachments.cpp Clause.cpp DataEnvironment.cpp DataRoutines.cpp DeviceRoutines.cpp DeviceSelection.cpp
+            Error.cpp Events.cpp PresentTable.cpp QueueRoutines.cpp Queues.cpp Region.cpp RegionLaunch.cpp RegionScalars.cpp
             UnifiedMemory.cpp)
 add_library(RuntimeCore OBJECT ${Sources})
 
@@ -15,14 +15,15 @@ function(add_runtime Target FileName)
 endfunction()
 
 add_runtime(RuntimeHost acc2cuda-host HostBackend.cpp)
-add_runtime(RuntimeCuda acc2cuda CudaBackend.cpp)
+set(CudaFiles CudaStaging.h CudaStaging.cpp CudaBackend.cpp)
+add_runtime(RuntimeCuda acc2cuda ${CudaFiles})
 target_link_libraries(RuntimeCuda PUBLIC CUDA::cudart_static)
 
 set(Amalgam ${PROJECT_BINARY_DIR}/share/acc2cuda/runtime.cpp)
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/acc2cuda)
 add_custom_command(OUTPUT ${Amalgam}
-                   COMMAND ${CMAKE_COMMAND} -E cat ${Headers} ${Sources} CudaBackend.cpp > ${Amalgam}
-                   DEPENDS ${Headers} ${Sources} CudaBackend.cpp
+                   COMMAND ${CMAKE_COMMAND} -E cat ${Headers} ${Sources} ${CudaFiles} > ${Amalgam}
+                   DEPENDS ${Headers} ${Sources} ${CudaFiles}
                    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
 add_custom_target(RuntimeSource ALL DEPENDS ${Amalgam})
 install(FILES ${Amalgam} DESTINATION share/acc2cuda)

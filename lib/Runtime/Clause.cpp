@@ -1,5 +1,8 @@
 #include "Runtime/Clause.h"
 
+#include <algorithm>
+#include <utility>
+
 namespace acc2cuda::runtime {
 
 std::string Clause::describe() const {
@@ -12,6 +15,44 @@ std::string Clause::describe() const {
     Text += "[" + std::to_string(Part.First) + ":" + std::to_string(Part.Count) + "]";
   }
   return "'" + Text + "'";
+}
+
+static void expand(const Clause &Item, bool KeepsPointers, std::vector<Clause> &Into) {
+  const Section::Dimension *Begin = Item.Data.Dimensions;
+  const Section::Dimension *End = Begin + Item.Data.Rank;
+  const Section::Dimension *Inner =
+      std::find_if(Begin + 1, End, std::mem_fn(&Section::Dimension::IsBehindPointer));
+  if (Inner == End) {
+    Into.push_back(Item);
+    return;
+  }
+  Clause Pointers{Item.Kind <= Clause::Create ? Clause::CopyIn : Item.Kind, Item.Name, Item.Data};
+  Pointers.Data.Rank = static_cast<int>(Inner - Begin);
+  if (KeepsPointers)
+    Into.push_back(Pointers);
+  if (hullOf(Pointers.Data).empty())
+    return;
+  Clause Row = Item;
+  Row.Data.Parent = nullptr;
+  Row.Data.Rank -= Pointers.Data.Rank;
+  std::copy(Inner, End, Row.Data.Dimensions);
+  forEachPiece(Pointers.Data, [&](Address Start, const Rows &Shape) {
+    for (std::size_t Run = 0; Run < Shape.Count; ++Run) {
+      for (std::size_t Byte = 0; Byte < Shape.Bytes; Byte += sizeof(void *)) {
+        Row.Data.Holder = pointerTo(Start + Run * Shape.Pitch + Byte);
+        Row.Data.Base = pointerTo(pointerAt(addressOf(Row.Data.Holder)));
+        expand(Row, KeepsPointers, Into);
+      }
+    }
+  });
+}
+
+void expandRows(std::vector<Clause> &Clauses, bool KeepsPointers) {
+  if (std::all_of(Clauses.begin(), Clauses.end(),
+                  [](const Clause &Item) { return Item.Data.Rank == 1; }))
+    return;
+  for (const Clause &Item : std::exchange(Clauses, {}))
+    expand(Item, KeepsPointers, Clauses);
 }
 
 Range hullOf(const Section &Data) {

@@ -11,20 +11,37 @@
 namespace acc2cuda::runtime {
 
 struct Clause {
-  enum Action : unsigned char { Copy, CopyIn, CopyOut, Create, Present, Delete };
+  enum Action : unsigned char {
+    Copy,
+    CopyIn,
+    CopyOut,
+    Create,
+    Present,
+    Delete,
+    NoCreate,
+    Attach,
+    Follow
+  };
 
   Action Kind;
   const char *Name;
   Section Data;
   /// What it holds a reference to. Null for empty sections and null pointers.
   Mapping *Entry = nullptr;
+  bool Zeroes = false, AlwaysCopiesIn = false, AlwaysCopiesOut = false, Captures = false;
+  /// It has made the device copy, or has attached its pointer.
+  bool HasCreated = false, HasAttached = false;
 
   bool copiesIn() const { return Kind == Copy || Kind == CopyIn; }
   bool copiesOut() const { return Kind == Copy || Kind == CopyOut; }
+  bool namesData() const { return Kind < Attach; }
   bool hasExtent() const { return Data.Kind != Section::Extent::Unknown; }
   /// Such as `a[25:50]`, with the values of the bounds.
   std::string describe() const;
 };
+
+/// Replaces each section of an array of pointers by clauses for the pointers and for their targets.
+void expandRows(std::vector<Clause> &Clauses, bool KeepsPointers);
 
 /// From the first byte of the section to its last.
 Range hullOf(const Section &Data);

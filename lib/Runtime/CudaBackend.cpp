@@ -1,21 +1,20 @@
-// Devices through the CUDA runtime. All work goes to the default stream.
-#include "Runtime/Device.h"
+// Devices through the CUDA runtime. The null stream is CUDA's legacy default stream.
+#include "Runtime/CudaStaging.h"
 #include "Runtime/Error.h"
 
 #include <cuda_runtime_api.h>
 
+#include <algorithm>
 #include <chrono>
 #include <cstdint>
+#include <set>
+#include <utility>
 #include <vector>
 
 namespace acc2cuda::runtime {
 namespace {
 
-void checkCuda(cudaError_t Status, const char *Action) {
-  if (Status != cudaSuccess)
-    fail(std::string(Action) + " failed: " + cudaGetErrorString(Status) + " (" +
-         cudaGetErrorName(Status) + ")");
-}
+cudaStream_t native(Stream On) { return static_cast<cudaStream_t>(On); }
 
 /// Lack of memory is the one failure that the caller deals with.
 bool hasAllocated(cudaError_t Status) {
@@ -61,10 +60,16 @@ public:
     std::uint64_t KeepAll = UINT64_MAX;
     checkCuda(cudaMemPoolSetAttribute(Pool, cudaMemPoolAttrReleaseThreshold, &KeepAll),
               "creating the memory pool");
+    // Otherwise an allocation could make its queue wait for another.
+    int No = 0;
+    checkCuda(cudaMemPoolSetAttribute(Pool, cudaMemPoolReuseAllowInternalDependencies, &No),
+              "creating the memory pool");
   }
 
   ~CudaDevice() override {
-    synchronize();
+    synchronizeAll();
+    for (cudaStream_t Item : Created)
+      checkCuda(cudaStreamDestroy(Item), "freeing a stream");
     for (void *Memory : HostVisible)
       checkCuda(cudaFreeHost(Memory), "freeing pinned memory");
     checkCuda(cudaMemPoolDestroy(Pool), "freeing the memory pool");
@@ -73,25 +78,91 @@ public:
   const DeviceProperties &properties() const override { return Properties; }
 
   std::size_t freeMemory() override {
-    synchronize();
+    synchronizeAll();
     checkCuda(cudaMemPoolTrimTo(Pool, 0), "trimming the memory pool");
     std::size_t Free = 0;
     std::size_t Total = 0;
     checkCuda(cudaMemGetInfo(&Free, &Total), "reading the free memory");
-    return Free;
+    return Free + poolBytes(cudaMemPoolAttrReservedMemCurrent) -
+           poolBytes(cudaMemPoolAttrUsedMemCurrent);
   }
 
-  void *allocate(std::size_t Bytes) override {
+  void *nativeDevice() override { return &Number; }
+
+  void *nativeContext() override {
+    checkCuda(cudaSetDevice(Number), "selecting the GPU");
+    void *Function = nullptr;
+    void *Context = nullptr;
+    checkCuda(cudaGetDriverEntryPointByVersion("cuCtxGetCurrent", &Function, CUDART_VERSION,
+                                               cudaEnableDefault),
+              "finding the context");
+    if (!Function || reinterpret_cast<int (*)(void **)>(Function)(&Context) != 0)
+      fail(acc_error_system, "finding the context failed");
+    return Context;
+  }
+
+  Stream createStream() override {
+    const std::scoped_lock Guard(Lock);
+    return Queues.emplace_back(newStream(cudaStreamDefault));
+  }
+
+  void adoptStream(Stream Given) override {
+    const std::scoped_lock Guard(Lock);
+    Adopted.insert(Given);
+  }
+
+  void order(Stream Earlier, Stream Later) override {
+    select();
+    cudaEvent_t Reached = nullptr;
+    checkCuda(cudaEventCreateWithFlags(&Reached, cudaEventDisableTiming), "creating an event");
+    checkCuda(cudaEventRecord(Reached, native(Earlier)), "recording an event");
+    checkCuda(cudaStreamWaitEvent(native(Later), Reached), "ordering two queues");
+    checkCuda(cudaEventDestroy(Reached), "freeing an event");
+  }
+
+  bool isIdle(Stream On) override {
+    select();
+    const cudaError_t Status = cudaStreamQuery(native(On));
+    checkCuda(Status == cudaErrorNotReady ? cudaSuccess : Status, "the work on the GPU");
+    return Status == cudaSuccess;
+  }
+
+  void synchronize(Stream On) override {
+    select();
+    checkCuda(cudaStreamSynchronize(native(On)), "the work on the GPU");
+  }
+
+  void *allocate(std::size_t Bytes, Stream On) override {
     if (Bytes > Properties.Memory)
       return nullptr;
     select();
+    cudaStream_t Idle = On ? helper(Allocating) : nullptr;
     void *Memory = nullptr;
-    return hasAllocated(cudaMallocFromPoolAsync(&Memory, Bytes, Pool, nullptr)) ? Memory : nullptr;
+    // An atomic operation on a byte touches the word round it.
+    const auto Ask = [&] {
+      return hasAllocated(cudaMallocFromPoolAsync(&Memory, (Bytes + 3) / 4 * 4, Pool, Idle));
+    };
+    if (!Ask()) {
+      // Queues may be about to give some back.
+      synchronizeAll();
+      if (!Ask())
+        return nullptr;
+    }
+    if (Idle)
+      synchronize(Idle);
+    return Memory;
   }
 
-  void release(void *Memory) override {
+  void release(void *Memory, Stream On) override {
     select();
-    checkCuda(cudaFreeAsync(Memory, nullptr), "freeing device memory");
+    cudaStream_t Last = On ? helper(Freeing) : nullptr;
+    const std::scoped_lock Guard(Lock);
+    for (Stream Other : Adopted)
+      order(Other, Last);
+    if (On)
+      for (Stream Other : Queues)
+        order(Other, Last);
+    checkCuda(cudaFreeAsync(Memory, Last), "freeing device memory");
   }
 
   void *allocateHostVisible(std::size_t Bytes) override {
@@ -113,13 +184,13 @@ public:
     checkCuda(cudaFree(Memory), "freeing unified memory");
   }
 
-  void prefetch(const void *Memory, std::size_t Bytes, Direction Way) override {
+  void prefetch(const void *Memory, std::size_t Bytes, Direction Way, Stream On) override {
     select();
     const cudaMemLocation Place{
         Way == Direction::ToHost ? cudaMemLocationTypeHost : cudaMemLocationTypeDevice, Number};
-    checkCuda(cudaMemPrefetchAsync(Memory, Bytes, Place, 0, nullptr), "moving unified memory");
-    if (Way == Direction::ToHost)
-      synchronize();
+    checkCuda(cudaMemPrefetchAsync(Memory, Bytes, Place, 0, native(On)), "moving unified memory");
+    if (Way == Direction::ToHost && !On)
+      synchronize(On);
   }
 
   void copyToConstant(const void *Symbol, std::size_t Offset, const void *From,
@@ -129,18 +200,51 @@ public:
               "filling constant memory");
   }
 
-  bool mayOwn(const void * /*Address*/) override { return true; }
-
-  void copy(void *To, const void *From, const Rows &Shape, Direction Way) override {
+  void setPointer(const void *Symbol, const void *Value) override {
     select();
-    checkCuda(Shape.Count == 1 ? cudaMemcpy(To, From, Shape.Bytes, copyKind(Way))
-                               : cudaMemcpy2D(To, Shape.Pitch, From, Shape.Pitch, Shape.Bytes,
-                                              Shape.Count, copyKind(Way)),
-              "copying data");
+    const std::scoped_lock Guard(Lock);
+    if (std::exchange(Pointers[Symbol], Value) != Value)
+      checkCuda(cudaMemcpyToSymbol(Symbol, static_cast<const void *>(&Value), sizeof Value),
+                "setting a global variable");
+  }
+
+  bool owns(const void *Address) override {
+    const cudaMemoryType Kind = kindOf(Address);
+    return Kind == cudaMemoryTypeDevice || Kind == cudaMemoryTypeManaged;
+  }
+
+  void copy(void *To, const void *From, const Rows &Shape, Direction Way, Stream On) override {
+    select();
+    auto *Source = static_cast<char *>(const_cast<void *>(From));
+    auto *Target = static_cast<char *>(To);
+    const bool IsUpload = Way == Direction::ToDevice;
+    if (!On)
+      checkCuda(Shape.Count == 1 ? cudaMemcpy(To, From, Shape.Bytes, copyKind(Way))
+                                 : cudaMemcpy2D(To, Shape.Pitch, From, Shape.Pitch, Shape.Bytes,
+                                                Shape.Count, copyKind(Way)),
+                "copying data");
+    else if (Way != Direction::WithinDevice &&
+             kindOf(IsUpload ? From : To) == cudaMemoryTypeUnregistered)
+      Pinned.copy(IsUpload ? Source : Target, IsUpload ? Target : Source, Shape, Way, native(On));
+    else
+      checkCuda(Shape.Count == 1
+                    ? cudaMemcpyAsync(To, From, Shape.Bytes, copyKind(Way), native(On))
+                    : cudaMemcpy2DAsync(To, Shape.Pitch, From, Shape.Pitch, Shape.Bytes,
+                                        Shape.Count, copyKind(Way), native(On)),
+                "copying data");
+  }
+
+  void finishDownloads(const void *Host, std::size_t Bytes) override {
+    Pinned.finishDownloads(Host, Bytes);
+  }
+
+  void clear(void *Memory, std::size_t Bytes, Stream On) override {
+    select();
+    checkCuda(cudaMemsetAsync(Memory, 0, Bytes, native(On)), "clearing device memory");
   }
 
   void launch(const KernelCall &Call, const Grid &Blocks, const Block &Threads,
-              std::size_t SharedBytes) override {
+              std::size_t SharedBytes, Stream On) override {
     select();
     if (SharedBytes != 0)
       checkCuda(cudaFuncSetAttribute(reinterpret_cast<const void *>(Call.Kernel),
@@ -148,21 +252,24 @@ public:
                                      static_cast<int>(SharedBytes)),
                 "asking for shared memory");
     checkCuda(cudaLaunchKernel(reinterpret_cast<const void *>(Call.Kernel), toDim3(Blocks),
-                               toDim3(Threads), Call.Arguments, SharedBytes, nullptr),
+                               toDim3(Threads), Call.Arguments, SharedBytes, native(On)),
               "launching the kernel");
   }
 
-  void synchronize() override {
+  const char *nameOf(const KernelCall &Call) override {
     select();
-    checkCuda(cudaStreamSynchronize(nullptr), "the work on the GPU");
+    const char *Name = nullptr;
+    checkCuda(cudaFuncGetName(&Name, reinterpret_cast<const void *>(Call.Kernel)),
+              "reading a kernel's name");
+    return Name;
   }
 
-  void await(const Mailbox &Box) override {
+  void await(const Mailbox &Box, Stream On) override {
     // A longer kernel gains little from this, and one that has failed never answers.
     const auto Deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(1);
     while ((Box.Words[0] & Box.Words[1] & Mailbox::Mark) == 0)
       if (std::chrono::steady_clock::now() > Deadline) {
-        synchronize();
+        synchronize(On);
         return;
       }
   }
@@ -176,10 +283,48 @@ private:
       checkCuda(cudaSetDevice(Number), "selecting the GPU");
   }
 
+  void synchronizeAll() const {
+    select();
+    checkCuda(cudaDeviceSynchronize(), "the work on the GPU");
+  }
+
+  cudaMemoryType kindOf(const void *Address) const {
+    select();
+    cudaPointerAttributes Found{};
+    checkCuda(cudaPointerGetAttributes(&Found, Address), "asking about a pointer");
+    return Found.type;
+  }
+
+  std::uint64_t poolBytes(cudaMemPoolAttr Which) const {
+    std::uint64_t Bytes = 0;
+    checkCuda(cudaMemPoolGetAttribute(Pool, Which, &Bytes), "reading the free memory");
+    return Bytes;
+  }
+
+  cudaStream_t newStream(unsigned Flags) {
+    select();
+    checkCuda(cudaStreamCreateWithFlags(&Created.emplace_back(), Flags), "creating a stream");
+    return Created.back();
+  }
+
+  cudaStream_t helper(cudaStream_t &Which) {
+    const std::scoped_lock Guard(Lock);
+    return Which = Which ? Which : newStream(cudaStreamNonBlocking);
+  }
+
   int Number;
   DeviceProperties Properties;
   cudaMemPool_t Pool = nullptr;
   std::vector<void *> HostVisible;
+  Staging Pinned;
+  std::mutex Lock;
+  std::vector<cudaStream_t> Created;
+  std::vector<Stream> Queues;
+  std::set<Stream> Adopted;
+  /// For the memory of queues. The first never has to wait, and the second waits for all.
+  cudaStream_t Allocating = nullptr, Freeing = nullptr;
+  /// The value of each `__device__` pointer.
+  std::map<const void *, const void *> Pointers;
 };
 
 } // namespace

@@ -2,30 +2,52 @@
 
 #include <algorithm>
 #include <cstring>
+#include <set>
 
 namespace acc2cuda::runtime {
 
 DataEnvironment::~DataEnvironment() {
   while (Mapping *Entry = Table.any())
     remove(*Entry);
-  for (const ReductionScratch &Scratch : SpareScratch) {
-    Target->release(Scratch.FinishedBlocks);
-    Target->release(Scratch.BlockTotals);
+  for (const auto &[On, List] : SpareScratch) {
+    for (const ReductionScratch &Scratch : List) {
+      release(Scratch.FinishedBlocks);
+      release(Scratch.BlockTotals);
+    }
   }
 }
 
 void *DataEnvironment::allocate(std::size_t Bytes, const std::string &Purpose) {
-  void *Memory = Target->allocate(Bytes);
+  void *Memory = Target->allocate(Bytes, stream());
   if (!Memory)
-    fail("out of device memory: " + Purpose + " needs " + std::to_string(Bytes) + " bytes and " +
-         std::to_string(Target->freeMemory()) + " are free");
+    fail(acc_error_out_of_memory, "out of device memory: " + Purpose + " needs " +
+                                      std::to_string(Bytes) + " bytes and " +
+                                      std::to_string(Target->freeMemory()) + " are free");
+  announceData(acc_ev_alloc, dataEvent(nullptr, Bytes, nullptr, Memory));
   return Memory;
 }
 
+void DataEnvironment::release(void *Memory) {
+  announceData(acc_ev_free, dataEvent(nullptr, 0, nullptr, Memory));
+  Target->release(Memory, stream());
+}
+
+void DataEnvironment::copy(const char *Name, Address Host, Address OnDevice, const Rows &Shape,
+                           Direction Way) {
+  const bool IsUpload = Way == Direction::ToDevice;
+  const EventSpan Moving(
+      IsUpload ? acc_ev_enqueue_upload_start : acc_ev_enqueue_download_start,
+      dataEvent(Name, Shape.Bytes * Shape.Count, pointerTo(Host), pointerTo(OnDevice)));
+  Target->copy(pointerTo(IsUpload ? OnDevice : Host), pointerTo(IsUpload ? Host : OnDevice), Shape,
+               Way, stream());
+}
+
 Mapping *DataEnvironment::find(const Clause &Item) {
+  if (!Item.namesData())
+    return nullptr;
   for (int Level = 0; Level < Item.Data.Rank; ++Level)
     if (Item.Data.Dimensions[Level].Count < 0)
-      fail(Item.describe() + " has a negative length");
+      fail(acc_error_invalid_data_section, Item.describe() + " has a negative length");
   if (!Item.hasExtent())
     return Table.targetOf(addressOf(Item.Data.Base));
 
@@ -37,15 +59,21 @@ Mapping *DataEnvironment::find(const Clause &Item) {
       Entry->Host.End >= Wanted.End || !Table.firstOverlap({Entry->Host.End, Wanted.End});
   if (Item.Data.Kind == Section::Extent::Estimated && IsOnlyPart)
     return Entry;
-  fail(Item.describe() + " is only partly present: it overlaps " + Entry->Description +
-       ", mapped at " + Entry->Origin.text());
+  fail(acc_error_partly_present, Item.describe() + " is only partly present: it overlaps " +
+                                     Entry->Description + ", mapped at " + Entry->Origin.text());
 }
 
 [[noreturn]] static void failNotPresent(const Clause &Item) {
   if (Item.hasExtent() || Item.Kind == Clause::Present)
-    fail(Item.describe() + " is not present on the device");
-  fail("the data that " + Item.describe() + " points to is not present on the device, and its " +
-       "size is not known; name it in a data clause, as in copy(" + Item.Name + "[0:n])");
+    fail(acc_error_not_present, Item.describe() + " is not present on the device");
+  fail(acc_error_not_present,
+       "the data that " + Item.describe() + " points to is not present on the device, and its " +
+           "size is not known; name it in a data clause, as in copy(" + Item.Name + "[0:n])");
+}
+
+static acc_event_info describeEvent(const Mapping &Entry) {
+  return dataEvent(Entry.Name, Entry.Host.size(), pointerTo(Entry.Host.Begin),
+                   pointerTo(Entry.DeviceBegin));
 }
 
 /// Sections that overlap get one mapping, so that they alias on the device as on the host.
@@ -57,14 +85,27 @@ void DataEnvironment::createMappings(std::vector<Clause *> Absent) {
     Mapping Fresh;
     Fresh.Host = hullOf((*First)->Data);
     auto Last = std::next(First);
-    for (; Last != Absent.end() && Fresh.Host.overlaps(hullOf((*Last)->Data)); ++Last)
+    const volatile void *Parent = (*First)->Data.Parent;
+    for (; Last != Absent.end() &&
+           (Fresh.Host.overlaps(hullOf((*Last)->Data)) ||
+            (Parent && (*Last)->Data.Parent == Parent &&
+             !Table.firstOverlap({Fresh.Host.End, hullOf((*Last)->Data).End})));
+         ++Last)
       Fresh.Host.End = std::max(Fresh.Host.End, hullOf((*Last)->Data).End);
+    Fresh.Name = (*First)->Name;
     Fresh.Description = (*First)->describe();
     Fresh.Origin = currentSite();
-    Fresh.DeviceBegin = addressOf(allocate(Fresh.Host.size(), Fresh.Description));
+    // A member keeps its alignment, whatever else the copy starts with.
+    Fresh.Padding = Parent ? Fresh.Host.Begin % alignof(std::max_align_t) : 0;
+    Fresh.DeviceBegin =
+        addressOf(allocate(Fresh.Padding + Fresh.Host.size(), Fresh.Description)) + Fresh.Padding;
     Mapping &Entry = Table.insert(std::move(Fresh));
+    announceData(acc_ev_create, describeEvent(Entry));
+    if (std::any_of(First, Last, std::mem_fn(&Clause::Zeroes)))
+      Target->clear(pointerTo(Entry.DeviceBegin), Entry.Host.size(), stream());
     for (; First != Last; ++First) {
       (*First)->Entry = &Entry;
+      (*First)->HasCreated = true;
       if ((*First)->copiesIn())
         transfer(**First, Direction::ToDevice);
     }
@@ -76,39 +117,49 @@ static bool isIdleUnified(const Mapping &Entry) {
   return Entry.IsUnified && Entry.StructuredCount == 0 && Entry.DynamicCount == 1;
 }
 
+void DataEnvironment::hold(Clause &Item, Lifetime Kind) {
+  if (!Item.Entry) {
+    if (Item.Kind < Clause::NoCreate && !hullOf(Item.Data).empty())
+      failNotPresent(Item);
+    return;
+  }
+  if (Item.AlwaysCopiesIn && !Item.HasCreated)
+    transfer(Item, Direction::ToDevice);
+  if (Item.Captures && Item.Entry->IsUnified)
+    fail(acc_error_invalid_argument,
+         Item.describe() +
+             " is in unified memory, so 'capture' cannot give the device a copy of its own");
+  ++(Kind == Lifetime::Structured ? Item.Entry->StructuredCount : Item.Entry->DynamicCount);
+  std::vector<Address> &Bases = Item.Entry->Bases;
+  const Address Base = addressOf(Item.Data.Base);
+  if (Item.Data.Kind == Section::Extent::Stated &&
+      std::find(Bases.begin(), Bases.end(), Base) == Bases.end() &&
+      (Bases.empty() || !Item.Entry->Host.contains({Base, Base + 1})))
+    Bases.push_back(Base);
+}
+
 void DataEnvironment::enter(std::vector<Clause> &Clauses, Lifetime Kind, bool HostWasIdle) {
+  const EventSpan Entering(acc_ev_enter_data_start);
+  expandRows(Clauses, /*KeepsPointers=*/true);
   std::vector<Clause *> Absent;
   for (Clause &Item : Clauses)
-    if (!find(Item) && Item.hasExtent() && Item.Kind != Clause::Present &&
+    if (!find(Item) && Item.hasExtent() && Item.Kind < Clause::Present &&
         !hullOf(Item.Data).empty())
       Absent.push_back(&Item);
   createMappings(std::move(Absent));
-
   for (Clause &Item : Clauses) {
     Item.Entry = find(Item);
-    if (!Item.Entry || !isIdleUnified(*Item.Entry) || (HostWasIdle && Item.Entry->IsPrefetched))
-      continue;
-    transfer(Item, Direction::ToDevice);
+    if (Item.Entry && isIdleUnified(*Item.Entry) && !(HostWasIdle && Item.Entry->IsPrefetched))
+      transfer(Item, Direction::ToDevice);
   }
-
-  for (Clause &Item : Clauses) {
-    Item.Entry = find(Item);
-    if (!Item.Entry) {
-      if (!hullOf(Item.Data).empty())
-        failNotPresent(Item);
-      continue;
-    }
-    ++(Kind == Lifetime::Structured ? Item.Entry->StructuredCount : Item.Entry->DynamicCount);
-    std::vector<Address> &Bases = Item.Entry->Bases;
-    const Address Base = addressOf(Item.Data.Base);
-    if (Item.Data.Kind == Section::Extent::Stated &&
-        std::find(Bases.begin(), Bases.end(), Base) == Bases.end() &&
-        (Bases.empty() || !Item.Entry->Host.contains({Base, Base + 1})))
-      Bases.push_back(Base);
-  }
+  for (Clause &Item : Clauses)
+    hold(Item, Kind);
+  attachAll(Clauses);
 }
 
 void DataEnvironment::exitStructured(std::vector<Clause> &Clauses) {
+  const EventSpan Leaving(acc_ev_exit_data_start);
+  detachAll(Clauses, Lifetime::Structured, /*Finalize=*/false);
   for (const Clause &Item : Clauses)
     if (Item.Entry)
       --Item.Entry->StructuredCount;
@@ -116,6 +167,9 @@ void DataEnvironment::exitStructured(std::vector<Clause> &Clauses) {
 }
 
 void DataEnvironment::exitDynamic(std::vector<Clause> &Clauses, bool Finalize) {
+  const EventSpan Leaving(acc_ev_exit_data_start);
+  expandRows(Clauses, /*KeepsPointers=*/true);
+  detachAll(Clauses, Lifetime::Dynamic, Finalize);
   for (Clause &Item : Clauses) {
     Item.Entry = find(Item);
     if (!Item.Entry)
@@ -129,35 +183,42 @@ void DataEnvironment::exitDynamic(std::vector<Clause> &Clauses, bool Finalize) {
 }
 
 void DataEnvironment::removeUnused(std::vector<Clause> &Clauses) {
-  std::vector<Mapping *> Unused;
+  std::set<Mapping *> Unused;
   for (const Clause &Item : Clauses) {
-    // Unified memory goes back only if the program says so: the next region may well want it.
-    if (Item.Entry && isIdleUnified(*Item.Entry) && Item.copiesOut() &&
-        Item.Data.Kind == Section::Extent::Stated)
-      transfer(Item, Direction::ToHost);
-    if (!Item.Entry || !Item.Entry->isUnused())
+    if (!Item.Entry)
       continue;
-    if (Item.copiesOut())
+    // Unified memory goes back only if the program says so: the next region may well want it.
+    const bool Ends = Item.Entry->isUnused() ||
+                      (isIdleUnified(*Item.Entry) && Item.Data.Kind == Section::Extent::Stated);
+    if (Item.AlwaysCopiesOut || (Ends && Item.copiesOut()))
       transfer(Item, Direction::ToHost);
-    if (std::find(Unused.begin(), Unused.end(), Item.Entry) == Unused.end())
-      Unused.push_back(Item.Entry);
+    if (Item.Entry->isUnused())
+      Unused.insert(Item.Entry);
   }
+  // Queues may still be using the data, and the program may go on to free the host's copy.
+  if (!Unused.empty() && !stream() && !Activity.areAllIdle())
+    Activity.waitForAll(acc_async_sync);
   for (Mapping *Entry : Unused)
     remove(*Entry);
 }
 
 void DataEnvironment::remove(Mapping &Entry) {
+  announceData(acc_ev_delete, describeEvent(Entry));
   if (!Entry.IsUserMemory)
-    Target->release(pointerTo(Entry.DeviceBegin));
+    release(pointerTo(Entry.DeviceBegin - Entry.Padding));
   Table.erase(Entry);
 }
 
-void DataEnvironment::update(Clause &Item, bool IfPresent) {
-  Item.Entry = find(Item);
-  if (Item.Entry)
-    transfer(Item, Item.copiesIn() ? Direction::ToDevice : Direction::ToHost);
-  else if (!IfPresent && !hullOf(Item.Data).empty())
-    fail(Item.describe() + " is not present on the device");
+void DataEnvironment::update(std::vector<Clause> &Clauses, bool IfPresent) {
+  const EventSpan Updating(acc_ev_update_start);
+  expandRows(Clauses, /*KeepsPointers=*/false);
+  for (Clause &Item : Clauses) {
+    Item.Entry = find(Item);
+    if (Item.Entry)
+      transfer(Item, Item.copiesIn() ? Direction::ToDevice : Direction::ToHost);
+    else if (!IfPresent && !hullOf(Item.Data).empty())
+      fail(acc_error_not_present, Item.describe() + " is not present on the device");
+  }
 }
 
 void DataEnvironment::transfer(const Clause &Item, Direction Way) {
@@ -165,18 +226,15 @@ void DataEnvironment::transfer(const Clause &Item, Direction Way) {
   const Range Hull = hullOf(Item.Data);
   if (Entry.IsUnified) {
     const Range Part = Item.hasExtent() && Entry.Host.contains(Hull) ? Hull : Entry.Host;
-    Target->prefetch(pointerTo(Part.Begin), Part.size(), Way);
+    Target->prefetch(pointerTo(Part.Begin), Part.size(), Way, stream());
     Entry.IsPrefetched = Way == Direction::ToDevice;
     return;
   }
   const auto Move = [&](Address Host, const Rows &Shape) {
-    void *OnHost = pointerTo(Host);
-    void *OnDevice = pointerTo(Entry.toDevice(Host));
-    if (Way == Direction::ToHost) {
-      Target->copy(OnHost, OnDevice, Shape, Way);
+    move(Item.Name, Entry, Host, Shape, Way);
+    if (Way == Direction::ToHost)
       return;
-    }
-    Target->copy(OnDevice, OnHost, Shape, Way);
+    void *OnHost = pointerTo(Host);
     Entry.KnownValue.clear();
     if (Shape.Bytes == Entry.Host.size() && Shape.Bytes <= MaxScalarBytes)
       Entry.KnownValue.assign(static_cast<char *>(OnHost),
@@ -193,31 +251,31 @@ void DataEnvironment::readScalar(Mapping &Entry, Range Scalar, void *Value) {
     std::memcpy(Value, Entry.KnownValue.data(), Scalar.size());
     return;
   }
-  Target->copy(Value, pointerTo(Entry.toDevice(Scalar.Begin)), {Scalar.size()}, Direction::ToHost);
+  Target->copy(Value, pointerTo(Entry.toDevice(Scalar.Begin)), {Scalar.size()}, Direction::ToHost,
+               nullptr);
   if (Scalar.size() == Entry.Host.size())
     Entry.KnownValue.assign(static_cast<char *>(Value), static_cast<char *>(Value) + Scalar.size());
 }
 
 void DataEnvironment::writeScalar(Mapping &Entry, Range Scalar, const void *Value) {
-  Target->copy(pointerTo(Entry.toDevice(Scalar.Begin)), Value, {Scalar.size()},
-               Direction::ToDevice);
+  Target->copy(pointerTo(Entry.toDevice(Scalar.Begin)), Value, {Scalar.size()}, Direction::ToDevice,
+               stream());
   Entry.KnownValue.clear();
 }
 
 ReductionScratch DataEnvironment::takeScratch(std::size_t TotalsBytes) {
   ReductionScratch Scratch;
-  if (SpareScratch.empty()) {
-    const unsigned Zero = 0;
+  if (std::vector<ReductionScratch> &Spare = SpareScratch[stream()]; Spare.empty()) {
     Scratch.ForHost = static_cast<Mailbox *>(Target->allocateHostVisible(sizeof(Mailbox)));
-    Scratch.FinishedBlocks = static_cast<unsigned *>(allocate(sizeof Zero, "a reduction"));
-    Target->copy(Scratch.FinishedBlocks, &Zero, {sizeof Zero}, Direction::ToDevice);
+    Scratch.FinishedBlocks = static_cast<unsigned *>(allocate(sizeof(unsigned), "a reduction"));
+    Target->clear(Scratch.FinishedBlocks, sizeof(unsigned), stream());
   } else {
-    Scratch = SpareScratch.back();
-    SpareScratch.pop_back();
+    Scratch = Spare.back();
+    Spare.pop_back();
   }
   if (Scratch.TotalsBytes < TotalsBytes) {
     if (Scratch.BlockTotals)
-      Target->release(Scratch.BlockTotals);
+      release(Scratch.BlockTotals);
     Scratch.BlockTotals = allocate(TotalsBytes, "a reduction");
     Scratch.TotalsBytes = TotalsBytes;
   }

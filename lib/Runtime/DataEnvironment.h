@@ -4,7 +4,9 @@
 
 #include "Runtime/Clause.h"
 #include "Runtime/Device.h"
+#include "Runtime/Events.h"
 #include "Runtime/PresentTable.h"
+#include "Runtime/Queues.h"
 
 #include <mutex>
 
@@ -20,47 +22,66 @@ struct ReductionScratch {
   std::size_t TotalsBytes = 0;
 };
 
-/// Callers hold lock() while they use anything but device().
+/// Callers hold lock() while they use anything but device() and queues(). Work goes to the queue of
+/// the current site.
 class DataEnvironment {
 public:
   /// No scalar is larger.
   static constexpr std::size_t MaxScalarBytes = 32;
 
-  explicit DataEnvironment(std::unique_ptr<Device> Target) : Target(std::move(Target)) {}
+  explicit DataEnvironment(std::unique_ptr<Device> Target)
+      : Target(std::move(Target)), Activity(*this->Target) {}
   DataEnvironment(const DataEnvironment &) = delete;
   DataEnvironment &operator=(const DataEnvironment &) = delete;
   ~DataEnvironment();
 
   Device &device() { return *Target; }
+  Queues &queues() { return Activity; }
+  Stream stream() { return Activity.streamOf(currentSite().Queue); }
   PresentTable &table() { return Table; }
-  std::unique_lock<std::mutex> lock() { return std::unique_lock(Lock); }
+  std::unique_lock<std::recursive_mutex> lock() { return std::unique_lock(Lock); }
 
   /// Makes the clauses of one directive present, and records each one's mapping.
   /// With \p HostWasIdle, the host has touched no data since the last region.
   void enter(std::vector<Clause> &Clauses, Lifetime Kind, bool HostWasIdle = false);
   void exitStructured(std::vector<Clause> &Clauses);
   void exitDynamic(std::vector<Clause> &Clauses, bool Finalize);
-  void update(Clause &Item, bool IfPresent);
+  void update(std::vector<Clause> &Clauses, bool IfPresent);
 
   /// The mapping that holds the clause's data, or null. Data that is partly present is an error.
   Mapping *find(const Clause &Item);
   void remove(Mapping &Entry);
   void *allocate(std::size_t Bytes, const std::string &Purpose);
+  void release(void *Memory);
+  /// Copies between the host's memory and the device's. \p Name may be null.
+  void copy(const char *Name, Address Host, Address OnDevice, const Rows &Shape, Direction Way);
   void readScalar(Mapping &Entry, Range Scalar, void *Value);
   void writeScalar(Mapping &Entry, Range Scalar, const void *Value);
 
   ReductionScratch takeScratch(std::size_t TotalsBytes);
-  void returnScratch(const ReductionScratch &Scratch) { SpareScratch.push_back(Scratch); }
+  void returnScratch(const ReductionScratch &Scratch) { SpareScratch[stream()].push_back(Scratch); }
 
 private:
   void createMappings(std::vector<Clause *> Absent);
   void transfer(const Clause &Item, Direction Way);
   void removeUnused(std::vector<Clause> &Clauses);
+  void hold(Clause &Item, Lifetime Kind);
+  void move(const char *Name, Mapping &Entry, Address Host, const Rows &Shape, Direction Way);
+
+  // In Attachments.cpp.
+  using PointerStores = std::map<Address, Address>;
+  void attachAll(std::vector<Clause> &Clauses);
+  void detachAll(const std::vector<Clause> &Clauses, Lifetime Kind, bool Finalize);
+  bool holdsHostPointer(const std::vector<Clause> &Clauses, Mapping &Parent, Address Holder);
+  void store(const PointerStores &Stores);
 
   std::unique_ptr<Device> Target;
-  std::mutex Lock;
+  Queues Activity;
+  /// A tool's callback may call a routine.
+  std::recursive_mutex Lock;
   PresentTable Table;
-  std::vector<ReductionScratch> SpareScratch;
+  /// Kernels may still be using it, so it stays with their stream.
+  std::map<Stream, std::vector<ReductionScratch>> SpareScratch;
 };
 
 } // namespace acc2cuda::runtime

@@ -28,9 +28,15 @@ struct DeviceProperties {
   std::size_t SharedMemory = 0;
   /// Host and device can use the same memory at the same time.
   bool HasUnifiedMemory = false;
+  /// Its kernels could follow a host pointer, so arguments have to be checked.
+  bool IsSimulated = false;
 };
 
-/// Work runs in the order of the calls. Any failure ends the program through fail().
+/// Work on one stream runs in order. The null stream is the synchronous one: its work starts when
+/// that of all other streams has ended, and theirs waits for it.
+using Stream = void *;
+
+/// Any failure ends the program through fail().
 class Device {
 public:
   Device() = default;
@@ -40,31 +46,51 @@ public:
 
   virtual const DeviceProperties &properties() const = 0;
   virtual std::size_t freeMemory() = 0;
+  /// CUDA's own handles, or null.
+  virtual void *nativeDevice() = 0;
+  virtual void *nativeContext() = 0;
 
-  /// Returns null when the device is out of memory.
-  virtual void *allocate(std::size_t Bytes) = 0;
-  virtual void release(void *Memory) = 0;
+  virtual Stream createStream() = 0;
+  /// Takes note of a stream that the program has made.
+  virtual void adoptStream(Stream Given) = 0;
+  /// Makes \p Later wait for the work that \p Earlier has now.
+  virtual void order(Stream Earlier, Stream Later) = 0;
+  virtual bool isIdle(Stream On) = 0;
+  virtual void synchronize(Stream On) = 0;
+
+  /// Every stream may use the memory at once. Returns null when the device has none left.
+  virtual void *allocate(std::size_t Bytes, Stream On) = 0;
+  /// The memory is not used again until all streams have done the work that they have now.
+  virtual void release(void *Memory, Stream On) = 0;
   /// Host memory that kernels can write. It lasts as long as the device.
   virtual void *allocateHostVisible(std::size_t Bytes) = 0;
   /// Memory that moves between host and device by itself. Null if there is none left.
   virtual void *allocateUnified(std::size_t Bytes) = 0;
   virtual void releaseUnified(void *Memory) = 0;
   /// Moves unified memory ahead of its use.
-  virtual void prefetch(const void *Memory, std::size_t Bytes, Direction Way) = 0;
-  /// False if \p Address is known not to be device memory.
-  virtual bool mayOwn(const void *Address) = 0;
+  virtual void prefetch(const void *Memory, std::size_t Bytes, Direction Way, Stream On) = 0;
+  /// Whether kernels can use \p Address as it is.
+  virtual bool owns(const void *Address) = 0;
 
-  /// Has finished with the host's side of the copy when it returns.
-  virtual void copy(void *To, const void *From, const Rows &Shape, Direction Way) = 0;
+  /// A source in ordinary host memory has been read when this returns. A destination there has been
+  /// written only if the stream is null.
+  virtual void copy(void *To, const void *From, const Rows &Shape, Direction Way, Stream On) = 0;
+  /// Waits for the queued copies that write to this host memory.
+  virtual void finishDownloads(const void *Host, std::size_t Bytes) = 0;
+  virtual void clear(void *Memory, std::size_t Bytes, Stream On) = 0;
   /// Copies device memory into a `__constant__` variable.
   virtual void copyToConstant(const void *Symbol, std::size_t Offset, const void *From,
                               std::size_t Bytes) = 0;
+  /// Sets a `__device__` pointer for the kernels that are launched from now on.
+  virtual void setPointer(const void *Symbol, const void *Value) = 0;
+
   /// May return before the kernel has run.
   virtual void launch(const KernelCall &Call, const Grid &Blocks, const Block &Threads,
-                      std::size_t SharedBytes) = 0;
-  virtual void synchronize() = 0;
+                      std::size_t SharedBytes, Stream On) = 0;
+  /// Null if it is not known.
+  virtual const char *nameOf(const KernelCall &Call) = 0;
   /// Returns once a kernel has filled \p Box.
-  virtual void await(const Mailbox &Box) = 0;
+  virtual void await(const Mailbox &Box, Stream On) = 0;
 };
 
 struct DeviceCensus {

@@ -20,7 +20,7 @@ static bool meansHost(acc_device_t Type) {
   case acc_device_current:
     return currentSelection().OnHost;
   }
-  fail(std::to_string(Type) + " is not a device type");
+  fail(acc_error_device_type_unavailable, std::to_string(Type) + " is not a device type");
 }
 
 /// The device of a property query, or null if it is the host or does not exist.
@@ -35,24 +35,24 @@ static Device *describedDevice(int Number, acc_device_t Type) {
 extern "C" {
 
 int acc_get_num_devices(acc_device_t Type) {
-  const SiteScope Scope({__func__});
+  const SiteScope Scope(routineSite(__func__));
   if (Type == acc_device_none)
     return 0;
   return meansHost(Type) ? 1 : deviceCount();
 }
 
 void acc_set_device_type(acc_device_t Type) {
-  const SiteScope Scope({__func__});
+  const SiteScope Scope(routineSite(__func__));
   select({meansHost(Type), currentSelection().Number});
 }
 
 acc_device_t acc_get_device_type(void) {
-  const SiteScope Scope({__func__});
+  const SiteScope Scope(routineSite(__func__));
   return currentSelection().OnHost ? acc_device_host : acc_device_nvidia;
 }
 
 void acc_set_device_num(int Number, acc_device_t Type) {
-  const SiteScope Scope({__func__});
+  const SiteScope Scope(routineSite(__func__));
   if (meansHost(Type))
     select({true, currentSelection().Number});
   else
@@ -60,12 +60,12 @@ void acc_set_device_num(int Number, acc_device_t Type) {
 }
 
 int acc_get_device_num(acc_device_t Type) {
-  const SiteScope Scope({__func__});
+  const SiteScope Scope(routineSite(__func__));
   return meansHost(Type) ? 0 : currentSelection().Number;
 }
 
 size_t acc_get_property(int Number, acc_device_t Type, acc_device_property_t Property) {
-  const SiteScope Scope({__func__});
+  const SiteScope Scope(routineSite(__func__));
   if (Property == acc_property_shared_memory_support)
     return meansHost(Type) ? 1 : 0;
   Device *Described = describedDevice(Number, Type);
@@ -75,7 +75,7 @@ size_t acc_get_property(int Number, acc_device_t Type, acc_device_property_t Pro
 }
 
 const char *acc_get_property_string(int Number, acc_device_t Type, acc_device_property_t Property) {
-  const SiteScope Scope({__func__});
+  const SiteScope Scope(routineSite(__func__));
   const Device *Described = describedDevice(Number, Type);
   if (!Described)
     return meansHost(Type) && Property == acc_property_name ? "host" : nullptr;
@@ -89,7 +89,7 @@ const char *acc_get_property_string(int Number, acc_device_t Type, acc_device_pr
 void acc_init(acc_device_t Type) { acc_init_device(currentSelection().Number, Type); }
 
 void acc_init_device(int Number, acc_device_t Type) {
-  const SiteScope Scope({"acc_init"});
+  const SiteScope Scope(routineSite("acc_init"));
   // With no GPU the program goes on to run on the host, as it would without this call.
   if (!meansHost(Type) && deviceCount() > 0)
     environmentOf(Number);
@@ -101,7 +101,7 @@ void acc_shutdown(acc_device_t Type) {
 }
 
 void acc_shutdown_device(int Number, acc_device_t Type) {
-  const SiteScope Scope({"acc_shutdown"});
+  const SiteScope Scope(routineSite("acc_shutdown"));
   if (!meansHost(Type))
     closeDevice(Number);
 }
@@ -110,6 +110,18 @@ int acc_on_device(acc_device_t Type) {
   if (isInsideKernel())
     return Type == acc_device_nvidia || Type == acc_device_not_host ? 1 : 0;
   return Type == acc_device_host ? 1 : 0;
+}
+
+void *acc_get_current_cuda_device(void) {
+  const SiteScope Scope(routineSite(__func__));
+  DataEnvironment *Data = currentEnvironment();
+  return Data ? Data->device().nativeDevice() : nullptr;
+}
+
+void *acc_get_current_cuda_context(void) {
+  const SiteScope Scope(routineSite(__func__));
+  DataEnvironment *Data = currentEnvironment();
+  return Data ? Data->device().nativeContext() : nullptr;
 }
 
 } // extern "C"

@@ -3,15 +3,17 @@
 #include <cctype>
 #include <cstdlib>
 #include <optional>
+#include <utility>
 
 namespace acc2cuda::runtime {
 namespace {
 
 struct OpenDevices {
-  DeviceCensus Census = countDevices();
-  std::mutex Lock;
+
+  std::recursive_mutex Lock;
   std::map<int, std::unique_ptr<DataEnvironment>> Environments;
   std::optional<Selection> FirstChoice;
+  std::vector<std::function<void()>> Preparations;
 };
 
 /// Never destroyed: the program's own static destructors may still run directives.
@@ -20,7 +22,26 @@ OpenDevices &openDevices() {
   return Instance;
 }
 
+/// Apart from the rest, since a static initialiser must not start CUDA.
+const DeviceCensus &census() {
+  static const auto &Instance = *new DeviceCensus(countDevices());
+  return Instance;
+}
+
 thread_local std::optional<Selection> ThreadChoice;
+thread_local Selection LastChoice;
+
+/// Makes a GPU this thread's device for as long as it lives.
+class Visit {
+public:
+  explicit Visit(int Number) : Before(std::exchange(ThreadChoice, LastChoice = {false, Number})) {}
+  Visit(const Visit &) = delete;
+  Visit &operator=(const Visit &) = delete;
+  ~Visit() { ThreadChoice = Before; }
+
+private:
+  std::optional<Selection> Before;
+};
 
 std::string readSetting(const char *Name) {
   const char *Value = std::getenv(Name);
@@ -32,12 +53,14 @@ std::string readSetting(const char *Name) {
 }
 
 void requireDevice(int Number, const std::string &Request) {
-  const DeviceCensus &Census = openDevices().Census;
+  const DeviceCensus &Census = census();
   if (Census.Count == 0)
-    fail(Request + ", but there is no GPU: " +
-         (Census.Reason.empty() ? "the program was built for the host" : Census.Reason));
+    fail(acc_error_device_type_unavailable,
+         Request + ", but there is no GPU: " +
+             (Census.Reason.empty() ? "the program was built for the host" : Census.Reason));
   if (Number < 0 || Number >= Census.Count)
-    fail(Request + ", but the GPUs are numbered 0 to " + std::to_string(Census.Count - 1));
+    fail(acc_error_device_unavailable,
+         Request + ", but the GPUs are numbered 0 to " + std::to_string(Census.Count - 1));
 }
 
 Selection readEnvironment() {
@@ -61,22 +84,26 @@ Selection readEnvironment() {
 
 } // namespace
 
-int deviceCount() { return openDevices().Census.Count; }
+int deviceCount() { return census().Count; }
 
 Selection defaultSelection() {
+  loadTools();
   static const Selection Default = readEnvironment();
   return Default;
 }
 
 Selection currentSelection() {
   if (ThreadChoice)
-    return *ThreadChoice;
+    return LastChoice = *ThreadChoice;
   const Selection Default = defaultSelection();
   const std::scoped_lock Guard(openDevices().Lock);
-  return openDevices().FirstChoice.value_or(Default);
+  return LastChoice = openDevices().FirstChoice.value_or(Default);
 }
 
+Selection lastSelection() { return LastChoice; }
+
 void select(Selection Choice) {
+  loadTools();
   if (!Choice.OnHost)
     requireDevice(Choice.Number, "GPU " + std::to_string(Choice.Number) + " was asked for");
   ThreadChoice = Choice;
@@ -90,7 +117,11 @@ DataEnvironment &environmentOf(int Number) {
   std::unique_ptr<DataEnvironment> &Environment = openDevices().Environments[Number];
   if (!Environment) {
     requireDevice(Number, "GPU " + std::to_string(Number) + " was asked for");
+    const Visit Opening(Number);
+    const EventSpan Starting(acc_ev_device_init_start);
     Environment = std::make_unique<DataEnvironment>(openDevice(Number));
+    for (const std::function<void()> &Action : openDevices().Preparations)
+      Action();
   }
   return *Environment;
 }
@@ -101,7 +132,7 @@ DataEnvironment *currentEnvironment() {
     return &environmentOf(Choice.Number);
   static std::once_flag Told;
   std::call_once(Told, [] {
-    const std::string &Reason = openDevices().Census.Reason;
+    const std::string &Reason = census().Reason;
     if (!Reason.empty() && readSetting("ACC_DEVICE_TYPE") != "host")
       noticeOnce("acc2cuda: no GPU (" + Reason + "); OpenACC regions run on the host");
   });
@@ -110,7 +141,20 @@ DataEnvironment *currentEnvironment() {
 
 void closeDevice(int Number) {
   const std::scoped_lock Guard(openDevices().Lock);
+  if (openDevices().Environments.count(Number) == 0)
+    return;
+  const Visit Closing(Number);
+  const EventSpan Stopping(acc_ev_device_shutdown_start);
   openDevices().Environments.erase(Number);
+}
+
+void onEveryDevice(const std::function<void()> &Action) {
+  const std::scoped_lock Guard(openDevices().Lock);
+  openDevices().Preparations.push_back(Action);
+  for (const auto &[Number, Environment] : openDevices().Environments) {
+    const Visit Preparing(Number);
+    Action();
+  }
 }
 
 } // namespace acc2cuda::runtime

@@ -15,6 +15,8 @@ int deviceCount();
 /// What the environment variables ask for.
 Selection defaultSelection();
 Selection currentSelection();
+/// What that last returned on this thread. It never fails, so an error can use it.
+Selection lastSelection();
 /// Sets it for this thread. The first choice also stands for threads that make none.
 void select(Selection Choice);
 
@@ -23,6 +25,8 @@ DataEnvironment &environmentOf(int Number);
 /// Null when regions run on the host.
 DataEnvironment *currentEnvironment();
 void closeDevice(int Number);
+/// Runs \p Action on each device that is open, and on each that is opened later.
+void onEveryDevice(const std::function<void()> &Action);
 
 } // namespace acc2cuda::runtime
 

@@ -1,5 +1,7 @@
 #include "Runtime/Error.h"
 
+#include "Runtime/Events.h"
+
 #include <cstdio>
 #include <cstdlib>
 #include <mutex>
@@ -16,7 +18,10 @@ SiteScope::~SiteScope() { ActiveSite = Outer; }
 
 Site currentSite() { return ActiveSite; }
 
-void fail(const std::string &Message) {
+Site routineSite(const char *Name) { return ActiveSite.Line == 0 ? Site{Name} : ActiveSite; }
+
+void fail(acc_error_t Code, const std::string &Message) {
+  announceError(Code, Message.c_str());
   std::fflush(nullptr);
   std::fprintf(stderr, "%s: error: %s\n", ActiveSite.text().c_str(), Message.c_str());
   // Destructors would run directives against a table that is half updated.

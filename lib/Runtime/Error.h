@@ -2,6 +2,8 @@
 #ifndef ACC2CUDA_RUNTIME_ERROR_H
 #define ACC2CUDA_RUNTIME_ERROR_H
 
+#include "acc_callback.h"
+
 #include <string>
 
 namespace acc2cuda::runtime {
@@ -10,11 +12,15 @@ namespace acc2cuda::runtime {
 struct Site {
   const char *File = "acc2cuda";
   int Line = 0;
+  const char *Function = nullptr;
+  acc_construct_t Kind = acc_construct_runtime_api;
+  /// Where its work goes.
+  int Queue = acc_async_sync;
 
   std::string text() const;
 };
 
-/// Names the site that errors on this thread belong to, for as long as it lives.
+/// Names the site that this thread's work, events and errors belong to, for as long as it lives.
 class SiteScope {
 public:
   explicit SiteScope(Site Current);
@@ -27,8 +33,11 @@ private:
 };
 
 Site currentSite();
+/// The site of a runtime routine, or of the directive that calls it.
+Site routineSite(const char *Name);
 /// Reports an error at the current site and ends the program with status 1.
-[[noreturn]] void fail(const std::string &Message);
+[[noreturn]] void fail(acc_error_t Code, const std::string &Message);
+[[noreturn]] inline void fail(const std::string &Message) { fail(acc_error_other, Message); }
 /// Prints \p Line the first time it is given.
 void noticeOnce(const std::string &Line);
 

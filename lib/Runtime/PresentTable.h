@@ -5,6 +5,7 @@
 #include "Runtime/Error.h"
 
 #include <cstdint>
+#include <cstring>
 #include <map>
 #include <string>
 #include <vector>
@@ -20,6 +21,13 @@ inline Address addressOf(const volatile void *Pointer) {
 // NOLINTNEXTLINE(performance-no-int-to-ptr)
 inline void *pointerTo(Address Value) { return reinterpret_cast<void *>(Value); }
 
+/// The value of the host's pointer at \p Holder.
+inline Address pointerAt(Address Holder) {
+  Address Value = 0;
+  std::memcpy(&Value, pointerTo(Holder), sizeof Value);
+  return Value;
+}
+
 struct Range {
   Address Begin = 0, End = 0;
 
@@ -31,11 +39,20 @@ struct Range {
   }
 };
 
+/// A pointer whose device copy holds a device address.
+struct Attachment {
+  Address Target = 0;
+  unsigned Count = 0;
+};
+
 struct Mapping {
   Range Host;
   Address DeviceBegin = 0;
+  /// The bytes by which the allocation starts before that.
+  std::size_t Padding = 0;
   /// The clause that made it, for messages.
   std::string Description;
+  const char *Name = nullptr;
   Site Origin;
   unsigned StructuredCount = 0;
   unsigned DynamicCount = 0;
@@ -51,6 +68,8 @@ struct Mapping {
   std::vector<char> KnownValue;
   /// The program has its device address, so the bytes can change at any time.
   bool IsExposed = false;
+  /// By the host address of each pointer.
+  std::map<Address, Attachment> Attached;
 
   Address toDevice(Address HostAddress) const { return DeviceBegin + (HostAddress - Host.Begin); }
   bool isUnused() const { return StructuredCount == 0 && DynamicCount == 0; }

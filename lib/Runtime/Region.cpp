@@ -15,7 +15,7 @@ thread_local Region::State *Region::State::Unfinished = nullptr;
 const Clause *Region::State::clauseFor(Address Pointer) const {
   const Clause *Found = nullptr;
   for (const Clause &Item : Clauses) {
-    if (addressOf(Item.Data.Base) != Pointer)
+    if (addressOf(Item.Data.Base) != Pointer || !Item.namesData())
       continue;
     if (Found && Found->Entry && Item.Entry && Found->Entry != Item.Entry)
       fail(Found->describe() + " and " + Item.describe() + " are separate copies on the device, " +
@@ -37,11 +37,11 @@ Mapping *Region::State::targetOf(Address Pointer) {
   return Named && Named->Entry ? Named->Entry : Data->table().targetOf(Pointer);
 }
 
-Region::Region(const char *File, int Line) : Self(new State) {
+Region::Region(const char *File, int Line, const char *Function) : Self(new State) {
   // Growing these one by one would be much of what a small region costs.
   Self->Clauses.reserve(4);
   Self->Translated.reserve(8);
-  Self->Where = {File, Line};
+  Self->Where = {File, Line, Function, acc_construct_wait};
   const SiteScope Scope(Self->Where);
   Self->Data = currentEnvironment();
   Self->Previous.reset(std::exchange(State::Unfinished, nullptr));
@@ -52,13 +52,14 @@ Region::~Region() {
   if (Self->Previous)
     std::exchange(Self->Previous, nullptr)->collect();
   if (Self->IsEntered) {
-    if (!Self->LeavesWait)
+    if (!Self->LeavesWait && !Self->isAsync())
       Self->wait();
     const State::Access Locked(*Self);
     Self->Scalars.endLoans(*Self->Data);
     Self->Data->exitStructured(Self->Clauses);
     for (const auto &[Base, Copy] : Self->PrivateCopies)
-      Self->Data->device().release(pointerTo(Copy.DeviceBegin));
+      Self->Data->release(pointerTo(Copy.DeviceBegin));
+    Self->Computing.reset();
     State::Innermost = Self->Outer;
   }
   if (Self->LeavesWait)
@@ -97,6 +98,50 @@ Region &Region::discard(const char *Name, const Section &Data) {
   return *this;
 }
 
+Region &Region::noCreate(const char *Name, const Section &Data) {
+  Self->add(Clause::NoCreate, Name, Data);
+  return *this;
+}
+
+static Section pointerAlone(const volatile void *Holder) {
+  Section Result = targetOf(nullptr);
+  Result.Holder = Holder;
+  return Result;
+}
+
+Region &Region::attachPointer(const char *Name, const volatile void *Holder) {
+  Self->add(Clause::Attach, Name, pointerAlone(Holder));
+  return *this;
+}
+
+Region &Region::followPointer(const char *Name, const volatile void *Holder) {
+  Self->add(Clause::Follow, Name, pointerAlone(Holder));
+  return *this;
+}
+
+Region &Region::zero() {
+  Self->modify(&Clause::Zeroes);
+  return *this;
+}
+
+Region &Region::alwaysIn() {
+  Self->modify(&Clause::AlwaysCopiesIn);
+  return *this;
+}
+
+Region &Region::alwaysOut() {
+  Self->modify(&Clause::AlwaysCopiesOut);
+  return *this;
+}
+
+Region &Region::capture() {
+  if (!Self->Data)
+    noticeOnce(Self->Where.text() +
+               ": warning: 'capture' makes no copy when regions run on the host");
+  Self->modify(&Clause::Captures);
+  return *this;
+}
+
 Region &Region::firstprivate(const char *Name, const Section &Data) {
   Mapping Copy;
   Copy.Host = hullOf(Data);
@@ -104,8 +149,8 @@ Region &Region::firstprivate(const char *Name, const Section &Data) {
     return *this;
   const State::Access Locked(*Self);
   void *Memory = Self->Data->allocate(Copy.Host.size(), "'" + std::string(Name) + "'");
-  Self->Data->device().copy(Memory, pointerTo(Copy.Host.Begin), {Copy.Host.size()},
-                            Direction::ToDevice);
+  Self->Data->copy(Name, Copy.Host.Begin, addressOf(Memory), {Copy.Host.size()},
+                   Direction::ToDevice);
   Copy.DeviceBegin = addressOf(Memory);
   Self->PrivateCopies.emplace_back(addressOf(Data.Base), std::move(Copy));
   return *this;
@@ -120,13 +165,19 @@ Region &Region::borrowBytes(const char *Name, const Section &Scalar) {
   return *this;
 }
 
-bool Region::enter() {
+bool Region::enter(Construct Kind) {
+  static constexpr acc_construct_t Kinds[] = {acc_construct_parallel, acc_construct_kernels,
+                                              acc_construct_serial, acc_construct_data,
+                                              acc_construct_declare};
   if (!Self->Data)
     return false;
+  Self->Where.Kind = Kinds[static_cast<int>(Kind)];
   const State::Access Locked(*Self);
+  if (Kind <= Construct::Serial)
+    Self->Computing.emplace(acc_ev_compute_construct_start);
   for (Clause &Item : Self->Clauses) {
     // A bare pointer means the section that an enclosing construct gave it, which may be empty.
-    const Clause *Enclosing = !Item.hasExtent() && State::Innermost
+    const Clause *Enclosing = !Item.hasExtent() && Item.namesData() && State::Innermost
                                   ? State::Innermost->clauseFor(addressOf(Item.Data.Base))
                                   : nullptr;
     if (Enclosing && !Enclosing->Entry && !Self->Data->find(Item))
@@ -142,6 +193,7 @@ bool Region::enter() {
 void Region::enterData() {
   if (!Self->Data)
     return;
+  Self->Where.Kind = acc_construct_enter_data;
   const State::Access Locked(*Self);
   Self->Data->enter(Self->Clauses, Lifetime::Dynamic);
 }
@@ -149,6 +201,7 @@ void Region::enterData() {
 void Region::exitData(bool Finalize) {
   if (!Self->Data)
     return;
+  Self->Where.Kind = acc_construct_exit_data;
   const State::Access Locked(*Self);
   Self->Data->exitDynamic(Self->Clauses, Finalize);
 }
@@ -156,9 +209,25 @@ void Region::exitData(bool Finalize) {
 void Region::update(bool IfPresent) {
   if (!Self->Data)
     return;
+  Self->Where.Kind = acc_construct_update;
   const State::Access Locked(*Self);
-  for (Clause &Item : Self->Clauses)
-    Self->Data->update(Item, IfPresent);
+  Self->Data->update(Self->Clauses, IfPresent);
+}
+
+void *Region::useDevice(const char *Name, const volatile void *Host, bool IfPresent) {
+  const Address Pointer = addressOf(Host);
+  if (!Self->Data || Pointer == 0)
+    return pointerTo(Pointer);
+  Self->Where.Kind = acc_construct_host_data;
+  const State::Access Locked(*Self);
+  Self->Outer = State::Innermost;
+  Mapping *Entry = Self->targetOf(Pointer);
+  if (!Entry && !IfPresent && !Self->clauseFor(Pointer))
+    fail(acc_error_not_present,
+         "the data that '" + std::string(Name) + "' refers to is not present on the device");
+  if (Entry)
+    Entry->IsExposed = true;
+  return pointerTo(Entry ? Entry->toDevice(Pointer) : Pointer);
 }
 
 void *Region::deviceAddress(const char *Name, const volatile void *Host) {
@@ -167,6 +236,16 @@ void *Region::deviceAddress(const char *Name, const volatile void *Host) {
     return nullptr;
   const State::Access Locked(*Self);
   Mapping *Entry = Self->targetOf(Pointer);
+  // Of a struct, only some members may be present.
+  for (const Clause &Item : Self->Clauses) {
+    if (addressOf(Item.Data.Parent) != Pointer || !Item.Entry)
+      continue;
+    if (Entry && Entry != Item.Entry && Entry->toDevice(Pointer) != Item.Entry->toDevice(Pointer))
+      fail(acc_error_partly_present,
+           "members of '" + std::string(Name ? Name : Item.Name) +
+               "' are separate copies on the device; map them with one directive");
+    Entry = Item.Entry;
+  }
   // A pointer that is only compared marks the end of this region's data, whatever lies beyond.
   for (const Clause &Item : Self->Clauses)
     if (!Name && Item.Entry && Item.Entry->Host.End == Pointer && !Self->clauseFor(Pointer))
@@ -179,7 +258,8 @@ void *Region::deviceAddress(const char *Name, const volatile void *Host) {
     return pointerTo(Pointer);
   }
   if (!Entry)
-    fail("the data that '" + std::string(Name) + "' refers to is not present on the device");
+    fail(acc_error_not_present,
+         "the data that '" + std::string(Name) + "' refers to is not present on the device");
   if (const char *Scalar = Self->Scalars.borrowedFrom(*Entry);
       Scalar && Name && !Entry->KnownValue.empty())
     fail("'" + std::string(Name) + "' points to '" + Scalar +
@@ -202,6 +282,13 @@ Region::ReductionSpace Region::reductionSpace(const Section &Scalar, long long B
   return {DeviceCopy, Scratch.ForHost, Scratch.BlockTotals, Scratch.FinishedBlocks};
 }
 
+ArrayReduction Region::arrayReduction(long long Bytes, const Grid &Blocks) {
+  const State::Access Locked(*Self);
+  const ReductionScratch Scratch =
+      Self->Scalars.arrayReduction(*Self->Data, std::max(Bytes, 1LL) * Blocks.size());
+  return {Scratch.BlockTotals, Scratch.FinishedBlocks};
+}
+
 bool Region::disjoint(std::initializer_list<Section> Written, std::initializer_list<Section> Read) {
   const State::Access Locked(*Self);
   std::vector<Range> Ranges;
@@ -222,5 +309,21 @@ bool Region::disjoint(std::initializer_list<Section> Written, std::initializer_l
         return false;
   return true;
 }
+
+Declared::Declared(const char *File, int Line, void (*Clauses)(Region &)) {
+  onEveryDevice([=] {
+    Region Directive(File, Line, nullptr);
+    Clauses(Directive);
+    Directive.enterData();
+  });
+}
+
+struct AtDirective::State {
+  SiteScope Scope;
+};
+
+AtDirective::AtDirective(const char *File, int Line) : Self(new State{SiteScope({File, Line})}) {}
+
+AtDirective::~AtDirective() { delete Self; }
 
 } // namespace acc2cuda

@@ -1,4 +1,5 @@
-// The launches of a region.
+// The launches of a region, and the queue that they go to.
+#include "Runtime/DeviceSelection.h"
 #include "Runtime/RegionState.h"
 
 #include <algorithm>
@@ -7,17 +8,50 @@ namespace acc2cuda {
 
 using namespace runtime;
 
+Region &Region::async(long long Queue) {
+  const SiteScope Scope(Self->Where);
+  Self->Where.Queue = queueOf(Queue);
+  return *this;
+}
+
+Region &Region::waitFor(std::initializer_list<long long> Queues) {
+  const SiteScope Scope(Self->Where);
+  for (const long long Queue : Queues)
+    if (Self->Data)
+      Self->Data->queues().wait(queueOf(Queue), Self->Where.Queue);
+  return *this;
+}
+
+Region &Region::waitForAll() {
+  const SiteScope Scope(Self->Where);
+  if (Self->Data)
+    Self->Data->queues().waitForAll(Self->Where.Queue);
+  return *this;
+}
+
+Region &Region::waitForDevice(long long Number, std::initializer_list<long long> Queues) {
+  const SiteScope Scope(Self->Where);
+  if (!Self->Data || Number == currentSelection().Number)
+    return waitFor(Queues);
+  // The other device's work may end with a copy to the host, which this device is about to read.
+  for (const long long Queue : Queues)
+    environmentOf(static_cast<int>(Number)).queues().wait(queueOf(Queue), acc_async_sync);
+  return *this;
+}
+
+bool Region::onDeviceIf(bool Condition) {
+  if (!Condition && Self->Data && Self->isAsync())
+    wait();
+  return Condition;
+}
+
 void Region::noteSerialVersion(int LoopLine) {
   noticeOnce(Site{Self->Where.File, LoopLine}.text() +
              ": remark: the loop runs serially, because the data it uses may overlap");
 }
 
-Grid Region::fewWaves(const Grid &Wanted, const Block &Threads) {
-  constexpr long long Waves = 4;
-  constexpr long long SmallestBlock = 64;
-  const long long Most = Waves * Self->Data->device().properties().ResidentThreads /
-                         std::max(Threads.size(), SmallestBlock);
-  // Equal shares: every block strides over the same number of pieces, give or take one.
+/// Equal shares: every block strides over the same number of pieces, give or take one.
+static Grid thinned(const Grid &Wanted, long long Most) {
   const auto Share = [](long long Pieces, long long Blocks) {
     return blocksFor(Pieces, blocksFor(Pieces, std::max(Blocks, 1LL)));
   };
@@ -26,11 +60,23 @@ Grid Region::fewWaves(const Grid &Wanted, const Block &Threads) {
   return Grid(X, Y, Share(Wanted.z, Most / X / Y));
 }
 
+Grid Region::fewWaves(const Grid &Wanted, const Block &Threads) {
+  constexpr long long Waves = 4;
+  constexpr long long SmallestBlock = 64;
+  return thinned(Wanted, Waves * Self->Data->device().properties().ResidentThreads /
+                             std::max(Threads.size(), SmallestBlock));
+}
+
+Grid Region::withRoomFor(const Grid &Wanted, long long Bytes) {
+  constexpr long long Room = 512 << 20;
+  return thinned(Wanted, Room / std::max(Bytes, 1LL));
+}
+
 long long Region::positive(const char *Clause, long long Value) {
   const SiteScope Scope(Self->Where);
   if (Value < 1)
-    fail("the value of '" + std::string(Clause) + "' is " + std::to_string(Value) +
-         "; it must be positive");
+    fail(acc_error_invalid_argument, "the value of '" + std::string(Clause) + "' is " +
+                                         std::to_string(Value) + "; it must be positive");
   return Value;
 }
 
@@ -60,10 +106,18 @@ void Region::useSharedMemory(std::size_t Bytes) {
   Self->SharedBytes = Bytes;
 }
 
-void *Region::scratchBytes(const char *Name, std::size_t Bytes) {
+void *Region::scratchBytes(const char *Name, long long Count, std::size_t Size) {
   const State::Access Locked(*Self);
-  return Self->Scratch.emplace_back(
-      Self->Data->allocate(Bytes, "the private copies of '" + std::string(Name) + "'"));
+  if (Count < 0)
+    fail(acc_error_invalid_data_section,
+         "the private copy of '" + std::string(Name) + "' has a negative length");
+  return Self->Scratch.emplace_back(Self->Data->allocate(
+      std::max(Count, 1LL) * Size, "the private copies of '" + std::string(Name) + "'"));
+}
+
+void Region::bindGlobal(const void *Symbol, const volatile void *OnDevice) {
+  const SiteScope Scope(Self->Where);
+  Self->Data->device().setPointer(Symbol, pointerTo(addressOf(OnDevice)));
 }
 
 Bounds Region::bounds(const volatile void *Host) {
@@ -92,8 +146,9 @@ void Region::copyToConstant(const void *Symbol, const char *Name, const Section 
 void Region::checkPointer(const volatile void *Argument) {
   const Address Value = addressOf(Argument);
   const std::vector<Address> &Known = Self->Translated;
-  if (Value == 0 || std::find(Known.begin(), Known.end(), Value) != Known.end() ||
-      Self->Data->device().mayOwn(pointerTo(Value)))
+  if (!Self->Data->device().properties().IsSimulated || Value == 0 ||
+      std::find(Known.begin(), Known.end(), Value) != Known.end() ||
+      Self->Data->device().owns(pointerTo(Value)))
     return;
   const SiteScope Scope(Self->Where);
   fail("a host pointer was passed to a kernel where a device pointer belongs");
@@ -114,15 +169,30 @@ void Region::wait() {
 void Region::launchCall(const KernelCall &Call, const Grid &Blocks, const Block &Threads) {
   const SiteScope Scope(Self->Where);
   Device &Target = Self->Data->device();
+  std::size_t Gangs[] = {static_cast<std::size_t>(Blocks.x), static_cast<std::size_t>(Blocks.rows),
+                         static_cast<std::size_t>(Blocks.z)};
+  acc_event_info Shape;
+  Shape.launch_event = {acc_ev_none,
+                        0,
+                        acc_construct_parallel,
+                        0,
+                        nullptr,
+                        HasCallbacks ? Target.nameOf(Call) : nullptr,
+                        Gangs[0] * Gangs[1] * Gangs[2],
+                        static_cast<std::size_t>(Threads.y * Threads.z),
+                        static_cast<std::size_t>(Threads.x),
+                        Gangs};
   for (long long First = 0; First < Blocks.rows; First += Blocks.y) {
     if (First > 0)
       *static_cast<unsigned *>(Call.Arguments[0]) = First;
-    Target.launch(Call, Grid(Blocks.x, Blocks.rows - First, Blocks.z), Threads, Self->SharedBytes);
+    const EventSpan Launching(acc_ev_enqueue_launch_start, Shape);
+    Target.launch(Call, Grid(Blocks.x, Blocks.rows - First, Blocks.z), Threads, Self->SharedBytes,
+                  Self->Data->stream());
   }
   Self->SharedBytes = 0;
   Self->ConstantMemory = {};
   for (void *Memory : std::exchange(Self->Scratch, {}))
-    Target.release(Memory);
+    Self->Data->release(Memory);
   Self->Translated.clear();
   Self->HasRunningKernels = true;
   if (!Self->LeavesWait)

@@ -15,6 +15,8 @@ void RegionScalars::startLoans(DataEnvironment &Data) {
   for (Loan &Item : Loans) {
     if (Item.Entry)
       continue;
+    if (Data.stream())
+      Data.device().finishDownloads(pointerTo(Item.Scalar.Begin), Item.Scalar.size());
     Item.Entry = Data.table().containing(Item.Scalar);
     if (Item.Entry && Item.Entry->IsUnified)
       Item.Entry = nullptr;
@@ -59,34 +61,47 @@ void *RegionScalars::sharedCell(DataEnvironment &Data, Range Scalar) {
   if (void *Present = deviceCopy(Data, Scalar))
     return Present;
   void *Memory = Data.allocate(Scalar.size(), "a scalar");
-  Data.device().copy(Memory, pointerTo(Scalar.Begin), {Scalar.size()}, Direction::ToDevice);
+  Data.copy(nullptr, Scalar.Begin, addressOf(Memory), {Scalar.size()}, Direction::ToDevice);
   Cells.push_back({Scalar, Memory});
   return Memory;
 }
 
 ReductionScratch RegionScalars::reduction(DataEnvironment &Data, Range Scalar, long long Blocks,
                                           void *&DeviceCopy) {
-  DeviceCopy = deviceCopy(Data, Scalar);
+  DeviceCopy =
+      Scalar.size() > sizeof(Mailbox) / 2 ? sharedCell(Data, Scalar) : deviceCopy(Data, Scalar);
   Reductions.push_back({DeviceCopy ? Range{} : Scalar, Data.takeScratch(Blocks * Scalar.size())});
   Mailbox &Box = *Reductions.back().Scratch.ForHost;
   Box.Words[0] = Box.Words[1] = 0;
   return Reductions.back().Scratch;
 }
 
-bool RegionScalars::receiveTotals(Device &Source) const {
+ReductionScratch RegionScalars::arrayReduction(DataEnvironment &Data, std::size_t Bytes) {
+  return Reductions.emplace_back(PendingReduction{{}, Data.takeScratch(Bytes)}).Scratch;
+}
+
+bool RegionScalars::needsHost() const {
+  return !Cells.empty() ||
+         std::any_of(Reductions.begin(), Reductions.end(),
+                     [](const PendingReduction &Item) { return !Item.Scalar.empty(); });
+}
+
+bool RegionScalars::receiveTotals(DataEnvironment &Data) const {
   const auto StaysOnDevice = [](const PendingReduction &Item) { return Item.Scalar.empty(); };
   if (!Cells.empty() || std::any_of(Reductions.begin(), Reductions.end(), StaysOnDevice))
     return false;
   for (const PendingReduction &Item : Reductions)
-    Source.await(*Item.Scratch.ForHost);
+    Data.device().await(*Item.Scratch.ForHost, Data.stream());
   return true;
 }
 
 void RegionScalars::collectResults(DataEnvironment &Data) {
   for (const Cell &Item : Cells) {
-    Data.device().copy(pointerTo(Item.Scalar.Begin), Item.Memory, {Item.Scalar.size()},
-                       Direction::ToHost);
-    Data.device().release(Item.Memory);
+    Data.copy(nullptr, Item.Scalar.Begin, addressOf(Item.Memory), {Item.Scalar.size()},
+              Direction::ToHost);
+    if (Stream On = Data.stream())
+      Data.device().synchronize(On);
+    Data.release(Item.Memory);
   }
   for (const PendingReduction &Item : Reductions) {
     const Mailbox &Box = *Item.Scratch.ForHost;

@@ -24,11 +24,15 @@ public:
   /// Returns the scratch, and in \p DeviceCopy where the result goes if not into the scratch.
   ReductionScratch reduction(DataEnvironment &Data, Range Scalar, long long Blocks,
                              void *&DeviceCopy);
+  /// Likewise for data that is on the device, with \p Bytes of totals in all.
+  ReductionScratch arrayReduction(DataEnvironment &Data, std::size_t Bytes);
+  /// Whether some result has to reach a variable of the host.
+  bool needsHost() const;
   bool awaitsResults() const { return !Cells.empty() || !Reductions.empty(); }
   /// Moves what a finished kernel wrote into the host variables.
   void collectResults(DataEnvironment &Data);
   /// If the only results are totals for the host, waits for them and returns true.
-  bool receiveTotals(Device &Source) const;
+  bool receiveTotals(DataEnvironment &Data) const;
 
 private:
   using Bytes = std::array<char, DataEnvironment::MaxScalarBytes>;

@@ -4,6 +4,7 @@
 
 #include "Runtime/RegionScalars.h"
 #include "acc2cuda/Region.h"
+#include <optional>
 
 namespace acc2cuda {
 
@@ -21,6 +22,7 @@ struct Region::State {
   bool HasRunningKernels = false;
   bool LeavesWait = false;
   std::unique_ptr<State> Previous;
+  std::optional<runtime::EventSpan> Computing;
   std::vector<runtime::Clause> Clauses;
   /// Firstprivate data, which the present table does not know.
   std::vector<std::pair<runtime::Address, runtime::Mapping>> PrivateCopies;
@@ -37,7 +39,7 @@ struct Region::State {
   struct Access {
     explicit Access(State &Self) : Scope(Self.Where), Guard(Self.Data->lock()) {}
     runtime::SiteScope Scope;
-    std::unique_lock<std::mutex> Guard;
+    std::unique_lock<std::recursive_mutex> Guard;
   };
 
   void add(runtime::Clause::Action Kind, const char *Name, const Section &Part) {
@@ -45,10 +47,17 @@ struct Region::State {
       Clauses.push_back({Kind, Name, Part});
   }
 
+  void modify(bool runtime::Clause::*Modifier) {
+    if (Data)
+      Clauses.back().*Modifier = true;
+  }
+
+  bool isAsync() const { return Where.Queue != acc_async_sync; }
+
   void wait() {
     const runtime::SiteScope Scope(Where);
     if (HasRunningKernels)
-      Data->device().synchronize();
+      Data->queues().wait(Where.Queue, acc_async_sync);
     HasRunningKernels = false;
   }
 
@@ -57,9 +66,11 @@ struct Region::State {
     const runtime::SiteScope Scope(Where);
     if (!Scalars.awaitsResults())
       return;
-    // The last block posts a total when all the others have done their work.
-    HasRunningKernels = !Scalars.receiveTotals(Data->device());
-    wait();
+    if (!isAsync() || Scalars.needsHost()) {
+      // The last block posts a total when all the others have done their work.
+      HasRunningKernels = !Scalars.receiveTotals(*Data);
+      wait();
+    }
     const Access Locked(*this);
     Scalars.collectResults(*Data);
   }

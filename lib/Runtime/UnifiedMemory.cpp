@@ -42,8 +42,9 @@ void *allocateUnified(DataEnvironment &Data, std::size_t Bytes) {
   const std::size_t Free = Data.device().freeMemory();
   void *Memory = Bytes <= Free ? Data.device().allocateUnified(Bytes) : nullptr;
   if (!Memory)
-    fail("out of device memory: " + std::to_string(Bytes) +
-         " bytes of unified memory were asked for and " + std::to_string(Free) + " are free");
+    fail(acc_error_out_of_memory, "out of device memory: " + std::to_string(Bytes) +
+                                      " bytes of unified memory were asked for and " +
+                                      std::to_string(Free) + " are free");
   Mapping Entry;
   Entry.Host = {addressOf(Memory), addressOf(Memory) + Bytes};
   Entry.DeviceBegin = Entry.Host.Begin;

@@ -1,14 +1,17 @@
 // A device in host memory. Its allocations are apart from the program's and start as garbage, and
-// its kernels run only when something waits for them.
+// its kernels and queued copies run only when something waits for them.
 #include "Runtime/Device.h"
 #include "Runtime/Error.h"
 #include "Simulator/Scheduler.h"
+#include "Simulator/Streams.h"
 
 #include <cstdlib>
 #include <cstring>
+#include <list>
 #include <map>
 #include <mutex>
 #include <set>
+#include <utility>
 #include <vector>
 
 namespace acc2cuda::runtime {
@@ -27,18 +30,18 @@ simulator::Order requestedOrder() {
   return simulator::Order::Forward;
 }
 
-struct QueuedKernel {
-  KernelCall Call;
-  Grid Blocks;
-  Block Threads;
-  Site Origin;
-  std::vector<std::vector<char>> Arguments;
-};
+std::size_t reachOf(const Rows &Shape) { return (Shape.Count - 1) * Shape.Pitch + Shape.Bytes; }
+
+void copyRows(void *To, const void *From, const Rows &Shape) {
+  for (std::size_t Row = 0; Row < Shape.Count; ++Row)
+    std::memmove(static_cast<char *>(To) + Row * Shape.Pitch,
+                 static_cast<const char *>(From) + Row * Shape.Pitch, Shape.Bytes);
+}
 
 class SimulatedDevice final : public Device {
 public:
   ~SimulatedDevice() override {
-    synchronize();
+    Work.runAll();
     for (const auto &[Memory, Bytes] : Allocations)
       if (Unified.count(Memory) == 0)
         std::free(Memory);
@@ -51,7 +54,33 @@ public:
     return Properties.Memory - Used;
   }
 
-  void *allocate(std::size_t Bytes) override {
+  void *nativeDevice() override { return nullptr; }
+  void *nativeContext() override { return nullptr; }
+
+  Stream createStream() override {
+    const std::scoped_lock Guard(Lock);
+    return &StreamNames.emplace_back();
+  }
+
+  void adoptStream(Stream /*Given*/) override {}
+
+  void order(Stream Earlier, Stream Later) override {
+    const std::scoped_lock Guard(Lock);
+    Work.order(Earlier, Later);
+  }
+
+  /// Each question lets the stream take one step, so that a program that polls gets its answer.
+  bool isIdle(Stream On) override {
+    const std::scoped_lock Guard(Lock);
+    return !Work.runOne(On);
+  }
+
+  void synchronize(Stream On) override {
+    const std::scoped_lock Guard(Lock);
+    Work.run(On);
+  }
+
+  void *allocate(std::size_t Bytes, Stream /*On*/) override {
     const std::scoped_lock Guard(Lock);
     void *Memory = nullptr;
     if (Bytes > Properties.Memory - Used || posix_memalign(&Memory, 256, Bytes) != 0)
@@ -62,21 +91,22 @@ public:
     return Memory;
   }
 
-  void release(void *Memory) override {
+  void release(void *Memory, Stream On) override {
     const std::scoped_lock Guard(Lock);
-    runQueue();
+    if (!On)
+      Work.runAll();
     const auto Found = Allocations.find(static_cast<char *>(Memory));
     if (Found == Allocations.end())
-      fail("the address is not one that the device allocated");
+      fail(acc_error_invalid_argument, "the address is not one that the device allocated");
     Used -= Found->second;
+    Work.keepForAll(std::shared_ptr<void>(Memory, std::free));
     Allocations.erase(Found);
-    std::free(Memory);
   }
 
-  void *allocateHostVisible(std::size_t Bytes) override { return allocate(Bytes); }
+  void *allocateHostVisible(std::size_t Bytes) override { return allocate(Bytes, nullptr); }
 
   void *allocateUnified(std::size_t Bytes) override {
-    void *Memory = allocate(Bytes);
+    void *Memory = allocate(Bytes, nullptr);
     const std::scoped_lock Guard(Lock);
     Unified.insert(Memory);
     return Memory;
@@ -87,61 +117,107 @@ public:
     const bool IsOurs = Unified.erase(Memory) != 0;
     Guard.unlock();
     if (IsOurs)
-      release(Memory);
+      release(Memory, nullptr);
     else
       std::free(Memory);
   }
 
-  void prefetch(const void * /*Memory*/, std::size_t /*Bytes*/, Direction Way) override {
-    if (Way == Direction::ToHost)
-      synchronize();
+  void prefetch(const void * /*Memory*/, std::size_t /*Bytes*/, Direction Way, Stream On) override {
+    const std::scoped_lock Guard(Lock);
+    if (Way == Direction::ToHost && !On)
+      Work.runAll();
   }
 
   void copyToConstant(const void *Symbol, std::size_t Offset, const void *From,
                       std::size_t Bytes) override {
-    copy(static_cast<char *>(const_cast<void *>(Symbol)) + Offset, From, {Bytes},
-         Direction::ToHost);
+    copy(static_cast<char *>(const_cast<void *>(Symbol)) + Offset, From, {Bytes}, Direction::ToHost,
+         nullptr);
   }
 
-  bool mayOwn(const void *Address) override {
+  void setPointer(const void *Symbol, const void *Value) override {
     const std::scoped_lock Guard(Lock);
-    return owns(Address, 0);
+    Pointers[const_cast<void *>(Symbol)] = Value;
   }
 
-  void copy(void *To, const void *From, const Rows &Shape, Direction Way) override {
+  bool owns(const void *Address) override {
     const std::scoped_lock Guard(Lock);
-    runQueue();
-    const std::size_t Reach = (Shape.Count - 1) * Shape.Pitch + Shape.Bytes;
-    if ((Way != Direction::ToHost && !owns(To, Reach)) ||
-        (Way != Direction::ToDevice && !owns(From, Reach)))
-      fail("the device's side of a copy is not in device memory");
-    for (std::size_t Row = 0; Row < Shape.Count; ++Row)
-      std::memmove(static_cast<char *>(To) + Row * Shape.Pitch,
-                   static_cast<const char *>(From) + Row * Shape.Pitch, Shape.Bytes);
+    return holds(Address, 0);
+  }
+
+  void copy(void *To, const void *From, const Rows &Shape, Direction Way, Stream On) override {
+    const std::scoped_lock Guard(Lock);
+    const std::size_t Reach = reachOf(Shape);
+    if ((Way != Direction::ToHost && !holds(To, Reach)) ||
+        (Way != Direction::ToDevice && !holds(From, Reach)))
+      fail(acc_error_invalid_argument, "the device's side of a copy is not in device memory");
+    const auto *Source = static_cast<const char *>(From);
+    if (!On) {
+      Work.runAll();
+      copyRows(To, From, Shape);
+    } else if (Way == Direction::ToDevice) {
+      finishDownloads(From, Reach);
+      Work.push(On, [=, Staged = std::vector<char>(Source, Source + Reach)] {
+        copyRows(To, Staged.data(), Shape);
+      });
+    } else {
+      const auto Entry = Downloads.insert(Downloads.end(), {static_cast<char *>(To), Reach, On});
+      Work.push(On, [this, To, From, Shape, Entry] {
+        copyRows(To, From, Shape);
+        Downloads.erase(Entry);
+      });
+    }
+  }
+
+  void finishDownloads(const void *Host, std::size_t Bytes) override {
+    const std::scoped_lock Guard(Lock);
+    const auto *Begin = static_cast<const char *>(Host);
+    for (const Download &Item : std::list(Downloads))
+      if (Item.Target < Begin + Bytes && Begin < Item.Target + Item.Bytes)
+        Work.run(Item.On);
+  }
+
+  void clear(void *Memory, std::size_t Bytes, Stream On) override {
+    const std::scoped_lock Guard(Lock);
+    Work.push(On, [=] { std::memset(Memory, 0, Bytes); });
   }
 
   void launch(const KernelCall &Call, const Grid &Blocks, const Block &Threads,
-              std::size_t /*SharedBytes*/) override {
+              std::size_t /*SharedBytes*/, Stream On) override {
     if (!Call.Simulate)
       fail("the simulator cannot run a kernel that nvcc built");
-    QueuedKernel Work{Call, Blocks, Threads, currentSite(), {}};
+    std::vector<std::vector<char>> Values;
     for (std::size_t Position = 0; Position < Call.ArgumentCount; ++Position) {
       const auto *Value = static_cast<const char *>(Call.Arguments[Position]);
-      Work.Arguments.emplace_back(Value, Value + Call.ArgumentSizes[Position]);
+      Values.emplace_back(Value, Value + Call.ArgumentSizes[Position]);
     }
     const std::scoped_lock Guard(Lock);
-    Queue.push_back(std::move(Work));
+    Work.push(On, [=, Origin = currentSite(), Globals = Pointers, Sequence = Sequence]() mutable {
+      std::vector<void *> Arguments;
+      Arguments.reserve(Values.size());
+      for (std::vector<char> &Value : Values)
+        Arguments.push_back(Value.data());
+      const SiteScope Scope(Origin);
+      simulator::runGrid(Blocks, Threads, Sequence, [&] {
+        // All simulated devices have the same variable, and take turns with it.
+        for (const auto &[Symbol, Value] : std::exchange(Globals, {}))
+          *static_cast<const void **>(Symbol) = Value;
+        Call.Simulate(Call.Kernel, Arguments.data());
+      });
+    });
   }
 
-  void synchronize() override {
-    const std::scoped_lock Guard(Lock);
-    runQueue();
-  }
+  const char *nameOf(const KernelCall & /*Call*/) override { return nullptr; }
 
-  void await(const Mailbox & /*Box*/) override { synchronize(); }
+  void await(const Mailbox & /*Box*/, Stream On) override { synchronize(On); }
 
 private:
-  bool owns(const void *Address, std::size_t Bytes) const {
+  struct Download {
+    char *Target;
+    std::size_t Bytes;
+    Stream On;
+  };
+
+  bool holds(const void *Address, std::size_t Bytes) const {
     char *Start = static_cast<char *>(const_cast<void *>(Address));
     auto Found = Allocations.upper_bound(Start);
     if (Found == Allocations.begin())
@@ -150,35 +226,31 @@ private:
     return Start + Bytes <= Found->first + Found->second;
   }
 
-  void runQueue() {
-    for (QueuedKernel &Work : Queue) {
-      std::vector<void *> Arguments;
-      Arguments.reserve(Work.Arguments.size());
-      for (std::vector<char> &Value : Work.Arguments)
-        Arguments.push_back(Value.data());
-      const SiteScope Scope(Work.Origin);
-      simulator::runGrid(Work.Blocks, Work.Threads, Sequence,
-                         [&] { Work.Call.Simulate(Work.Call.Kernel, Arguments.data()); });
-    }
-    Queue.clear();
-  }
-
   /// Few resident threads keep grids small, and make kernels stride.
   const DeviceProperties Properties{
       "acc2cuda simulator",         "acc2cuda", "none", std::size_t{16} << 30, 1024,
-      simulator::SharedMemoryBytes, true};
+      simulator::SharedMemoryBytes, true,       true};
   const simulator::Order Sequence = requestedOrder();
-  std::mutex Lock;
+  std::recursive_mutex Lock;
   std::map<char *, std::size_t> Allocations;
   /// These outlive the device, as they outlive acc_shutdown.
   std::set<void *> Unified;
   std::size_t Used = 0;
-  std::vector<QueuedKernel> Queue;
+  std::list<char> StreamNames;
+  std::list<Download> Downloads;
+  std::map<void *, const void *> Pointers;
+  simulator::Streams Work;
 };
 
 } // namespace
 
-DeviceCensus countDevices() { return {1, ""}; }
+DeviceCensus countDevices() {
+  const char *Value = std::getenv("ACC2CUDA_SIM_DEVICES");
+  const std::string Count = Value ? Value : "1";
+  if (Count.size() != 1 || Count < "1" || Count > "9")
+    fail("ACC2CUDA_SIM_DEVICES is '" + Count + "'; use a number from 1 to 9");
+  return {std::stoi(Count), ""};
+}
 std::unique_ptr<Device> openDevice(int /*Number*/) { return std::make_unique<SimulatedDevice>(); }
 bool isInsideKernel() { return simulator::isRunningGrid(); }
 

@@ -31,6 +31,9 @@ public:
     rewrite(Kernel.Inner, [&](const StmtRef &Node) {
       return llvm::isa<Declare>(*Node) ? allocate(Node) : Body{Node};
     });
+    if (Kernel.HasElasticGrid && SliceBytes->constant() != 0)
+      Kernel.Prelude.push_back(makeLeaf(code("{} = acc2cuda::Region::withRoomFor({}, {})",
+                                             {Kernel.Grid, Kernel.Grid, SliceBytes})));
     if (IsDynamic)
       Kernel.Prelude.push_back(makeLeaf(call(Code.Handle + ".useSharedMemory", {constant(Total)})));
   }
@@ -39,6 +42,8 @@ private:
   enum class Home : unsigned char { Automatic, Shared, Global };
 
   Home homeOf(const Variable &Var) const {
+    if (Var.Count)
+      return Home::Global;
     if (Var.Ty.Kind == Type::Reference || !Var.Ty.IsTrivial || Var.Ty.isReadOnly() ||
         Var.Ty.Size == 0)
       return Home::Automatic;
@@ -90,16 +95,34 @@ private:
                     : Text;
   }
 
+  /// A value of the host, as the kernel has it.
+  ExprRef parameter(const std::string &Hint, const ExprRef &Value) {
+    if (Value->constant())
+      return constant(Value->Value);
+    return code(
+        Kernel.Parameters.emplace_back(Parameter{Type::longLong(), Code.freshName(Hint), Value})
+            .Name);
+  }
+
   std::string inGlobalMemory(const Variable &Var) {
     const std::string All = Code.freshName(Var.Name + "_slices");
+    const Type &Unit = Var.Count ? *Var.Ty.Element : Var.Ty;
     const ExprRef Owners = constant(ownersOf(Var));
-    const ExprRef Count = multiply(code("{}.size()", {Kernel.Grid}), Owners);
-    Kernel.Parameters.push_back({Type::derived(Type::Pointer, Var.Ty), All,
-                                 call(Code.Handle + ".scratch<" + Var.Ty.declare("") + ">",
-                                      {code(quoted(Var.Name)), Count})});
+    const ExprRef OfBlock =
+        Var.Count ? multiply(code("(long long){p}", {Var.Count}), Owners) : Owners;
+    SliceBytes = add(SliceBytes, multiply(OfBlock, constant(static_cast<std::int64_t>(Unit.Size))));
+    Kernel.Parameters.push_back(
+        {Type::derived(Type::Pointer, Unit), All,
+         call(Code.Handle + ".scratch<" + Unit.declare("") + ">",
+              {code(quoted(Var.Name)), multiply(code("{}.size()", {Kernel.Grid}), OfBlock)})});
     const ExprRef First = multiply(code("acc2cuda::blockInGrid()"), Owners);
-    return "auto &" + Var.Name + " = " + All + "[" +
-           (Owners->Value == 1 ? First : add(First, code(ownerOf(Var))))->Text + "];";
+    const ExprRef Owner = Owners->Value == 1 ? First : add(First, code(ownerOf(Var)));
+    if (!Var.Count)
+      return "auto &" + Var.Name + " = " + All + "[" + Owner->Text + "];";
+    const ExprRef Slice =
+        add(code(All), multiply(Owner, parameter(Var.Name + "_count", Var.Count)));
+    return "auto *" + Var.Name + " = " +
+           subtract(Slice, parameter(Var.Name + "_first", Var.First))->Text + ";";
   }
 
   Body allocate(const StmtRef &Node) {
@@ -130,6 +153,8 @@ private:
   Diagnostics &Report;
   bool IsDynamic = false;
   std::uint64_t Offset = 0;
+  /// The global memory that one block needs.
+  ExprRef SliceBytes = constant(0);
 };
 
 } // namespace

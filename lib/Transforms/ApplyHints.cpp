@@ -33,8 +33,11 @@ static bool overrides(const Hint &Winner, const Hint &Loser) {
 }
 
 static void warn(const Hint &Item, const std::string &Reason, Diagnostics &Report) {
-  Report.warning(Item.Where, std::string("'") + spelling(Item.Kind) + "(" + Item.Name +
-                                 Item.Subscripts + ")' is not followed: " + Reason);
+  if (Item.IsAdvice)
+    Report.remark(Item.Where, "'cache(" + Item.Name + ")' is not followed: " + Reason);
+  else
+    Report.warning(Item.Where, std::string("'") + spelling(Item.Kind) + "(" + Item.Name +
+                                   Item.Subscripts + ")' is not followed: " + Reason);
 }
 
 static Variable *named(const VariableSet &Variables, const std::string &Name) {
@@ -82,19 +85,21 @@ public:
         continue;
       }
       Caches |= IsData;
-      Report.remark(Item.Where, std::string(spelling(Item.Kind)) + "(" + Item.Name +
-                                    Item.Subscripts + ") in kernel " + Kernel.Name);
+      Report.remark(Item.Where, std::string(Item.IsAdvice ? "cache" : spelling(Item.Kind)) + "(" +
+                                    Item.Name + Item.Subscripts + ") in kernel " + Kernel.Name);
     }
     return Caches;
   }
 
 private:
+  bool isReduced(const Variable *Var) const {
+    return llvm::any_of(collect<Loop>(Kernel.Inner),
+                        [&](const Loop *Node) { return findReduction(Node->Reductions, Var); });
+  }
+
   /// A scalar that is only read is a parameter: in constant memory, and then in a register.
   const char *onScalarOrPrivate(const Hint &Item, Variable *Var) const {
-    const bool IsPrivate = !Var || llvm::any_of(collect<Loop>(Kernel.Inner), [&](const Loop *Node) {
-      return findReduction(Node->Reductions, Var);
-    });
-    if (IsPrivate)
+    if (!Var || isReduced(Var))
       return Item.isShared() || Item.isRegister() ? nullptr : "it is private to a gang or a thread";
     if (Addressed.contains(Var))
       return "the kernel changes it, and all gangs must see that";
@@ -106,6 +111,11 @@ private:
   const char *onData(const Hint &Item, Variable *Var) {
     if (Written.contains(Var) && Item.Kind != Hint::SharedRW && !Item.isRegister())
       return "the kernel changes it";
+    if (Written.contains(nullptr))
+      return "the kernel stores through a pointer that may lead to it";
+    if (Var->Ty.varyingRank() != 0 || Var->Ty.differsOnHost() || !Var->Symbol.empty() ||
+        isReduced(Var))
+      return "it is reduced, a function names it, or its type is not plain";
     if (Var->Ty.innermost().IsVolatile)
       return "it is volatile";
     if (Item.Kind == Hint::Constant)
@@ -117,7 +127,7 @@ private:
     if (Addressed.contains(Var))
       return "the kernel passes its address on";
     if (Item.isShared())
-      return stageInSharedMemory(Code, Kernel, Var);
+      return stageInSharedMemory(Code, Kernel, Var, Item.IsAdvice);
     if (!Var->Ty.innermost().IsTrivial)
       return "its elements have a constructor";
     Kernel.Textures.push_back(Var);

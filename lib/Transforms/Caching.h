@@ -8,7 +8,9 @@
 namespace acc2cuda::transforms {
 
 /// Loads the part of \p Array that a gang uses into shared memory, and stores back what changes.
-const char *stageInSharedMemory(ir::Region &Code, ir::Launch &Kernel, ir::Variable *Array);
+/// With \p IsAdvice it takes only as much as any device has.
+const char *stageInSharedMemory(ir::Region &Code, ir::Launch &Kernel, ir::Variable *Array,
+                                bool IsAdvice);
 
 /// Loads the element with these \p Subscripts once, and stores it back if it changes.
 const char *keepInRegister(ir::Region &Code, ir::Launch &Kernel, ir::Variable *Array,

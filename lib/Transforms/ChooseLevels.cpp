@@ -20,7 +20,8 @@ namespace {
 struct Available {
   enum Threads : unsigned char { None, Lanes, Block };
 
-  bool Gangs = false;
+  /// The dimensions of gangs up to this one.
+  int Gangs = 0;
   Threads Left = None;
 };
 
@@ -32,12 +33,17 @@ public:
   void run() {
     const bool IsOneLoop = Kernel.Inner.size() == 1 && llvm::isa<Loop>(*Kernel.Inner.front()) &&
                            isIndependent(llvm::cast<Loop>(*Kernel.Inner.front()));
-    choose(Kernel.Inner, {Kernel.IsGangRedundant || IsOneLoop,
+    // Without `num_gangs` the grid is ours to shape.
+    for (Loop *Node : collect<Loop>(Kernel.Inner))
+      Node->Asked.Gang.Dimension = Code.NumGangs ? Node->Asked.Gang.Dimension : 1;
+    choose(Kernel.Inner, {Kernel.IsGangRedundant || IsOneLoop ? 3 : 0,
                           teamCanRun(Kernel.Inner) ? Available::Block : Available::None});
   }
 
 private:
   static bool isIndependent(const Loop &Node) { return Node.Mode == Loop::Order::Independent; }
+
+  static bool asksGangs(const Loop *Node) { return isIndependent(*Node) && Node->Asked.Gang.IsOn; }
 
   void choose(const Body &Statements, Available Free) {
     for (Loop *Outer : outermostLoops(Statements, isIndependent)) {
@@ -50,30 +56,37 @@ private:
   Available chooseFor(const Chain &Loops, Available Free) {
     for (Loop *Node : Loops)
       Node->Given = allowedPart(Node->Asked, Free);
-    if (Free.Gangs)
+    if (Free.Gangs > 0)
       addGangs(Loops);
     // A barrier does not reach across gangs, so only the program may spread its loop over them.
     for (Loop *Node : Loops)
       Node->Given.Gang.IsOn &= !Node->MeetsAtBarrier || Node->Asked.Gang.IsOn;
-    const bool GangsRemain = Free.Gangs && !anyHas(Loops, &Levels::Gang) && !anyHasThreads(Loops);
+    int GangsLeft = Free.Gangs;
+    for (const Loop *Node : Loops)
+      GangsLeft =
+          Node->Given.Gang.IsOn ? std::min(GangsLeft, Node->Given.Gang.Dimension - 1) : GangsLeft;
+    GangsLeft = anyHasThreads(Loops) ? 0 : GangsLeft;
     if (Free.Left == Available::None)
-      return {GangsRemain, Available::None};
-
+      return {GangsLeft, Available::None};
+    const bool LeavesGangs = GangsLeft > 0 && anyHas(Loops, &Levels::Gang) &&
+                             llvm::any_of(collect<Loop>(Loops.back()->Inner), asksGangs);
+    if (LeavesGangs || Loops.back()->TakesNoThreads)
+      return {GangsLeft, teamCanRun(Loops.back()->Inner) ? Free.Left : Available::None};
     const ThreadPlace Place = placeThreads(Loops, Facts);
     if (Place == ThreadPlace::InChain && !leavesLanesToDirective(Loops)) {
       addThreads(Loops, Free);
       const bool ThreadsRemain = !anyHasThreads(Loops) && teamCanRun(Loops.back()->Inner);
-      return {GangsRemain && !anyHasThreads(Loops), ThreadsRemain ? Free.Left : Available::None};
+      return {anyHasThreads(Loops) ? 0 : GangsLeft, ThreadsRemain ? Free.Left : Available::None};
     }
     if (!anyHasThreads(Loops) && Free.Left == Available::Block && takesWorkers(Loops, Place))
       Loops.back()->Given.Worker.IsOn = true;
     if (!anyHasThreads(Loops))
-      return {GangsRemain, Free.Left};
+      return {GangsLeft, Free.Left};
     if (Free.Left == Available::Lanes)
       return {};
     for (Loop *Node : Loops)
       Node->Map.LeavesLanes = true;
-    return {false, Available::Lanes};
+    return {0, Available::Lanes};
   }
 
   static bool anyHas(const Chain &Loops, Level Levels::*Which) {
@@ -85,7 +98,7 @@ private:
   }
 
   static Levels allowedPart(Levels Asked, Available Free) {
-    if (!Free.Gangs)
+    if (Asked.Gang.Dimension > Free.Gangs)
       Asked.Gang = {};
     if (Free.Left == Available::None)
       Asked.Worker = Asked.Vector = {};
@@ -102,19 +115,17 @@ private:
   }
 
   void addGangs(const Chain &Loops) const {
-    const auto AsksGangs = [](const Loop *Node) {
-      return isIndependent(*Node) && Node->Asked.Gang.IsOn;
-    };
-    const auto First = llvm::find_if(Loops, AsksGangs);
+
+    const auto First = llvm::find_if(Loops, asksGangs);
     if (First != Loops.end()) {
       for (Loop *Node : llvm::make_range(Loops.begin(), First))
-        Node->Given.Gang.IsOn = true;
+        Node->Given.Gang.IsOn = !analysis::hasGangDimensions(Code, Kernel);
       return;
     }
     // Every gang of a `parallel` region runs a loop that is not meant for gangs.
     const Loop &Outer = *Loops.front();
     if (Kernel.IsGangRedundant && (!Outer.HasDirective || Outer.Asked.any() ||
-                                   llvm::any_of(collect<Loop>(Outer.Inner), AsksGangs)))
+                                   llvm::any_of(collect<Loop>(Outer.Inner), asksGangs)))
       return;
     for (Loop *Node : Loops) {
       if (Node->Asked.any() && (!Outer.Asked.any() || !haveSameLevels(Node->Asked, Outer.Asked)))

@@ -3,6 +3,7 @@
 //
 //   x += 1;    becomes    double x = x_initial; x += 1;
 #include "Analysis/Liveness.h"
+#include "Analysis/Summary.h"
 #include "Transforms/Passes.h"
 
 namespace acc2cuda::transforms {
@@ -22,19 +23,43 @@ static Body localCopy(Region &Code, Variable *Var) {
   return {makeDeclare(Copy, nullptr), makeLeaf(alsoWriting(Fill, Copy))};
 }
 
+static Body localSection(Region &Code, Variable *Var) {
+  const auto [First, Count] = Code.SectionCopies.at(Var);
+  Variable *Copy = Code.addPrivateSection(*Var, First, Count);
+  rebind(Code.Statements, Var, Copy);
+  Variable *Initial = Code.addAlias(Var, "_initial");
+  const ExprRef Start = Code.addHostValue(Var->Name + "_first", First);
+  Expr Fill = *code("memcpy(&{}[{}], &{}[{}], {} * sizeof *{})",
+                    {mention(Copy), Start, name(Initial), Start,
+                     Code.addHostValue(Var->Name + "_count", Count), mention(Copy)});
+  Access &Source = Fill.Accesses.emplace_back();
+  Source.What = {Initial, true, {}, "", false, true};
+  Source.Reads = true;
+  return {makeDeclare(Copy, nullptr),
+          makeLeaf(alsoChangingData(std::make_shared<const Expr>(std::move(Fill)), Copy))};
+}
+
 void copyFirstPrivates(Region &Code, Diagnostics &Report) {
+  const VariableSet Written = writtenVariables(Code.Statements);
   Body Copies;
-  for (Variable *Var : writtenVariables(Code.Statements))
+  for (Variable *Var : Code.FirstPrivates) {
+    const auto Changes = [&](const analysis::Reference &Item) {
+      return Item.Writes && Item.Base == analysis::Object{Var, true};
+    };
+    if (Code.SectionCopies.count(Var) == 0 ||
+        llvm::none_of(analysis::summarise(Code.Statements).References, Changes))
+      Code.SectionCopies.erase(Var);
+    else if (Written.contains(Var) || Var->Ty.varyingRank() != 0)
+      Report.error(
+          Code.Where,
+          "changing the firstprivate section of '" + Var->Name +
+              "' is not supported yet, since the pointer moves or its rows have a variable length");
+    else
+      llvm::append_range(Copies, localSection(Code, Var));
+  }
+  for (Variable *Var : Written)
     if (!Var->IsCopiedBack)
       llvm::append_range(Copies, localCopy(Code, Var));
-
-  forEachAccess(Code.Statements, [&](const Access &Item) {
-    const auto IsPrivate = [&](const DataClause &Clause) {
-      return Clause.Kind == DataClause::Action::FirstPrivate && Clause.Var == Item.What.Var;
-    };
-    if (Item.Writes && Item.What.IsTarget && llvm::any_of(Code.Clauses, IsPrivate))
-      Report.error(Item.Where, "changing a firstprivate section is not supported yet");
-  });
   if (Copies.empty())
     return;
   // The region's own declarations may reuse these names.

@@ -43,6 +43,10 @@ static void addReductions(Loop &Node, std::vector<Reduction> Enclosing) {
     else if (Stated && Node.Mode == Loop::Order::Independent)
       Node.Reductions.push_back(*Stated);
   }
+  for (const Reduction &Stated : Enclosing)
+    if (!Stated.isScalar() && Node.Mode == Loop::Order::Independent &&
+        !findReduction(Node.Reductions, Stated.Var) && changesData(Node.Inner, Stated.Var))
+      Node.Reductions.push_back(Stated);
   Enclosing.insert(Enclosing.begin(), Node.Reductions.begin(), Node.Reductions.end());
   for (Loop *Child : childLoops(Node.Inner))
     addReductions(*Child, Enclosing);

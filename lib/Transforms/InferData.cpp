@@ -21,7 +21,10 @@ static void addClause(Region &Code, Variable *Var, const std::vector<const Refer
   }
   if (!IsReached)
     return;
-  Extent Part = Code.DefaultsToPresent && Base.IsTarget
+  // A plain copy would hold the host's pointers.
+  const bool MustBePresent =
+      (Code.DefaultsToPresent && (Base.IsTarget || !Var->Ty.isScalar())) || Var->LeadsFurther;
+  Extent Part = MustBePresent && Base.IsTarget
                     ? Extent{call("acc2cuda::targetOf", {name(Var)}), false}
                     : extentOf(Base, References, Facts);
   // The program may have mapped only the part of an array that it uses.
@@ -29,13 +32,13 @@ static void addClause(Region &Code, Variable *Var, const std::vector<const Refer
     Part.Section = call("acc2cuda::atMost", {Part.Section});
   DataClause Clause{IsWritten ? DataClause::Action::Copy : DataClause::Action::CopyIn, Var,
                     Part.Section, Code.Where, true};
-  if (Code.DefaultsToPresent)
+  if (MustBePresent)
     Clause.Kind = DataClause::Action::Present;
   Code.Clauses.push_back(Clause);
 
-  if (Part.IsKnown || Code.DefaultsToPresent)
+  if (Part.IsKnown || MustBePresent)
     Report.remark(Code.Where, std::string("implicit ") + spelling(Clause.Kind) + "(" + Var->Name +
-                                  ")" + (Code.DefaultsToPresent ? "" : ", unless it is present"));
+                                  ")" + (MustBePresent ? "" : ", unless it is present"));
   else
     Report.remark(Code.Where, "'" + Var->Name + "' must already be present, since the accesses " +
                                   "do not show its extent");
@@ -65,7 +68,7 @@ void inferData(Region &Code, Diagnostics &Report) {
     if (IsPointer && Var->Escapes)
       Report.error(Code.Where, "taking the address of the pointer '" + Var->Name +
                                    "' in a compute region is not supported yet");
-    else if (!Var->HasClause && (IsPointer || !Var->Ty.isScalar()))
+    else if (!Var->HasClause && (IsPointer || !Var->Ty.isScalar() || !Var->Symbol.empty()))
       addClause(Code, Var, References, Facts, Report);
   }
 }

@@ -21,6 +21,8 @@ static bool haveSameReductions(const Loop &First, const Loop &Second) {
 
 /// A loop without a directive leaves a schedule that the user has completed alone.
 static bool wantsToJoin(const Chain &Loops, const Loop &Next) {
+  if (Loops.back()->TakesNoThreads || Next.TakesNoThreads)
+    return false;
   // The loops that share a barrier have been joined already.
   if (!Next.JoinsParent && llvm::any_of(Loops, [&](const Loop *Node) {
         return Node->MeetsAtBarrier || (Next.MeetsAtBarrier && Node->Asked.hasThreads());

@@ -53,20 +53,35 @@ public:
     Body After;
     for (const Reduction &Item : gridReductions(Kernel)) {
       checkUses(Item);
+      if (!Item.isScalar()) {
+        reduceOverGrid(Item, Before, After);
+        continue;
+      }
       const ExprRef Share = hide(Item, Kernel.Inner, Kernel.Inner, teamOf(Kernel), Before);
       const std::string Result = Code.freshName(Item.Var->Name + "_result");
       Kernel.Parameters.push_back(
           {Type::opaque("acc2cuda::Reduction<" + Item.Var->Ty.Name + ">"), Result,
-           call(Code.Handle + ".reduction", {name(Item.Var), Kernel.Grid})});
+           call(Code.Handle + ".reduction", {asOnDevice(Item.Var), Kernel.Grid})});
       After.push_back(makeLeaf(
           call("acc2cuda::reduceGrid<" + functorOf(Item.Op) + ">", {Share, code(Result)})));
     }
+    checkStandIns();
     lower(Kernel.Inner, teamOf(Kernel));
     Kernel.Inner.insert(Kernel.Inner.begin(), Before.begin(), Before.end());
     llvm::append_range(Kernel.Inner, After);
   }
 
 private:
+  /// Each gang would load and store the element for itself.
+  void checkStandIns() {
+    const VariableSet Own = declaredVariables(Kernel.Inner);
+    for (Loop *Node : collect<Loop>(Kernel.Inner))
+      for (const Reduction &Item : Node->Reductions)
+        if (Item.Var->IsStandIn && Node->Given.Gang.IsOn && Own.contains(Item.Var))
+          Report.error(Item.Var->Where, "to reduce an element or a member over gangs here, name it "
+                                        "in a 'reduction' clause of the compute construct too");
+  }
+
   /// The gangs do not wait for each other, so the total exists only once the kernel has ended.
   void checkUses(const Reduction &Item) {
     if (findReduction(Kernel.Reductions, Item.Var))
@@ -94,12 +109,68 @@ private:
     Copy->Ty.IsVolatile = false;
     const bool IsPartial = isOnlyFolded(Statements, Item, Among);
     rebind(Scope, Item.Var, Copy);
-    const ExprRef Identity = code(memberOf(Item, "Identity"));
+    const std::string Constant = memberOf(Item, "Identity");
+    const ExprRef Identity =
+        code(Copy->Ty.differsOnHost() ? Copy->Ty.Name + "(" + Constant + ")" : Constant);
     Before.push_back(makeDeclare(Copy, Identity));
     if (!IsPartial)
       return code("{} ? {} : {}", {isLeader(Among), name(Copy), Identity}, Expr::Loose);
     Copy->Place = Variable::Storage::Partial;
     return name(Copy);
+  }
+
+  /// An array or a struct while a copy hides it.
+  struct HiddenData {
+    /// The copy as an acc2cuda::Elements, the original's address, and its size on the host.
+    ExprRef Elements, Target, Bytes;
+  };
+
+  /// \p Value of the host, as the kernel has it.
+  ExprRef inKernel(const Reduction &Item, const std::string &Suffix, const ExprRef &Value) {
+    return Value ? Code.addHostValue(Item.Var->Name + Suffix, Value) : nullptr;
+  }
+
+  HiddenData hideData(const Reduction &Item, const Body &Scope, Body &Before) {
+    Variable *Var = Item.Var;
+    Variable *Copy = Item.Count ? Code.addPrivateSection(*Var, Item.First, Item.Count)
+                                : Code.addPrivateCopy(*Var);
+    Copy->Place = Variable::Storage::Partial;
+    rebind(Scope, Var, Copy);
+    const Type &Row = Item.Count ? *Var->Ty.Element : Var->Ty;
+    const Type &Number = Row.innermost();
+    const ExprRef First = inKernel(Item, "_first", Item.First);
+    const ExprRef Rows = Item.Count ? inKernel(Item, "_count", Item.Count) : constant(1);
+    const auto Start = [&](const ExprRef &Name) {
+      return First ? code("&{}[{}]", {Name, First}) : code("&{}", {Name});
+    };
+    const std::string Op = Item.Fields.empty() ? functorOf(Item.Op) + "<" + Number.Name + ">"
+                                               : "acc2cuda::Memberwise<" + functorOf(Item.Op) +
+                                                     ", " + Number.Name + Item.Fields + ">";
+    const ExprRef Count =
+        multiply(Rows, constant(static_cast<std::int64_t>(Row.Size / Number.Size)));
+    Variable *Target =
+        Code.addTemporary(Var->Name + "_target", Type::opaque("volatile void *const"));
+    Variable *Own =
+        Code.addTemporary(Var->Name + "_elements", Type::opaque("const acc2cuda::Elements<" + Op +
+                                                                ", " + Number.Name + ">"));
+    Before.push_back(makeDeclare(Target, Start(mention(Var))));
+    Before.push_back(makeDeclare(Copy, nullptr));
+    Before.push_back(makeDeclare(Own, code("{{}, {}}", {Start(mention(Copy)), Count})));
+    Before.push_back(makeLeaf(code("{}.reset()", {name(Own)})));
+    return {name(Own), name(Target), multiply(Rows, constant(static_cast<std::int64_t>(Row.Size)))};
+  }
+
+  void reduceOverGrid(const Reduction &Item, Body &Before, Body &After) {
+    const HiddenData Data = hideData(Item, Kernel.Inner, Before);
+    const std::string Space = Code.freshName(Item.Var->Name + "_totals");
+    Kernel.Parameters.push_back({Type::opaque("acc2cuda::ArrayReduction"), Space,
+                                 call(Code.Handle + ".arrayReduction", {Data.Bytes, Kernel.Grid})});
+    After.push_back(
+        makeLeaf(code("{}.reduceGrid({}, " + Space + ")", {Data.Elements, Data.Target})));
+    if (!llvm::is_contained(Kernel.Changed, Item.Var)) {
+      Kernel.Followed.push_back(Item.Var);
+      Kernel.Changed.push_back(Item.Var);
+    }
   }
 
   Body lowerChain(const StmtRef &Node, Team Among) {
@@ -113,6 +184,14 @@ private:
     for (const Reduction &Item : Inside == Among ? std::vector<Reduction>() : Chain.Reductions) {
       if (Item.Var->Place == Variable::Storage::Partial)
         continue;
+      if (!Item.isScalar()) {
+        const HiddenData Data = hideData(Item, {Node}, Copies);
+        Sums.push_back(makeLeaf(
+            code(Among == Team::Gang ? "{}.reduceBlock()" : "{}.reduceWorker()", {Data.Elements})));
+        Sums.push_back(makeLeaf(
+            alsoChangingData(code("{}.foldInto({})", {Data.Elements, Data.Target}), Item.Var)));
+        continue;
+      }
       const ExprRef Share = hide(Item, {Node}, Statements, Inside, Copies);
       Variable *Total = Code.addTemporary(Item.Var->Name + "_total", Item.Var->Ty);
       const std::string Function =

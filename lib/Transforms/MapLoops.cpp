@@ -26,7 +26,8 @@ bool hasGangs(const Loop *Node) { return Node->Given.Gang.IsOn; }
 bool hasThreads(const Loop *Node) { return Node->Given.hasThreads(); }
 
 bool canFuse(const Loop *Outer, const Loop *Inner) {
-  return hasGangs(Outer) == hasGangs(Inner) && hasThreads(Outer) == hasThreads(Inner);
+  return hasGangs(Outer) == hasGangs(Inner) && hasThreads(Outer) == hasThreads(Inner) &&
+         Outer->Given.Gang.Dimension == Inner->Given.Gang.Dimension;
 }
 
 std::vector<Group> groupsOf(Loop &Chain, LevelTest Has) {
@@ -94,12 +95,19 @@ public:
     for (Loop *Chain : ThreadChains)
       Chain->Map.LeavesLanes = leavesLanes(Chain);
     const bool SharesOneAxis = HasRows || !blocksAgree();
+    const bool HasDimensions = analysis::hasGangDimensions(Code, Kernel);
     for (Loop *Chain : analysis::allChains(Kernel.Inner)) {
       fuseSharedSizes(*Chain);
-      fitToAxes(*Chain, hasGangs, GangChains.size() > 1 || countsGangs(*Chain) ? 1 : 3);
+      if (HasDimensions)
+        fuseDimensions(*Chain);
+      else
+        fitToAxes(*Chain, hasGangs, GangChains.size() > 1 || countsGangs(*Chain) ? 1 : 3);
       fitToAxes(*Chain, hasThreads, SharesOneAxis ? 1 : 3);
     }
-    mapGangs();
+    if (HasDimensions)
+      mapDimensions();
+    else
+      mapGangs();
     if (HasRows)
       mapRowsAndLanes();
     else
@@ -193,6 +201,28 @@ private:
           threadsAsked({Inner}) && threadClauses(Inner) == threadClauses(Outer);
       Inner->Map.IsFused = canFuse(Outer, Inner) && (SharesGangs || (SharesThreads && !CanShare));
     }
+  }
+
+  /// Each dimension is shared out once: its other loops are fused with the first, or lose it.
+  static void fuseDimensions(Loop &Chain) {
+    std::set<int> Taken;
+    const Loop *Outer = nullptr;
+    for (Loop *Node : chainOf(Chain)) {
+      if (hasGangs(Node) && !Taken.insert(Node->Given.Gang.Dimension).second) {
+        Node->Map.IsFused = canFuse(Outer, Node);
+        Node->Given.Gang.IsOn = Node->Map.IsFused;
+      }
+      Outer = Node;
+    }
+  }
+
+  void mapDimensions() {
+    for (Loop *Node : collect<Loop>(Kernel.Inner))
+      if (hasGangs(Node))
+        Node->Map.Blocks = static_cast<Axis>(Node->Given.Gang.Dimension - 1);
+    Kernel.GridSizes[0] = Code.NumGangs;
+    for (const auto &[Position, Size] : llvm::enumerate(Code.MoreGangs))
+      Kernel.GridSizes[Position + 1] = Size ? Size : constant(1);
   }
 
   void mapGangs() {

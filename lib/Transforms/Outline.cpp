@@ -49,6 +49,8 @@ private:
   }
 
   void pass(Variable *Var) {
+    if (!Var->Symbol.empty())
+      bindSymbol(Var);
     const auto InConstant =
         llvm::find_if(Kernel.Constants, [&](const auto &Item) { return Item.first == Var; });
     if (InConstant != Kernel.Constants.end())
@@ -57,6 +59,8 @@ private:
       passAsTexture(Var);
     else if (llvm::is_contained(Kernel.Cells, Var))
       passByReference(Var, Var->Ty, "_cell", call(Code.Handle + ".shared", {name(Var)}));
+    else if (Var->Ty.varyingRank() != 0)
+      passAsVarying(Var);
     else if (const Declare *Known = constantDeclaration(Var))
       Prologue.push_back(makeLeaf(code(Var->Ty.declare(Var->Name) + " = {}",
                                        {constant(Known->Init->Accesses.back().Value->Value)})));
@@ -64,10 +68,32 @@ private:
              (Var->Ty.Kind == Type::Array && !Addressed.contains(Var)))
       addPointer(Var, qualified(Var, *Var->Ty.Element), Var->Name, address(Var, name(Var)));
     else if (Var->Ty.isScalar())
-      Kernel.Parameters.push_back({Var->Ty.withConst(false), Var->Name, name(Var)});
+      Kernel.Parameters.push_back({Var->Ty.withConst(false), Var->Name, asOnDevice(Var)});
     else
       passByReference(Var, qualified(Var, Var->Ty), "_data",
                       address(Var, code("&{}", {name(Var)})));
+  }
+
+  void bindSymbol(Variable *Var) {
+    const ExprRef OnHost = Var->Ty.Kind == Type::Pointer ? name(Var) : code("&{}", {name(Var)});
+    Kernel.Prelude.push_back(makeLeaf(
+        call(Code.Handle + ".bindGlobal", {code("&" + Var->Symbol), address(Var, OnHost)})));
+  }
+
+  void passAsVarying(Variable *Var) {
+    const Type *Element = Var->Ty.Element.get();
+    std::vector<ExprRef> Strides;
+    for (std::string Stars = "*"; Element->Kind == Type::Array && Element->Size == 0;
+         Stars += "*") {
+      Strides.push_back(code("sizeof " + Stars + Var->Name));
+      Element = Element->Element.get();
+    }
+    const Type Ty = Type::opaque("acc2cuda::Varying<" + qualified(Var, *Element).declare("") +
+                                 ", " + std::to_string(Strides.size()) + ">");
+    Kernel.Parameters.push_back(
+        {Ty, Var->Name,
+         code(Ty.Name + "{{}, {{}}}",
+              {address(Var, code("(const void *){}", {name(Var)})), join(", ", Strides)})});
   }
 
   void passAsTexture(Variable *Var) {
@@ -110,8 +136,10 @@ private:
 
   void addPointer(const Variable *Var, const Type &Target, const std::string &Name,
                   const ExprRef &Argument) {
-    Kernel.Parameters.push_back({Type::derived(Type::Pointer, Target), Name, Argument,
-                                 llvm::is_contained(Kernel.Unaliased, Var)});
+    const Type Ty = Type::derived(Type::Pointer, Target);
+    Kernel.Parameters.push_back(
+        {Ty, Name, Ty.differsOnHost() ? code("(" + Ty.declare("") + "){}", {Argument}) : Argument,
+         llvm::is_contained(Kernel.Unaliased, Var)});
   }
 
   void passByReference(const Variable *Var, const Type &Target, const std::string &Suffix,
@@ -135,7 +163,7 @@ static void borrowScalars(Region &Code) {
   std::vector<DataClause> Loans;
   for (Variable *Var : freeVariables(Code.Statements))
     if (Var->Ty.isScalar() && Var->Ty.Kind != Type::Pointer && Var->IsCopiedBack &&
-        Var->MayBePresent && !Var->Ty.IsConst)
+        Var->MayBePresent && !Var->Ty.IsConst && !Var->IsResident)
       Loans.push_back({DataClause::Action::Borrow, Var, name(Var), Code.Where, true});
   // Inferred extents depend on the borrowed values, and stated ones do not.
   const auto IsInferred = std::mem_fn(&DataClause::IsImplicit);

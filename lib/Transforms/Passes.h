@@ -22,6 +22,7 @@ PassFunction copyFirstPrivates;
 PassFunction split;
 PassFunction parallelise;
 PassFunction sinkScalars;
+PassFunction dealChunks;
 PassFunction chooseLevels;
 PassFunction interchange;
 PassFunction mapLoops;

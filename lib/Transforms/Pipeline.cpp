@@ -20,6 +20,7 @@ llvm::ArrayRef<Pass> passes() {
       {"split", split, Required, "cut a region into kernels and the host code between them"},
       {"parallelise", parallelise, Required, "decide which 'auto' loops are independent"},
       {"sink-scalars", sinkScalars, Optional, "move scalar code inwards to make nests tight"},
+      {"deal-chunks", dealChunks, Required, "cut 'gang(static:)' loops into their chunks"},
       {"choose-levels", chooseLevels, Required, "share gangs and threads among the loops"},
       {"interchange", interchange, Optional, "make the unit-stride loop the innermost"},
       {"map-loops", mapLoops, Required, "give loops their CUDA axes, and blocks their shape"},

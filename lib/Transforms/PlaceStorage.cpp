@@ -45,8 +45,11 @@ private:
 
   void findCells() {
     const std::vector<Reduction> Reduced = gridReductions(Kernel);
+    for (Variable *Var : freeVariables(Kernel.Inner))
+      if (Var->IsResident && !findReduction(Reduced, Var))
+        Kernel.Cells.push_back(Var);
     for (Variable *Var : writtenVariables(Kernel.Inner)) {
-      if (!Var->Ty.isScalar() || findReduction(Reduced, Var) ||
+      if (!Var->Ty.isScalar() || Var->IsResident || findReduction(Reduced, Var) ||
           (!isLiveAfter(Code, Kernel, Var) && !isFilledByThreads(Var)))
         continue;
       Kernel.Cells.push_back(Var);
@@ -61,7 +64,10 @@ private:
       return false;
     return Var->Escapes || isFilledByThreads(Var) ||
            Kernel.hintFor(Var->Name, {Hint::SharedRO, Hint::SharedRW}) ||
-           (Var->Ty.Kind == Type::Array && writtenVariables(Scope).contains(Var));
+           (Var->Ty.Kind == Type::Array && writtenVariables(Scope).contains(Var)) ||
+           (!Var->Ty.isScalar() && llvm::any_of(collect<Loop>(Scope), [&](const Loop *Node) {
+             return findReduction(Node->Reductions, Var);
+           }));
   }
 
   void place(Body &Statements, Team Among) {

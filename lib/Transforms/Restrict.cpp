@@ -32,7 +32,10 @@ static bool hasLoadsToMove(const Launch &Kernel, const std::vector<const Referen
 static void restrictIn(const Region &Code, Launch &Kernel, Diagnostics &Report) {
   const Summary Facts = summarise(Kernel.Inner);
   const std::vector<const Reference *> References = Facts.outside(Kernel.Inner);
-  if (llvm::any_of(References, [](const Reference *Item) { return !Item->Base.Var; }))
+  // A function that the kernel calls has its own pointer to a global variable.
+  if (llvm::any_of(References, [](const Reference *Item) {
+        return !Item->Base.Var || !Item->Base.Var->Symbol.empty();
+      }))
     return;
   if (const std::vector<const Reference *> Doubtful = mayBeAliased(References); !Doubtful.empty()) {
     const ExprRef Test = disjointTest(Code.Handle, footprintsOf(Doubtful, Facts));

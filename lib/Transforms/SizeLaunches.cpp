@@ -43,8 +43,9 @@ private:
   ExprRef declare(const std::string &Hint, const std::string &Type, const std::string &Pattern,
                   const std::vector<ExprRef> &Parts) {
     const std::string Name = Code.freshName(Hint);
-    Kernel.Prelude.push_back(
-        makeLeaf(code("const acc2cuda::" + Type + " " + Name + Pattern, Parts)));
+    Kernel.Prelude.push_back(makeLeaf(code(
+        (Kernel.HasElasticGrid ? "acc2cuda::" : "const acc2cuda::") + Type + " " + Name + Pattern,
+        Parts)));
     return code(Name);
   }
 
@@ -134,14 +135,27 @@ private:
     return Map.IsExact || !Map.FirstRow.empty();
   }
 
+  bool hasLargePrivates() const {
+    const auto IsLarge = [](const ir::Reduction &Item) { return Item.Count != nullptr; };
+    return llvm::any_of(declaredVariables(Kernel.Inner),
+                        [](const Variable *Var) { return Var->Count != nullptr; }) ||
+           llvm::any_of(Kernel.Reductions, IsLarge) ||
+           llvm::any_of(collect<Loop>(Kernel.Inner),
+                        [&](const Loop *Node) { return llvm::any_of(Node->Reductions, IsLarge); });
+  }
+
   void sizeGrid() {
     const bool Reduces = !analysis::gridReductions(Kernel).empty();
     const bool HasStatedSize = Kernel.GridSizes != std::array<ExprRef, 3>();
     // Private data in global memory takes room for every thread of the grid.
-    const bool HasSlices = llvm::any_of(Kernel.Hints, [](const Hint &Item) {
-      return Item.Kind == Hint::Global || Item.Kind == Hint::NoShared;
-    });
+    const bool HasSlices =
+        llvm::any_of(Kernel.Hints,
+                     [](const Hint &Item) {
+                       return Item.Kind == Hint::Global || Item.Kind == Hint::NoShared;
+                     }) ||
+        hasLargePrivates();
     const bool IsThinned = (Reduces || HasSlices) && !HasStatedSize;
+    Kernel.HasElasticGrid = IsThinned && HasSlices;
     // Only a kernel that is one nest does nothing when a loop is empty.
     const bool MayBeExact = !Reduces && !HasSlices && Kernel.Inner.size() == 1 &&
                             llvm::isa<Loop>(*Kernel.Inner.front()) &&

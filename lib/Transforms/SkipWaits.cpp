@@ -12,8 +12,8 @@ using namespace ir;
 static bool resultsCanWait(const Region &Code, const Launch &Kernel) {
   return Kernel.Cells.empty() && !hasEffects(Kernel.Inner) &&
          llvm::all_of(analysis::gridReductions(Kernel), [&](const Reduction &Item) {
-           return Code.IsFollowedByRegion && Item.Var->IsOuter && !Item.Var->IsUsedNext &&
-                  !Item.Var->MayBePresent;
+           return Code.IsFollowedByRegion && Item.isScalar() && Item.Var->Ty.Size <= 8 &&
+                  Item.Var->IsOuter && !Item.Var->IsUsedNext && !Item.Var->MayBePresent;
          });
 }
 

@@ -19,7 +19,8 @@ using llvm::isa;
 static bool usesOnlyScalars(const ExprRef &Code) {
   return !Code->HasEffects && llvm::all_of(Code->Accesses, [](const Access &Item) {
     return (!Item.Reads && !Item.Writes) ||
-           (Item.What.isWholeVariable() && Item.What.Var->isTracked());
+           (Item.What.isWholeVariable() && Item.What.Var->isTracked() &&
+            !Item.What.Var->Ty.differsOnHost());
   });
 }
 
@@ -35,7 +36,9 @@ static bool isHostStatement(Stmt &Node) {
   return Fits;
 }
 
-static bool isHostScalar(const Variable *Var) { return Var->isTracked() && Var->Ty.isScalar(); }
+static bool isHostScalar(const Variable *Var) {
+  return Var->isTracked() && Var->Ty.isScalar() && !Var->Ty.differsOnHost();
+}
 
 static bool canBeSplit(const Body &Statements);
 
@@ -157,6 +160,32 @@ private:
 
 } // namespace
 
+/// Takes the loads and the stores of the construct's stand-ins out of its one kernel, which all
+/// gangs run, and gives them kernels of their own.
+static void separateStandIns(Region &Code, Launch &Kernel) {
+  Body Declarations;
+  Body Loads;
+  Body Stores;
+  rewrite(Kernel.Inner, [&](const StmtRef &Node) -> Body {
+    if (auto *Declaration = dyn_cast<Declare>(Node.get());
+        Declaration && llvm::is_contained(Code.StandIns, Declaration->Var)) {
+      Loads.push_back(splitInitialiser(*Declaration));
+      Declarations.push_back(Node);
+    } else if (isa<Leaf>(*Node) &&
+               llvm::is_contained(Code.StandIns, llvm::cast<Leaf>(*Node).Restores)) {
+      Stores.push_back(Node);
+    } else {
+      return {Node};
+    }
+    return {};
+  });
+  if (Declarations.empty())
+    return;
+  llvm::append_range(Declarations,
+                     Body{makeLaunch(Loads), Code.Statements.front(), makeLaunch(Stores)});
+  Code.Statements = std::move(Declarations);
+}
+
 void split(Region &Code, Diagnostics &Report) {
   const bool IsParallel = Code.Kind == Region::Construct::Parallel;
   Splitter Cutter(Code, Report);
@@ -169,6 +198,8 @@ void split(Region &Code, Diagnostics &Report) {
     Kernel.IsGangRedundant = IsParallel;
     if (IsParallel && (Code.NumGangs || Cutter.hasParallelLoop(Kernel.Inner)))
       Kernel.Reductions = Code.Reductions;
+    if (IsParallel)
+      separateStandIns(Code, Kernel);
   }
 
   const std::vector<Launch *> Kernels = collect<Launch>(Code.Statements);

@@ -100,9 +100,9 @@ public:
     Cells = Type::arrayOf(Element->withConst(false), Box.size());
   }
 
-  const char *run(Body &Scope) {
-    if (!Cells.IsTrivial || Cells.Size > (std::uint64_t{1} << 20))
-      return Cells.IsTrivial ? "a gang uses far more of it than shared memory holds"
+  const char *run(Body &Scope, std::uint64_t MostBytes) {
+    if (!Cells.IsTrivial || Cells.Size > MostBytes)
+      return Cells.IsTrivial ? "a gang uses too much of it for shared memory"
                              : "its elements have a constructor";
     bool IsWritten = false;
     forEachAccess(Scope,
@@ -215,7 +215,7 @@ private:
 
 } // namespace
 
-const char *stageInSharedMemory(Region &Code, Launch &Kernel, Variable *Array) {
+const char *stageInSharedMemory(Region &Code, Launch &Kernel, Variable *Array, bool IsAdvice) {
   if (Kernel.MostThreads == 1)
     return "a gang has only one thread";
   Body *Scope = separateGangs(Code, Kernel);
@@ -224,7 +224,7 @@ const char *stageInSharedMemory(Region &Code, Launch &Kernel, Variable *Array) {
   // If a gang uses too much, each pass of a sequential loop in it may use less.
   while (true) {
     if (const std::optional<Tile> Box = analysis::tileOf(*Scope, Array))
-      return Stager(Code, Kernel, Array, *Box).run(*Scope);
+      return Stager(Code, Kernel, Array, *Box).run(*Scope, IsAdvice ? 16 << 10 : 1 << 20);
     const auto Uses = [&](const StmtRef &Node) { return freeVariables({Node}).contains(Array); };
     const auto Only = llvm::find_if(*Scope, Uses);
     const auto *Counted = Only == Scope->end() ? nullptr : llvm::dyn_cast<Loop>(Only->get());

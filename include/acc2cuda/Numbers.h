@@ -1,0 +1,151 @@
+// `long double` and `_Complex` for device code, where nvcc misreads the first and drops the second.
+// Each has the host's layout, so data is copied as it is.
+#ifndef ACC2CUDA_NUMBERS_H
+#define ACC2CUDA_NUMBERS_H
+
+#include "acc2cuda/Reduction.h"
+
+#include <math.h>
+
+namespace acc2cuda {
+
+/// The x87 format in memory, and a `double` in arithmetic.
+class alignas(16) LongDouble {
+public:
+  LongDouble() = default;
+
+  __host__ __device__ LongDouble(double Value) {
+    int Exponent = 0;
+    const double Fraction = fabs(frexp(Value, &Exponent));
+    const bool IsFinite = Fraction < 1;
+    Digits = IsFinite ? static_cast<unsigned long long>(ldexp(Fraction, 64))
+                      : (detail::isNan(Value) ? 3ULL : 2ULL) << 62;
+    const int Biased = IsFinite ? Exponent + Bias - 1 : Special;
+    SignAndExponent = (copysign(1.0, Value) < 0 ? Special + 1 : 0) | (Value == 0 ? 0 : Biased);
+  }
+
+  __host__ __device__ operator double() const {
+    const int Biased = SignAndExponent & Special;
+    double Size = ldexp(static_cast<double>(Digits), Biased - Bias - 63);
+    if (Biased == Special && Digits << 1 != 0)
+      Size = NAN;
+    return SignAndExponent > Special ? -Size : Size;
+  }
+
+  __host__ __device__ LongDouble &operator+=(double Other) { return *this = *this + Other; }
+  __host__ __device__ LongDouble &operator-=(double Other) { return *this = *this - Other; }
+  __host__ __device__ LongDouble &operator*=(double Other) { return *this = *this * Other; }
+  __host__ __device__ LongDouble &operator/=(double Other) { return *this = *this / Other; }
+
+private:
+  static constexpr int Bias = 16383, Special = 0x7fff;
+
+  unsigned long long Digits;
+  unsigned short SignAndExponent;
+};
+
+template <typename T> struct Complex {
+  using Real = std::conditional_t<std::is_class_v<T>, double, T>;
+
+  Complex() = default;
+  __host__ __device__ Complex(Real X, Real Y = 0) : Re(X), Im(Y) {}
+  template <typename U>
+  __host__ __device__ Complex(const Complex<U> &Other)
+      : Re(static_cast<Real>(Other.Re)), Im(static_cast<Real>(Other.Im)) {}
+
+  __host__ __device__ explicit operator bool() const { return Re != 0 || Im != 0; }
+  __host__ __device__ Complex operator+() const { return *this; }
+  __host__ __device__ Complex operator-() const { return {-Re, -Im}; }
+  template <typename U> __host__ __device__ Complex &operator+=(U Other) {
+    return *this = *this + Other;
+  }
+  template <typename U> __host__ __device__ Complex &operator-=(U Other) {
+    return *this = *this - Other;
+  }
+  template <typename U> __host__ __device__ Complex &operator*=(U Other) {
+    return *this = *this * Other;
+  }
+  template <typename U> __host__ __device__ Complex &operator/=(U Other) {
+    return *this = *this / Other;
+  }
+
+  T Re, Im;
+};
+
+template <typename T> __host__ __device__ auto realPart(T Value) { return +Value; }
+template <typename T> __host__ __device__ auto realPart(Complex<T> Value) { return +Value.Re; }
+template <typename T> __host__ __device__ auto imaginaryPart(T Value) { return decltype(+Value){}; }
+template <typename T> __host__ __device__ auto imaginaryPart(Complex<T> Value) { return +Value.Im; }
+
+namespace detail {
+
+template <typename T> constexpr bool IsComplex = false;
+template <typename T> inline constexpr bool IsComplex<Complex<T>> = true;
+
+/// The type of an operation that has a complex operand.
+template <typename A, typename B, typename = std::enable_if_t<IsComplex<A> || IsComplex<B>>>
+using Mixed = Complex<decltype(realPart(A()) + realPart(B()))>;
+
+} // namespace detail
+
+template <typename A, typename B> __host__ __device__ detail::Mixed<A, B> operator+(A X, B Y) {
+  return {realPart(X) + realPart(Y), imaginaryPart(X) + imaginaryPart(Y)};
+}
+
+template <typename A, typename B> __host__ __device__ detail::Mixed<A, B> operator-(A X, B Y) {
+  return {realPart(X) - realPart(Y), imaginaryPart(X) - imaginaryPart(Y)};
+}
+
+template <typename A, typename B> __host__ __device__ detail::Mixed<A, B> operator*(A X, B Y) {
+  return {realPart(X) * realPart(Y) - imaginaryPart(X) * imaginaryPart(Y),
+          realPart(X) * imaginaryPart(Y) + imaginaryPart(X) * realPart(Y)};
+}
+
+/// Smith's method, which squares neither part.
+template <typename A, typename B> __host__ __device__ detail::Mixed<A, B> operator/(A X, B Y) {
+  const detail::Mixed<A, B> Top = X;
+  const detail::Mixed<A, B> Low = Y;
+  const bool IsWide = fabs(Low.Re) >= fabs(Low.Im);
+  const auto Ratio = IsWide ? Low.Im / Low.Re : Low.Re / Low.Im;
+  const auto Scale = IsWide ? Low.Re + Low.Im * Ratio : Low.Re * Ratio + Low.Im;
+  if (IsWide)
+    return {(Top.Re + Top.Im * Ratio) / Scale, (Top.Im - Top.Re * Ratio) / Scale};
+  return {(Top.Re * Ratio + Top.Im) / Scale, (Top.Im * Ratio - Top.Re) / Scale};
+}
+
+template <typename A, typename B, typename = detail::Mixed<A, B>>
+__host__ __device__ bool operator==(A X, B Y) {
+  return realPart(X) == realPart(Y) && imaginaryPart(X) == imaginaryPart(Y);
+}
+
+template <typename A, typename B, typename = detail::Mixed<A, B>>
+__host__ __device__ bool operator!=(A X, B Y) {
+  return !(X == Y);
+}
+
+template <typename T> __host__ __device__ Complex<T> conjugate(Complex<T> Value) {
+  return {+Value.Re, -Value.Im};
+}
+template <typename T> __host__ __device__ auto magnitude(Complex<T> Value) {
+  return hypot(+Value.Re, +Value.Im);
+}
+template <typename T> __host__ __device__ auto phase(Complex<T> Value) {
+  return atan2(+Value.Im, +Value.Re);
+}
+
+template <typename T> __host__ __device__ Complex<T> exponential(Complex<T> Value) {
+  return {exp(+Value.Re) * cos(+Value.Im), exp(+Value.Re) * sin(+Value.Im)};
+}
+
+/// The host's variable as the type that device code has for it.
+template <typename To, typename From> To &asOnDevice(From &Variable) {
+  static_assert(sizeof(To) == sizeof(From));
+  void *Bytes = const_cast<std::remove_const_t<From> *>(&Variable);
+  // The compiler must not assume that the two types name different objects.
+  asm volatile("" : "+r"(Bytes) : : "memory");
+  return *static_cast<To *>(Bytes);
+}
+
+} // namespace acc2cuda
+
+#endif

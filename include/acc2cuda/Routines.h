@@ -1,0 +1,26 @@
+// For functions that run on both sides, where the two must differ.
+#ifndef ACC2CUDA_ROUTINES_H
+#define ACC2CUDA_ROUTINES_H
+
+#include "acc2cuda/Cuda.h"
+#include "openacc.h"
+
+#if defined(__CUDA_ARCH__)
+#define ACC2CUDA_BY_SIDE(OnDevice, OnHost) (OnDevice)
+#elif defined(__CUDACC__)
+#define ACC2CUDA_BY_SIDE(OnDevice, OnHost) (OnHost)
+#else
+#define ACC2CUDA_BY_SIDE(OnDevice, OnHost)                                                         \
+  (acc_on_device(acc_device_not_host) ? (OnDevice) : (OnHost))
+#endif
+
+// NOLINTBEGIN(bugprone-macro-parentheses): Name is declared.
+/// Hides a global variable by its copy on the side that runs. \p Symbol points to the device's.
+#define ACC2CUDA_GLOBAL(Name, Global, Symbol)                                                      \
+  auto &Name = *ACC2CUDA_BY_SIDE(static_cast<decltype(&Global)>(Symbol), &Global)
+/// Likewise for a pointer, whose value on the device is \p Symbol.
+#define ACC2CUDA_GLOBAL_POINTER(Name, Global, Symbol)                                              \
+  auto *Name = ACC2CUDA_BY_SIDE(static_cast<decltype(+Global)>(Symbol), +Global)
+// NOLINTEND(bugprone-macro-parentheses)
+
+#endif

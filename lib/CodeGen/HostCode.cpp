@@ -1,0 +1,149 @@
+#include "CodeGen/HostCode.h"
+#include "CodeGen/Kernels.h"
+#include "IR/Printer.h"
+
+namespace acc2cuda::codegen {
+
+using Construct = ir::Region::Construct;
+
+static std::string origin(const ir::Region &Code) {
+  return ir::quoted(Code.File) + ", " + std::to_string(Code.Where.Line);
+}
+
+static std::string guard(const ir::Region &Code) {
+  return Code.Condition ? "if (" + Code.Condition->Text + ")\n" : "";
+}
+
+// These three are calls on the directive's acc2cuda::Region.
+static std::string queues(const ir::Region &Code) {
+  return (Code.Queue ? ".async(" + Code.Queue->Text + ")" : "") + Code.Waits;
+}
+
+static std::string clauses(const ir::Region &Code) {
+  std::string Text;
+  for (const ir::DataClause &Item : Code.Clauses) {
+    Text += std::string(".") + spelling(Item.Kind) + "(" + ir::quoted(Item.Var->Name) + ", " +
+            Item.Section->Text + ")";
+    for (const std::string &Modifier : Item.Modifiers)
+      Text += "." + Modifier + "()";
+  }
+  return Text;
+}
+
+static std::string action(const ir::Region &Code) {
+  switch (Code.Kind) {
+  case Construct::Parallel:
+    return ".enter()";
+  case Construct::Kernels:
+    return ".enter(acc2cuda::Construct::Kernels)";
+  case Construct::Serial:
+    return ".enter(acc2cuda::Construct::Serial)";
+  case Construct::Data:
+    return ".enter(acc2cuda::Construct::Data)";
+  case Construct::Declare:
+    return ".enter(acc2cuda::Construct::Declare)";
+  case Construct::EnterData:
+    return ".enterData()";
+  case Construct::ExitData:
+    return Code.HasFlag ? ".exitData(/*Finalize=*/true)" : ".exitData()";
+  case Construct::Update:
+    return Code.HasFlag ? ".update(/*IfPresent=*/true)" : ".update()";
+  default:
+    return "";
+  }
+}
+
+std::string deviceBranch(const ir::Region &Code) {
+  std::string Start = Code.Handle + queues(Code);
+  if (Code.Condition && Start != Code.Handle)
+    Start += ".onDeviceIf(" + Code.Condition->Text + ") && " + Code.Handle;
+  else if (Code.Condition)
+    Start = Code.Condition->operand() + " && " + Start;
+  return "if (acc2cuda::Region " + Code.Handle + "(" + origin(Code) + "); " + Start +
+         clauses(Code) + action(Code) + ") {\n" + printLaunches(Code) + "} else ";
+}
+
+/// Each name is declared again, for the device's copy.
+static std::string hostData(const ir::Region &Code) {
+  const std::string Test = Code.Handle + "_applies";
+  std::string Text =
+      Code.Condition ? "const bool " + Test + " = " + Code.Condition->Text + ";\n" : "";
+  std::string Hiding;
+  for (const auto &[Position, Item] : llvm::enumerate(Code.Clauses)) {
+    const std::string &Name = Item.Var->Name;
+    const bool IsPointer = Item.Var->Ty.Kind == ir::Type::Pointer || !Item.Var->IsOuter;
+    const std::string OnHost = (IsPointer ? "+" : "&") + Name;
+    const std::string Address = Item.Var->IsOuter
+                                    ? Code.Handle + "_address" + std::to_string(Position + 1)
+                                    : Item.Section->Text;
+    const std::string OnDevice = "(decltype(" + OnHost + "))" + Code.Handle + ".useDevice(" +
+                                 ir::quoted(Name) + ", " + OnHost +
+                                 (Code.HasFlag ? ", /*IfPresent=*/true)" : ")");
+    Text += "decltype(" + OnHost + ") " + Address + " = " +
+            (Code.Condition ? Test + " ? " + OnDevice + " : " + OnHost : OnDevice) + ";\n";
+    if (Item.Var->IsOuter)
+      Hiding += "[[maybe_unused]] decltype(" + std::string(IsPointer ? "" : "*") + Address + ") " +
+                Name + " = " + (IsPointer ? "" : "*") + Address + ";\n";
+  }
+  return Text + Hiding;
+}
+
+std::string hostStatements(const ir::Region &Code) {
+  const std::string Declaration = "acc2cuda::Region " + Code.Handle + "(" + origin(Code) + ");\n";
+  const std::string Calls = queues(Code) + clauses(Code) + action(Code) + ";\n";
+  switch (Code.Kind) {
+  case Construct::Data:
+  case Construct::Declare:
+    return Code.GlobalNames + Declaration + guard(Code) + Code.Handle + Calls;
+  case Construct::HostData:
+    return Code.GlobalNames + Declaration + hostData(Code);
+  case Construct::StaticDeclare:
+    return Code.Clauses.empty()
+               ? ""
+               : "static const acc2cuda::Declared " + Code.Handle + "(" + origin(Code) +
+                     ", [](acc2cuda::Region &" + Code.Handle + "_on_device) {\n" +
+                     Code.GlobalNames + Code.Handle + "_on_device" + Calls + "});";
+  case Construct::Setting:
+    return guard(Code) + "{\nconst acc2cuda::AtDirective " + Code.Handle + "(" + origin(Code) +
+           ");\n" + ir::print(Code.Statements) + "}";
+  default:
+    const std::string Statement = "acc2cuda::Region(" + origin(Code) + ")" + Calls;
+    return guard(Code) +
+           (Code.GlobalNames.empty() ? Statement : "{\n" + Code.GlobalNames + Statement + "}");
+  }
+}
+
+static std::string privateSection(const ir::Variable &Var, const std::string &Arguments) {
+  const std::string Storage = "acc2cuda_private_" + Var.Name;
+  return "acc2cuda::PrivateSection<" + Var.Ty.Element->onHost().withConst(false).declare("") +
+         "> " + Storage + "(" + Arguments + ");\n[[maybe_unused]] auto *" + Var.Name + " = " +
+         Storage + ".get();\n";
+}
+
+std::string hostPrivates(const std::vector<ir::Variable *> &Copies) {
+  std::string Text;
+  for (const ir::Variable *Var : Copies) {
+    Text += "(void)" + Var->Name + ";\n";
+    Text += Var->Count ? privateSection(*Var, Var->First->Text + ", " + Var->Count->Text)
+                       : "[[maybe_unused]] " + Var->Ty.onHost().declare(Var->Name) + ";\n";
+  }
+  return Text;
+}
+
+std::string hostFirstPrivates(ir::Region &Code) {
+  std::string Text;
+  for (const ir::Variable *Var : Code.FirstPrivates)
+    if (const auto Part = Code.SectionCopies.find(Var); Part != Code.SectionCopies.end())
+      Text += privateSection(*Var, Part->second.first->Text + ", " + Part->second.second->Text +
+                                       ", " + Var->Name);
+  for (const ir::Variable *Var : Code.HostPrivates) {
+    const std::string Original = Code.freshName(Var->Name + "_outside");
+    Text += "auto &" + Original + " = " + Var->Name + ";\n" + Var->Ty.onHost().declare(Var->Name) +
+            (Var->Ty.Kind == ir::Type::Array
+                 ? ";\nmemcpy(" + Var->Name + ", " + Original + ", sizeof " + Var->Name + ");\n"
+                 : " = " + Original + ";\n");
+  }
+  return Text;
+}
+
+} // namespace acc2cuda::codegen

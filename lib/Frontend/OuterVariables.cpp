@@ -1,0 +1,255 @@
+#include "Frontend/OuterVariables.h"
+#include "Frontend/DataClauses.h"
+#include "IR/Walk.h"
+
+namespace acc2cuda::frontend {
+
+using namespace clang;
+
+using Action = ir::DataClause::Action;
+
+static bool isNumber(const ir::Variable &Var) {
+  return Var.Ty.isScalar() && Var.Ty.Kind != ir::Type::Pointer;
+}
+
+namespace {
+
+/// A visible clause that names a variable, or a member of it.
+struct Mention {
+  const Directive *Scope;
+  ClauseKind Kind;
+  const DataItem *Item;
+};
+
+class Describer {
+public:
+  Describer(const Directive &Written, Unit &Source, ir::Region &Code, const ClauseReader &Clauses,
+            const ExprReader &Expressions)
+      : Written(Written), Source(Source), Code(Code), Clauses(Clauses), Expressions(Expressions),
+        Visible(visibleDirectives(Written, Source)),
+        Changed(ir::writtenVariables(Code.Statements)) {
+    for (const Directive *Scope : llvm::reverse(Visible))
+      if (const Clause *Given = Scope->find(ClauseKind::Default))
+        Default = Given->Words.front();
+    Code.DefaultsToPresent = Default == "present";
+  }
+
+  void describe(const VarDecl &Declared, const Variables::Outer &Entry, const HostFacts &Host) {
+    ir::Variable &Var = *Entry.Var;
+    const std::vector<Mention> Mentions = mentionsOf(Declared);
+    const bool IsNamed = noteClauses(Var, Mentions);
+    const bool IsFirstPrivate = llvm::is_contained(Code.FirstPrivates, &Var);
+    Var.IsCopiedBack =
+        !IsFirstPrivate &&
+        (!Var.Ty.isScalar() || Written.is(Kernels) || ir::findReduction(Code.Reductions, &Var) ||
+         (isNumber(Var) && (IsNamed || Entry.IsInRoutine || Var.IsResident)));
+    Var.IsLiveAfter = Host.isLiveAfter(Declared, Written);
+    Var.IsOnlyUsedHere = HostFacts::isOnlyUsedIn(Declared, Written);
+    Var.MayBePresent = isNumber(Var) && (IsNamed || Host.mayBePresent(Declared));
+    // To pass these by value, the host would have to wait for the queue, or would miss a store.
+    const bool StaysOnDevice = Changed.contains(&Var)
+                                   ? !Var.Symbol.empty()
+                                   : Code.Queue && IsNamed && Var.Ty.Kind == ir::Type::Floating &&
+                                         !Var.Ty.IsConst && Var.HasClause;
+    Var.IsResident = isNumber(Var) && !IsFirstPrivate && (Var.IsResident || StaysOnDevice);
+    Var.Escapes |= Var.IsResident;
+    if (Entry.Use.isInvalid())
+      return;
+    check(Declared, Entry, Mentions);
+    if (!Var.IsDevicePointer)
+      reachMembers(Declared, Var, Mentions);
+  }
+
+  void checkDefault(const VarDecl &Declared, const Variables::Outer &Entry) const {
+    const ir::Variable *Var = Entry.Var;
+    bool IsNamed = Entry.IsInRoutine || !mentionsOf(Declared).empty() ||
+                   llvm::is_contained(Code.FirstPrivates, Var);
+    for (const Directive &Other : Source.Directives)
+      for (const DataItem *Item : Other.items(ClauseKind::Reduction))
+        IsNamed |= Item->root() == &Declared &&
+                   (&Other == &Written || Other.enclosing(Compute) == &Written);
+    if (!IsNamed && Default == "none")
+      Source.Report.error(Entry.Use,
+                          "'" + Var->Name + "' needs a data clause, since the default is 'none'");
+  }
+
+  /// A scalar goes to kernels by value and comes back by itself, so it needs no device copy.
+  void dropScalarCopies() const {
+    ir::VariableSet StayOnDevice = Changed;
+    for (const ir::DataClause &Item : Code.Clauses)
+      if ((Item.Kind == Action::Copy || Item.Kind == Action::CopyOut) && !Code.Queue)
+        StayOnDevice.remove(Item.Var);
+    llvm::erase_if(Code.Clauses, [&](const ir::DataClause &Item) {
+      return Item.Var->IsOuter && isNumber(*Item.Var) && Item.Kind < Action::Present &&
+             Item.Modifiers.empty() && !Item.Var->IsResident && Item.Var->Symbol.empty() &&
+             !StayOnDevice.contains(Item.Var);
+    });
+  }
+
+private:
+  std::vector<Mention> mentionsOf(const VarDecl &Declared) const {
+    std::vector<Mention> Found;
+    for (const Directive *Scope : Visible)
+      for (const Clause &Given : Scope->Clauses)
+        for (const DataItem &Item : Given.Items)
+          if (Item.root() == &Declared && Given.kind() != ClauseKind::Attach &&
+              (Given.isData() || Scope->is(HostData)))
+            Found.push_back({Scope, Given.kind(), &Item});
+    return Found;
+  }
+
+  /// Returns whether some clause names the variable itself.
+  bool noteClauses(ir::Variable &Var, ArrayRef<Mention> Mentions) const {
+    bool IsNamed = false;
+    for (const auto &[Scope, Kind, Item] : Mentions) {
+      if (!Item->variable())
+        continue;
+      const bool IsBare = Item->Dimensions.empty() && Var.DeclaredLength.empty() &&
+                          Kind != ClauseKind::Present && Kind != ClauseKind::NoCreate;
+      const bool MapsNothing = Kind == ClauseKind::Link || (Var.Ty.Kind == ir::Type::Pointer &&
+                                                            (IsBare || Scope->IsAtFileScope));
+      if (!IsNamed) {
+        Var.MappedPart = Clauses.constantWindow(*Item);
+        Var.IsDevicePointer =
+            Kind == ClauseKind::DevicePointer || (Kind == ClauseKind::UseDevice && !isNumber(Var));
+      }
+      Var.HasClause |= Scope == &Written || Var.IsDevicePointer ||
+                       (!MapsNothing && !Scope->find(ClauseKind::If));
+      IsNamed = true;
+    }
+    const auto IsImplied = [&](const ir::DataClause &Item) {
+      return Item.Var == &Var && Item.IsImplicit;
+    };
+    if (Var.HasClause)
+      llvm::erase_if(Code.Clauses, IsImplied);
+    Var.HasClause |= llvm::any_of(Code.Clauses, IsImplied);
+    return IsNamed;
+  }
+
+  void check(const VarDecl &Declared, const Variables::Outer &Entry,
+             ArrayRef<Mention> Mentions) const {
+    const ir::Variable &Var = *Entry.Var;
+    const std::string Name = "'" + Var.Name + "'";
+    QualType Ty = Declared.getMostRecentDecl()->getType().getNonReferenceType();
+    for (int Rank = Var.Ty.Element ? Var.Ty.varyingRank() + 1 : 0;
+         Rank > 0 && !Ty->isFunctionPointerType(); --Rank)
+      Ty = Ty->isPointerType() ? Ty->getPointeeType()
+                               : Source.Ast->getAsArrayType(Ty)->getElementType();
+    const bool IsReduced =
+        ir::findReduction(Code.Reductions, &Var) ||
+        llvm::any_of(ir::collect<ir::Loop>(Code.Statements), [&](const ir::Loop *Node) {
+          return ir::findReduction(Node->Reductions, &Var);
+        });
+    const bool IsPrivateCopy = Changed.contains(Entry.Var) && !Var.IsCopiedBack && !IsReduced;
+    if (const char *Problem = typeProblem(Ty, *Source.Ast))
+      Source.Report.error(Entry.Use, Name + " cannot be used in a compute region: " + Problem +
+                                         " is not supported yet");
+    else if (!Source.isBefore(Declared.getLocation(), Written.Where))
+      Source.Report.error(
+          Entry.Use,
+          Name + " must be declared before the region, since a function that it calls uses it");
+    else if (!Var.Symbol.empty() &&
+             (IsReduced || IsPrivateCopy || llvm::is_contained(Code.FirstPrivates, &Var)))
+      Source.Report.unsupported(Entry.Use, "a private or reduced copy of " + Name +
+                                               ", which a called function uses too,");
+    else if (IsPrivateCopy && Var.Name != Source.Text.nameOf(Declared))
+      Source.Report.unsupported(Entry.Use,
+                                "changing a firstprivate variable that has a qualified name");
+    else if (Entry.IsInRoutine && llvm::none_of(Mentions, [](const Mention &Item) {
+               return Item.Scope->is(DeclareKind);
+             }))
+      Source.Report.nonStandard(Entry.Use, "using " + Name +
+                                               " in a routine with no 'declare' directive for it");
+  }
+
+  /// Only some members of the struct are present, so the region maps those that it uses.
+  void mapMembers(ir::Variable &Var) {
+    const bool IsPointer = Var.Ty.Kind == ir::Type::Pointer;
+    std::map<std::string, bool> IsWritten;
+    ir::forEachAccess(Code.Statements, [&](const ir::Access &Item) {
+      if (Item.What.Var != &Var || Item.What.IsTarget != IsPointer)
+        return;
+      if (Item.What.Member.empty() || Item.What.IsAnywhere ||
+          (IsPointer && Item.What.Subscripts.front()->constant() != 0))
+        Source.Report.error(Item.Where, "clauses name only some members of '" + Var.Name +
+                                            "', and this may use others");
+      IsWritten[Item.What.Member.substr(Item.What.Member.rfind(':') + 1)] |= Item.Writes;
+    });
+    for (const auto &[Field, Writes] : IsWritten) {
+      ir::Variable Member;
+      Member.Name = Var.Name + (IsPointer ? "->" : ".") + Field;
+      const ir::ExprRef Section =
+          ir::code("acc2cuda::within(" + std::string(IsPointer ? "*" : "") + Var.Name +
+                   ", acc2cuda::atMost(acc2cuda::whole(" + Member.Name + ")))");
+      Code.Clauses.push_back({Writes ? Action::Copy : Action::CopyIn, Code.addVariable(Member),
+                              Section, Code.Where, true});
+    }
+    Var.HasClause = true;
+  }
+
+  void follow(const std::string &Path) {
+    if (llvm::any_of(Code.Clauses, [&](const ir::DataClause &Item) {
+          return Item.Kind == Action::Follow && Item.Var->Name == Path;
+        }))
+      return;
+    ir::Variable Member;
+    Member.Name = Path;
+    Code.Clauses.push_back(
+        {Action::Follow, Code.addVariable(Member), ir::code(Path), Code.Where, true});
+  }
+
+  /// Sees to it that the members that the region uses are present, and its pointers attached.
+  void reachMembers(const VarDecl &Declared, ir::Variable &Var, ArrayRef<Mention> Mentions) {
+    bool HasParts = false;
+    bool HasTargets = false;
+    for (const Mention &Found : Mentions) {
+      const auto *Member = dyn_cast<MemberExpr>(Found.Item->Name->Resolved);
+      if (!Member || !isDirectMember(*Member) || Found.Scope->is(HostData))
+        continue;
+      const bool IsTarget =
+          Member->getType()->isPointerType() &&
+          (!Found.Item->Dimensions.empty() ||
+           llvm::is_contained(
+               {ClauseKind::DevicePointer, ClauseKind::NoCreate, ClauseKind::Present}, Found.Kind));
+      (IsTarget ? HasTargets : HasParts) = true;
+      if (IsTarget && Expressions.pointerLoad().isValid() && Found.Scope != &Written &&
+          Found.Kind != ClauseKind::NoCreate)
+        follow(Clauses.expression(*Found.Item->Name)->Text);
+    }
+    for (const ExprReader::MemberPointer &Path : Expressions.memberPointers())
+      if (Path.Root == &Var)
+        follow(Path.Text);
+    if (HasParts && !Var.HasClause)
+      mapMembers(Var);
+    const QualType Ty = Declared.getType().getNonReferenceType();
+    Var.LeadsFurther =
+        Expressions.pointerLoad().isValid() && !HasTargets &&
+        holdsPointers(Var.Ty.Element ? QualType(Ty->getPointeeOrArrayElementType(), 0) : Ty);
+  }
+
+  const Directive &Written;
+  Unit &Source;
+  ir::Region &Code;
+  const ClauseReader &Clauses;
+  const ExprReader &Expressions;
+  std::vector<const Directive *> Visible;
+  ir::VariableSet Changed;
+  std::string Default;
+};
+
+} // namespace
+
+void describeOuterVariables(const Directive &Written, Unit &Source, ir::Region &Code,
+                            const Variables &Names, const ClauseReader &Clauses,
+                            const ExprReader &Expressions, const HostFacts &Host,
+                            const std::set<const ir::Variable *> &Indices) {
+  Describer Outside(Written, Source, Code, Clauses, Expressions);
+  for (const auto &[Declared, Entry] : Names.outers()) {
+    Outside.describe(*Declared, Entry, Host);
+    if (Entry.Use.isValid() && Indices.count(Entry.Var) == 0)
+      Outside.checkDefault(*Declared, Entry);
+  }
+  Outside.dropScalarCopies();
+}
+
+} // namespace acc2cuda::frontend

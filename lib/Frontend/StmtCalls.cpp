@@ -1,0 +1,247 @@
+// A function with parallel loops is read in place of its call, so that the passes schedule those
+// loops with the region's own. Any other call stays a call.
+//
+//   b[i] = norm(a[i], n);   becomes   double norm_result; ...; norm_result = s; b[i] = norm_result;
+#include "Frontend/Ambient.h"
+#include "Frontend/Placement.h"
+#include "Frontend/StmtReader.h"
+#include "Frontend/Updates.h"
+#include "IR/Walk.h"
+#include "clang/AST/ExprCXX.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace acc2cuda::frontend {
+
+using namespace clang;
+
+static bool hasReturn(const Stmt *Node) {
+  bool Found = false;
+  forEachNode(Node, [&](const Stmt &Part) { Found |= isa<ReturnStmt>(Part); });
+  return Found;
+}
+
+static std::vector<const Stmt *> statementsOf(const Stmt *Node) {
+  if (const auto *Block = dyn_cast_if_present<CompoundStmt>(Node))
+    return {Block->body_begin(), Block->body_end()};
+  return Node ? std::vector{Node} : std::vector<const Stmt *>();
+}
+
+/// Whether each `return` is the last step of a path, or ends an `if` that has no `else`.
+static bool returnsPlainly(ArrayRef<const Stmt *> Nodes, const Unit &Source) {
+  const auto *First = llvm::find_if(Nodes, hasReturn);
+  if (First == Nodes.end() || isa<ReturnStmt>(*First))
+    return true;
+  const auto *Branch = dyn_cast<IfStmt>(*First);
+  if (!Branch || Source.directiveAt(Branch) || Branch->getInit() || Branch->getConditionVariable())
+    return false;
+  const std::vector<const Stmt *> Then = statementsOf(Branch->getThen());
+  const ArrayRef<const Stmt *> Rest(First + 1, Nodes.end());
+  if (!Rest.empty() && (Branch->getElse() || !isa<ReturnStmt>(Then.back())))
+    return false;
+  return returnsPlainly(Then, Source) && returnsPlainly(Rest, Source) &&
+         returnsPlainly(statementsOf(Branch->getElse()), Source);
+}
+
+/// Whether the plain name of something outside the function means the same in a kernel.
+bool StmtReader::isVisible(const NamedDecl &Named) const {
+  if (Named.getParentFunctionOrMethod() || !Named.getIdentifier() || Named.isImplicit())
+    return true;
+  const std::string Name = Source.Text.nameOf(Named);
+  const bool IsData = isa<VarDecl>(Named) && !constantValue(cast<VarDecl>(Named));
+  const auto *First = Named.getCanonicalDecl();
+  return !Names.isBoundName(Name) && (IsData || !Names.isLocalName(Name)) &&
+         (First->isImplicit() ||
+          Source.isBefore(First->getLocation(), Construct.Function->getBeginLoc()));
+}
+
+bool StmtReader::canInline(const FunctionDecl &Definition, ArrayRef<const Expr *> Arguments) const {
+  const auto *Method = dyn_cast<CXXMethodDecl>(&Definition);
+  const DeclContext *Scope =
+      Method ? Method->getParent()->getDeclContext() : Definition.getDeclContext();
+  const QualType Result = Definition.getReturnType();
+  if ((Method && !Method->getParent()->isLambda()) || !Scope->getRedeclContext()->isFileContext() ||
+      !Scope->getRedeclContext()->Encloses(Construct.Function) ||
+      Definition.isTemplateInstantiation() || Definition.isVariadic() ||
+      Arguments.size() != Definition.getNumParams() || llvm::is_contained(Inlining, &Definition) ||
+      llvm::any_of(Arguments, llvm::IsaPred<CXXDefaultArgExpr>) ||
+      (!Result->isVoidType() &&
+       (!Result.isTrivialType(*Source.Ast) || typeProblem(Result, *Source.Ast))) ||
+      !returnsPlainly(statementsOf(Definition.getBody()), Source))
+    return false;
+  const auto HasVisibleType = [&](QualType Ty) {
+    while (Ty->isAnyPointerType() || Ty->isReferenceType() || Ty->isArrayType())
+      Ty = Ty->isArrayType() ? Source.Ast->getBaseElementType(Ty) : Ty->getPointeeType();
+    const auto *Alias = Ty->getAs<TypedefType>();
+    const NamedDecl *Named =
+        Alias ? static_cast<const NamedDecl *>(Alias->getDecl()) : Ty->getAsTagDecl();
+    return !Named || isVisible(*Named);
+  };
+  bool Fits =
+      HasVisibleType(Result) &&
+      llvm::all_of(Definition.parameters(), [&](const ParmVarDecl *Parameter) {
+        const QualType Ty = Parameter->getType();
+        return HasVisibleType(Ty) && (Ty->isReferenceType() || Ty.isTrivialType(*Source.Ast));
+      });
+  forEachNode(Definition.getBody(), [&](const Stmt &Node) {
+    const Directive *Written = Source.directiveAt(&Node);
+    const auto *Use = dyn_cast<DeclRefExpr>(&Node);
+    const auto *Var = Use ? dyn_cast<VarDecl>(Use->getDecl()) : nullptr;
+    // A callee that is itself inlined need not be declared before the kernel.
+    const auto *Function = Use ? dyn_cast<FunctionDecl>(Use->getDecl()) : nullptr;
+    Fits &= !isa<LabelStmt, PredefinedExpr>(Node) && !(Var && Var->isStaticLocal()) &&
+            (!Written || Written->Info->Kinds == LoopKind || Written->is(Atomic | Cache)) &&
+            (!Use || isVisible(*Use->getDecl()) ||
+             (Function && Expressions.routines().parallelLoopIn(*Function))) &&
+            (!Var || HasVisibleType(Var->getType()));
+  });
+  return Fits;
+}
+
+/// Whether the function does anything with the variable but take the value.
+static bool mayChange(const Stmt *Node, const VarDecl *Parameter) {
+  const auto *Load = dyn_cast_if_present<ImplicitCastExpr>(Node);
+  if (!Node || (Load && Load->getCastKind() == CK_LValueToRValue && variableIn(Load)))
+    return false;
+  if (const auto *Use = dyn_cast<DeclRefExpr>(Node))
+    return Use->getDecl() == Parameter;
+  return llvm::any_of(Node->children(),
+                      [&](const Stmt *Child) { return mayChange(Child, Parameter); });
+}
+
+/// The caller's variable, if it can simply take the place of \p Parameter.
+static const VarDecl *passedAsItIs(const ParmVarDecl &Parameter, const Expr *Argument,
+                                   const FunctionDecl &Definition) {
+  const VarDecl *Var = variableIn(Argument);
+  const ASTContext &Ast = Parameter.getASTContext();
+  if (!Var || !Var->hasLocalStorage() || constantValue(*Var) || Var->getType()->isReferenceType())
+    return nullptr;
+  if (Parameter.getType()->isReferenceType())
+    return Ast.hasSameUnqualifiedType(Var->getType(), Parameter.getType()->getPointeeType())
+               ? Var
+               : nullptr;
+  // In C++ the qualifiers of the target could choose another overload.
+  const bool IsAlike = Ast.hasSameUnqualifiedType(Var->getType(), Parameter.getType()) ||
+                       (!Ast.getLangOpts().CPlusPlus && Var->getType()->isPointerType() &&
+                        Ast.hasSimilarType(Var->getType(), Parameter.getType()));
+  return IsAlike && Var->getType()->isScalarType() && !mayChange(Definition.getBody(), &Parameter)
+             ? Var
+             : nullptr;
+}
+
+ir::Body StmtReader::returning(ArrayRef<const Stmt *> Nodes, ir::Variable *Result) {
+  ir::Body Statements;
+  for (; !Nodes.empty() && !hasReturn(Nodes.front()); Nodes = Nodes.drop_front())
+    llvm::append_range(Statements, statement(*Nodes.front()));
+  if (Nodes.empty())
+    return Statements;
+  const ir::Location Where = Source.Report.locate(Nodes.front()->getBeginLoc());
+  if (const auto *Branch = dyn_cast<IfStmt>(Nodes.front())) {
+    const ir::ExprRef Test = Expressions.read(Branch->getCond());
+    ir::Body Then = returning(statementsOf(Branch->getThen()), Result);
+    ir::Body Else = Branch->getElse() ? returning(statementsOf(Branch->getElse()), Result)
+                                      : returning(Nodes.drop_front(), Result);
+    Statements.emplace_back(ir::makeIf(Test, std::move(Then), std::move(Else)))->Where = Where;
+  } else if (const Expr *Value = cast<ReturnStmt>(Nodes.front())->getRetValue(); Value && !Result) {
+    llvm::append_range(Statements, statement(*Value));
+  } else if (Value) {
+    inlineCalls(Value, Statements);
+    ir::Declare Store;
+    Store.Var = Result;
+    Store.Where = Where;
+    Store.Init = Expressions.readInitialiser(Result, Value);
+    Statements.push_back(ir::splitInitialiser(Store));
+  }
+  return Statements;
+}
+
+ir::Body StmtReader::inlined(const FunctionDecl &Definition, ArrayRef<const Expr *> Arguments,
+                             ir::Variable *Result) {
+  ir::Body Statements;
+  std::vector<std::pair<const ParmVarDecl *, ir::Variable *>> Bindings;
+  for (const auto &[Parameter, Argument] : llvm::zip(Definition.parameters(), Arguments)) {
+    const VarDecl *Passed = passedAsItIs(*Parameter, Argument, Definition);
+    const bool IsLent = Passed && llvm::any_of(Arguments, [&, Own = Argument](const Expr *Other) {
+                          return Other != Own && mayChange(Other, Passed);
+                        });
+    ir::Variable *Var = Passed && !IsLent ? Names.use(*Passed, Argument->getBeginLoc()) : nullptr;
+    if (!Var || (Var->Escapes && !Parameter->getType()->isReferenceType())) {
+      const bool WasInlining = std::exchange(Names.IsInlining, true);
+      Var = Names.declare(*Parameter);
+      Names.IsInlining = WasInlining;
+      Statements.push_back(ir::makeDeclare(Var, nullptr));
+
+      cast<ir::Declare>(*Statements.back()).Init = Expressions.readInitialiser(Var, Argument);
+    }
+    Bindings.emplace_back(Parameter, Var);
+  }
+  for (const auto &[Parameter, Var] : Bindings)
+    Names.bind(*Parameter, Var);
+
+  const Stmt &Body = *Definition.getBody();
+  const FileRange Bytes = Source.Text.bytesOf(Body.getSourceRange());
+  const llvm::SaveAndRestore InFunction(Names.IsInlining, true);
+  const llvm::SaveAndRestore File(NotesFile, Bytes.File);
+  const llvm::SaveAndRestore Taken(NotesTaken, Bytes.Begin);
+  const llvm::SaveAndRestore OwnStandIns(Names.StandIns, {});
+  expandLocalMacros(Source, Construct, Body);
+  Inlining.push_back(&Definition);
+  llvm::append_range(Statements, returning(statementsOf(&Body), Result));
+  Inlining.pop_back();
+  Source.Text.dropKernelEdits(Body.getSourceRange());
+  // Its variables have names of their own, so it needs braces only to end their lives.
+  const bool NeedsBraces = llvm::any_of(Statements, [](const ir::StmtRef &Node) {
+    return (isa<ir::Leaf>(*Node) && cast<ir::Leaf>(*Node).OpensScope) ||
+           (isa<ir::Declare>(*Node) && !cast<ir::Declare>(*Node).Var->Ty.IsTrivial);
+  });
+  return NeedsBraces ? ir::Body{ir::makeScope(Statements)} : Statements;
+}
+
+/// Takes the calls that are sure to be made, and whose order nothing else in \p Node fixes.
+void StmtReader::inlineCalls(const Stmt *Node, ir::Body &Into) {
+  const auto *Binary = dyn_cast_if_present<BinaryOperator>(Node);
+  const auto *Choice = dyn_cast_if_present<ConditionalOperator>(Node);
+  if (Choice || (Binary && (Binary->isLogicalOp() || Binary->isCommaOp()))) {
+    if (!cast<Expr>(*Node->child_begin())->getType()->isVoidType())
+      inlineCalls(*Node->child_begin(), Into);
+    return;
+  }
+  if (!Node ||
+      isa<UnaryExprOrTypeTraitExpr, StmtExpr, LambdaExpr, InitListExpr, BinaryConditionalOperator,
+          GenericSelectionExpr>(Node) ||
+      (isa<DeclStmt>(Node) && !cast<DeclStmt>(Node)->isSingleDecl()))
+    return;
+  for (const Stmt *Child : Node->children())
+    inlineCalls(Child, Into);
+
+  const auto *Call = dyn_cast<CallExpr>(Node);
+  const Routines &Known = Expressions.routines();
+  const FunctionDecl *Definition = Call && Call->getDirectCallee()
+                                       ? Known.onDevice(*Call->getDirectCallee()).getDefinition()
+                                       : nullptr;
+  if (!Definition || !Source.Text.isUserCode(Definition->getLocation()))
+    return;
+  const bool HasObject =
+      isa<CXXOperatorCallExpr>(Call) && isa<CXXMethodDecl>(Call->getDirectCallee());
+  const ArrayRef<const Expr *> Arguments =
+      ArrayRef(Call->getArgs(), Call->getNumArgs()).drop_front(HasObject ? 1 : 0);
+  const bool IsLambda =
+      isa<CXXMethodDecl>(Definition) && cast<CXXMethodDecl>(Definition)->getParent()->isLambda();
+  if ((!IsLambda && !Known.parallelLoopIn(*Definition)) || !canInline(*Definition, Arguments))
+    return;
+  const std::string Name =
+      HasObject && variableIn(Call->getArg(0))
+          ? variableIn(Call->getArg(0))->getNameAsString()
+          : std::string(Definition->getIdentifier() ? Definition->getName() : "call");
+  const QualType Ty = Definition->getReturnType().getUnqualifiedType();
+  ir::Variable *Result =
+      Ty->isVoidType() ? nullptr : Code.addTemporary(Name + "_result", readType(Ty, *Source.Ast));
+  if (Result)
+    Into.push_back(ir::makeDeclare(Result, nullptr));
+  const ir::Body Statements = inlined(*Definition, Arguments, Result);
+  if (!Statements.empty())
+    Statements.front()->Comments.insert(0, "// The body of " + Name + ".\n");
+  llvm::append_range(Into, Statements);
+  Names.StandIns.push_back({Call, Result, /*MatchesAlike=*/false});
+}
+
+} // namespace acc2cuda::frontend

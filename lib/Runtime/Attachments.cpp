@@ -1,0 +1,109 @@
+// Pointers inside device data. While one is attached, its device copy points to device memory.
+#include "Runtime/DataEnvironment.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace acc2cuda::runtime {
+
+static Range pointerRange(Address Holder) { return {Holder, Holder + sizeof(void *)}; }
+
+/// Neighbours go in one copy.
+void DataEnvironment::store(const PointerStores &Stores) {
+  for (auto Next = Stores.begin(); Next != Stores.end();) {
+    const Address First = Next->first;
+    const Mapping *Parent = Table.withDeviceAddress(First);
+    std::vector<Address> Values;
+    for (; Next != Stores.end() && Next->first == First + Values.size() * sizeof(Address) &&
+           Parent->Host.size() > Next->first - Parent->DeviceBegin;
+         ++Next)
+      Values.push_back(Next->second);
+    Target->copy(pointerTo(First), Values.data(), {Values.size() * sizeof(Address)},
+                 Direction::ToDevice, stream());
+  }
+}
+
+/// Whether a kernel that followed the pointer's device copy would be led to the host's memory.
+bool DataEnvironment::holdsHostPointer(const std::vector<Clause> &Clauses, Mapping &Parent,
+                                       Address Holder) {
+  const Address Value = pointerAt(Holder);
+  const auto IsNamed = [&](const Clause &Other) {
+    return Other.namesData() && addressOf(Other.Data.Holder) == Holder;
+  };
+  if (Parent.Attached.count(Holder) != 0 || Value == 0 ||
+      std::any_of(Clauses.begin(), Clauses.end(), IsNamed) || Target->owns(pointerTo(Value)))
+    return false;
+  Address OnDevice = 0;
+  Target->copy(&OnDevice, pointerTo(Parent.toDevice(Holder)), {sizeof OnDevice}, Direction::ToHost,
+               nullptr);
+  return OnDevice == Value;
+}
+
+void DataEnvironment::attachAll(std::vector<Clause> &Clauses) {
+  PointerStores Stores;
+  for (Clause &Item : Clauses) {
+    const Address Holder = addressOf(Item.Data.Holder);
+    Mapping *Parent = Holder == 0 ? nullptr : Table.containing(pointerRange(Holder));
+    if (!Parent || Parent->IsUnified ||
+        (Item.Kind == Clause::Follow && !holdsHostPointer(Clauses, *Parent, Holder)))
+      continue;
+    const Address Value = pointerAt(Holder);
+    Mapping *Data = Item.Entry ? Item.Entry : Table.targetOf(Value);
+    if (!Data && Item.Kind == Clause::Follow)
+      fail(acc_error_not_present,
+           "the data that '" + std::string(Item.Name) +
+               "' points to is not present on the device; name it in a data clause, as in copy(" +
+               Item.Name + "[0:n])");
+    if (!Data)
+      continue;
+    Data->IsExposed = true;
+    Parent->KnownValue.clear();
+    Attachment &Link = Parent->Attached[Holder];
+    if (Link.Count == 0 || Link.Target != Data->toDevice(Value)) {
+      Link = {Data->toDevice(Value), 0};
+      Stores[Parent->toDevice(Holder)] = Link.Target;
+    }
+    ++Link.Count;
+    Item.HasAttached = true;
+  }
+  store(Stores);
+}
+
+void DataEnvironment::detachAll(const std::vector<Clause> &Clauses, Lifetime Kind, bool Finalize) {
+  PointerStores Stores;
+  for (const Clause &Item : Clauses) {
+    const Address Holder = addressOf(Item.Data.Holder);
+    if (Holder == 0 || (Kind == Lifetime::Structured && !Item.HasAttached))
+      continue;
+    Mapping *Parent = Table.containing(pointerRange(Holder));
+    if (!Parent || Parent->Attached.count(Holder) == 0 ||
+        (--Parent->Attached[Holder].Count != 0 && !Finalize))
+      continue;
+    Parent->Attached.erase(Holder);
+    Stores[Parent->toDevice(Holder)] = pointerAt(Holder);
+  }
+  store(Stores);
+}
+
+/// Each side keeps its own value of an attached pointer.
+void DataEnvironment::move(const char *Name, Mapping &Entry, Address Host, const Rows &Shape,
+                           Direction Way) {
+  if (Entry.Attached.empty()) {
+    copy(Name, Host, Entry.toDevice(Host), Shape, Way);
+    return;
+  }
+  const auto Part = [&](Address Begin, Address End) {
+    if (Begin < End)
+      copy(Name, Begin, Entry.toDevice(Begin), {End - Begin}, Way);
+  };
+  for (std::size_t Row = 0; Row < Shape.Count; ++Row) {
+    Address Begin = Host + Row * Shape.Pitch;
+    const Address End = Begin + Shape.Bytes;
+    for (auto Link = Entry.Attached.lower_bound(Begin);
+         Link != Entry.Attached.end() && Link->first < End; ++Link)
+      Part(std::exchange(Begin, Link->first + sizeof(void *)), Link->first);
+    Part(Begin, End);
+  }
+}
+
+} // namespace acc2cuda::runtime

@@ -1,0 +1,44 @@
+// The activity queues of one device.
+#ifndef ACC2CUDA_RUNTIME_QUEUES_H
+#define ACC2CUDA_RUNTIME_QUEUES_H
+
+#include "Runtime/Device.h"
+
+#include <array>
+#include <map>
+#include <mutex>
+#include <vector>
+
+namespace acc2cuda::runtime {
+
+/// The queue that an `async` or `wait` argument means: a number from 0, or acc_async_sync.
+int queueOf(long long Argument);
+void setDefaultQueue(long long Argument);
+
+/// Thread-safe. Its arguments come from queueOf.
+class Queues {
+public:
+  explicit Queues(Device &Target) : Target(Target) {}
+
+  Stream streamOf(int Queue);
+  void adopt(int Queue, Stream Given);
+  /// Makes \p Waiter wait for the work that \p Queue has now. The host is acc_async_sync.
+  void wait(int Queue, int Waiter);
+  void waitForAll(int Waiter);
+  bool isIdle(int Queue);
+  bool areAllIdle();
+
+private:
+  std::vector<Stream> inUse();
+  void waitForStream(Stream Earlier, int Waiter);
+
+  Device &Target;
+  std::mutex Lock;
+  /// Higher numbers share these, which only orders more than the program asked for.
+  std::array<Stream, 64> Own{};
+  std::map<int, Stream> Adopted;
+};
+
+} // namespace acc2cuda::runtime
+
+#endif
