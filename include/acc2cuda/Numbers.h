@@ -137,6 +137,18 @@ template <typename T> __host__ __device__ Complex<T> exponential(Complex<T> Valu
   return {exp(+Value.Re) * cos(+Value.Im), exp(+Value.Re) * sin(+Value.Im)};
 }
 
+/// On the host, a literal such as `2.0i`.
+#define ACC2CUDA_IMAGINARY(Real)                                                                   \
+  inline __complex__ Real imaginary(Real Part) {                                                   \
+    __complex__ Real Result = 0;                                                                   \
+    __imag__ Result = Part;                                                                        \
+    return Result;                                                                                 \
+  }
+ACC2CUDA_IMAGINARY(float)
+ACC2CUDA_IMAGINARY(double)
+ACC2CUDA_IMAGINARY(long double)
+#undef ACC2CUDA_IMAGINARY
+
 /// The host's variable as the type that device code has for it.
 template <typename To, typename From> To &asOnDevice(From &Variable) {
   static_assert(sizeof(To) == sizeof(From));

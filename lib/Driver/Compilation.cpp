@@ -165,7 +165,10 @@ private:
       return execute(Arguments{"c++", "-std=gnu" + cudaStandard(Language), "-x", "c++"} +
                      Given.CodeGeneration + Common +
                      (Language == "c" ? Arguments{"-Wno-write-strings"} : Arguments()));
-    Arguments Command = Arguments{ACC2CUDA_NVCC, "-std=c" + cudaStandard(Language)} + Given.ForNvcc;
+    // nvcc takes only the strict dialects, which hide C's <complex.h>.
+    Arguments Command = Arguments{ACC2CUDA_NVCC, "-std=c" + cudaStandard(Language),
+                                  "-Xcompiler=-std=gnu" + cudaStandard(Language)} +
+                        Given.ForNvcc;
     for (const std::string &Word : Given.CodeGeneration)
       Command.push_back("-Xcompiler=" + llvm::join(llvm::split(Word, ','), "\\,"));
     // Unused variables, and string literals as `char *`, are the host compiler's business.

@@ -257,8 +257,11 @@ void ExprReader::evaluateChoice(const ConditionalOperator &Code, ir::Expr &Into)
 static const char *hostOnlyFeature(const Stmt &Node) {
   if (isa<LambdaExpr>(Node))
     return "a lambda";
-  if (isa<CXXNewExpr, CXXDeleteExpr>(Node))
-    return "'new' or 'delete'";
+  const auto *New = dyn_cast<CXXNewExpr>(&Node);
+  const auto *Delete = dyn_cast<CXXDeleteExpr>(&Node);
+  if ((New && (New->getNumPlacementArgs() != 0 || isa<CXXMethodDecl>(New->getOperatorNew()))) ||
+      (Delete && isa<CXXMethodDecl>(Delete->getOperatorDelete())))
+    return "a 'new' or 'delete' that does not use the heap";
   if (isa<CXXThrowExpr>(Node) || Node.getStmtClass() == Stmt::CXXTryStmtClass)
     return "an exception";
   if (isa<CXXTypeidExpr, VAArgExpr, AtomicExpr, AsmStmt, AddrLabelExpr, BinaryConditionalOperator,
@@ -292,6 +295,9 @@ void ExprReader::evaluateOther(const Expr &Code, ir::Expr &Into) {
   } else if (const auto *Block = dyn_cast<StmtExpr>(&Code)) {
     scan(Block->getSubStmt(), Into, NestedLocals);
   } else if (!isa<CXXThisExpr>(Code)) {
+    Into.HasEffects |= isa<CXXNewExpr, CXXDeleteExpr>(Code);
+    if (const auto *Delete = dyn_cast<CXXDeleteExpr>(&Code))
+      requireDestructor(Delete->getDestroyedType(), Code.getBeginLoc(), Into);
     for (const Stmt *Child : Code.children())
       if (const auto *Part = dyn_cast_if_present<Expr>(Child))
         include(Part, Into);

@@ -167,6 +167,12 @@ public:
     if (Var->isFileVarDecl() && Var->getStorageClass() == SC_None && Var->hasInit() &&
         Var->getType().isConstant(Ast) && Linked.insert(Var->getBeginLoc()).second)
       Source.Text.wrap(Var->getBeginLoc(), "extern ", "");
+    // No template can deduce a pointer to a variable-length array.
+    const auto *Conversion = dyn_cast_if_present<ImplicitCastExpr>(Var->getInit());
+    if (Conversion && Var->getType()->isVariablyModifiedType() &&
+        Converted.insert(Conversion).second)
+      Source.Text.wrap(Conversion->getSourceRange(),
+                       "(__typeof__(" + Source.Text.nameOf(*Var) + "))(", ")");
     return true;
   }
 

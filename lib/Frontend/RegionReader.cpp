@@ -7,6 +7,7 @@
 #include "Frontend/Waiting.h"
 #include "IR/Walk.h"
 
+#include "Frontend/ComplexLiterals.h"
 #include "Frontend/DataClauses.h"
 #include "Frontend/OuterVariables.h"
 #include "Frontend/Settings.h"
@@ -218,6 +219,7 @@ Program readRegions(Unit &Source) {
   Program Result;
   DeviceFunctions Functions(Source);
   editAtomics(Source);
+  editComplexLiterals(Source);
   if (Source.Report.hasErrors())
     return Result;
   std::map<const FunctionDecl *, HostFacts> Hosts;

@@ -49,11 +49,11 @@ void DataEnvironment::attachAll(std::vector<Clause> &Clauses) {
       continue;
     const Address Value = pointerAt(Holder);
     Mapping *Data = Item.Entry ? Item.Entry : Table.targetOf(Value);
+    // The kernel may have a reason not to follow it, such as a length of zero.
     if (!Data && Item.Kind == Clause::Follow)
-      fail(acc_error_not_present,
-           "the data that '" + std::string(Item.Name) +
-               "' points to is not present on the device; name it in a data clause, as in copy(" +
-               Item.Name + "[0:n])");
+      noticeOnce(currentSite().text() + ": warning: the data that '" + Item.Name +
+                 "' points to is not present, so a kernel that uses it will fault; " +
+                 "name it in a data clause, as in copy(" + Item.Name + "[0:n])");
     if (!Data)
       continue;
     Data->IsExposed = true;

@@ -251,9 +251,10 @@ void *Region::deviceAddress(const char *Name, const volatile void *Host) {
     if (!Name && Item.Entry && Item.Entry->Host.End == Pointer && !Self->clauseFor(Pointer))
       Entry = Item.Entry;
   // A kernel may compare with the end of an array, and may be given an empty one.
-  if (!Entry)
+  const Clause *Named = Entry ? nullptr : Self->clauseFor(Pointer);
+  if (!Entry && (!Named || Named->Kind != Clause::NoCreate))
     Entry = Self->Data->table().containing({Pointer - 1, Pointer});
-  if (!Entry && (!Name || Self->clauseFor(Pointer))) {
+  if (!Entry && (!Name || Named)) {
     Self->Translated.push_back(Pointer);
     return pointerTo(Pointer);
   }
@@ -261,7 +262,7 @@ void *Region::deviceAddress(const char *Name, const volatile void *Host) {
     fail(acc_error_not_present,
          "the data that '" + std::string(Name) + "' refers to is not present on the device");
   if (const char *Scalar = Self->Scalars.borrowedFrom(*Entry);
-      Scalar && Name && !Entry->KnownValue.empty())
+      Scalar && Name && !Entry->KnownValue.empty() && Pointer != Entry->Host.End)
     fail("'" + std::string(Name) + "' points to '" + Scalar +
          "', which the region also uses by name; use one of the two");
   Entry->KnownValue.clear();

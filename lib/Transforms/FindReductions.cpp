@@ -32,6 +32,10 @@ static std::vector<Loop *> childLoops(const Body &Statements) {
 }
 
 static void addReductions(Loop &Node, std::vector<Reduction> Enclosing) {
+  const VariableSet Used = freeVariables(Node.Inner);
+  llvm::erase_if(Node.Reductions, [&](const Reduction &Item) {
+    return !Item.isScalar() && !Used.contains(Item.Var);
+  });
   for (Variable *Var : writtenVariables(only(Node))) {
     if (!Var->isTracked() || findReduction(Node.Reductions, Var))
       continue;

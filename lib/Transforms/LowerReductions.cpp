@@ -167,10 +167,6 @@ private:
                                  call(Code.Handle + ".arrayReduction", {Data.Bytes, Kernel.Grid})});
     After.push_back(
         makeLeaf(code("{}.reduceGrid({}, " + Space + ")", {Data.Elements, Data.Target})));
-    if (!llvm::is_contained(Kernel.Changed, Item.Var)) {
-      Kernel.Followed.push_back(Item.Var);
-      Kernel.Changed.push_back(Item.Var);
-    }
   }
 
   Body lowerChain(const StmtRef &Node, Team Among) {

@@ -32,6 +32,16 @@ private:
       if (Item->Writes)
         Kernel.Changed.push_back(Item->Base.Var);
     }
+    // Even a total of nothing is folded into the data.
+    std::vector<Reduction> Reduced = Kernel.Reductions;
+    for (const Loop *Node : collect<Loop>(Kernel.Inner))
+      llvm::append_range(Reduced, Node->Reductions);
+    for (const Reduction &Item : Reduced) {
+      if (Item.isScalar())
+        continue;
+      Kernel.Followed.push_back(Item.Var);
+      Kernel.Changed.push_back(Item.Var);
+    }
   }
 
   /// Whether the threads of a loop store something in \p Var that is used after that loop.
