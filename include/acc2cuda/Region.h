@@ -95,6 +95,8 @@ public:
   /// Tells the functions that kernels call where a global variable is. \p Symbol is a `__device__`
   /// pointer.
   void bindGlobal(const void *Symbol, const volatile void *OnDevice);
+  /// The device copy of a scalar that is present, for functions to read.
+  const void *presentScalar(const char *Name, const Section &Scalar);
 
   /// Whether the written sections overlap neither each other nor those that are read.
   bool disjoint(std::initializer_list<Section> Written, std::initializer_list<Section> Read);

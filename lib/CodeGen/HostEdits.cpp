@@ -119,7 +119,9 @@ private:
     if (Braces)
       Range.End = endOf(Written);
     Text.edit(Range, DropsStatement ? Range.End : Written.Bytes.End, Before,
-              Braces ? "\n" + Margin + Closing + resume(File, Range.End) : "");
+              Braces ? "\n" + Margin + (OpenBraces > 1 ? "  }\n" + Margin : "") + "}" +
+                           resume(File, Range.End)
+                     : "");
   }
 
   /// The host's version is one level deeper than it was.

@@ -162,8 +162,16 @@ std::string atomicText(const AtomicForm &Form, const SourceText &Text) {
   std::string Arguments = Text.of(Form.Target->getSourceRange());
   if (Form.Kind != AtomicForm::Read)
     Arguments += Form.Operand.empty() ? ", 1" : ", ";
-  for (const auto &[Sign, Term] : Form.Operand)
-    Arguments += Sign + Text.of(Term->getSourceRange());
+  for (const auto &[Sign, Term] : Form.Operand) {
+    const std::string Written = Text.of(Term->getSourceRange());
+    // The first of several terms keeps the type that it had beside the target.
+    const QualType Ty = Term->getType();
+    const bool IsWidened = Sign.empty() && Form.Operand.size() > 1 && Ty->isBuiltinType() &&
+                           Ty != Term->IgnoreImpCasts()->getType();
+    Arguments += Sign + (IsWidened ? "static_cast<" + Ty.getCanonicalType().getAsString() + ">(" +
+                                         Written + ")"
+                                   : Written);
+  }
   const std::string Start =
       (Form.Captured ? Text.of(Form.Captured->getSourceRange()) + " = " : "") +
       "acc2cuda::atomic::";

@@ -79,6 +79,8 @@ public:
       New.Section = ir::code(replaceMember(Item));
     if (New.Kind >= Action::Attach || readSection(Item, New))
       Code.Clauses.push_back(New);
+    if (Written.is(Data) && New.Kind < Action::Present && isTargetOfMember(Item))
+      addPointerBesideMembers(Item, New);
   }
 
 private:
@@ -124,6 +126,28 @@ private:
       return "*this";
     return (Member.isArrow() ? "*" : "") +
            Clauses.expression({{}, false, Base, Name.IsQuoted})->Text;
+  }
+
+  static bool isTargetOfMember(const DataItem &Item) {
+    const Expr *Name = Item.Name->Resolved;
+    return isa<MemberExpr>(Name) && Name->getType()->isPointerType() && !Item.Dimensions.empty();
+  }
+
+  /// Members of one struct share a device copy, in which kernels will look for this pointer too.
+  void addPointerBesideMembers(const DataItem &Item, const ir::DataClause &Target) {
+    const std::string Object = objectOf(*cast<MemberExpr>(Item.Name->Resolved), *Item.Name);
+    bool HasSiblings = false;
+    for (const Clause &Given : Written.Clauses)
+      for (const DataItem &Other : Given.Items)
+        if (const auto *Member = dyn_cast<MemberExpr>(Other.Name->Resolved);
+            Member && !Member->getType()->isPointerType())
+          HasSiblings |=
+              Given.kind() != ClauseKind::Present && objectOf(*Member, *Other.Name) == Object;
+    if (HasSiblings)
+      Code.Clauses.push_back(
+          {Action::CopyIn, Target.Var,
+           ir::code("acc2cuda::within(" + Object + ", acc2cuda::whole(" + Target.Var->Name + "))"),
+           Target.Where});
   }
 
   /// Returns false if the clause maps nothing.

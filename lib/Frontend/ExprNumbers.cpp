@@ -1,5 +1,6 @@
 // `_Complex` and `long double`, for which kernels have classes.
 #include "Frontend/ExprReader.h"
+#include "clang/Basic/TargetInfo.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace acc2cuda::frontend {
@@ -12,7 +13,11 @@ void ExprReader::checkNumber(const Expr &Code) {
     Source.Report.unsupported(Code.getExprLoc(),
                               Callee ? "'_Complex' arithmetic in a function that a region calls"
                                      : "a complex integer");
-  else if (StringRef(readType(Ty, *Source.Ast).Name).contains("acc2cuda::LongDouble"))
+  if (!StringRef(readType(Ty, *Source.Ast).innermost().Name).contains("acc2cuda::LongDouble"))
+    return;
+  if (&Source.Ast->getTargetInfo().getLongDoubleFormat() != &llvm::APFloat::x87DoubleExtended())
+    Source.Report.unsupported(Code.getExprLoc(), "this host's 'long double' on the device");
+  else
     Source.Report.warning(Code.getExprLoc(),
                           "'long double' is only as precise as 'double' on the device");
 }

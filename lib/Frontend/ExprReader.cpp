@@ -314,8 +314,13 @@ ExprRef ExprReader::readDeclaration(const VarDecl &Var, ir::Variable *&Declared)
   Declared = Names.declare(Var);
   if (!Var.hasLocalStorage() && (!Declared->Ty.isReadOnly() || !Var.hasInit()))
     Source.Report.unsupported(Var.getLocation(), "a 'static' or 'extern' variable on the device");
-  else if (Declared->Ty.Kind == ir::Type::Array && Declared->Ty.Size == 0)
-    Source.Report.unsupported(Var.getLocation(), "declaring a variable-length array on the device");
+  else if (Declared->Ty.varyingRank() != 0 && Declared->Ty.Kind == ir::Type::Array)
+    Source.Report.unsupported(Var.getLocation(),
+                              "declaring an array with rows of variable length on the device");
+  else if (const VariableArrayType *Array = Source.Ast->getAsVariableArrayType(Var.getType());
+           Array && !Declared->Ty.Length)
+    std::tie(Declared->First, Declared->Count) =
+        std::pair(ir::constant(0), read(Array->getSizeExpr()));
   else if (isa<DecompositionDecl>(Var))
     Source.Report.unsupported(Var.getLocation(), "a structured binding on the device");
   else if (Var.isStaticLocal() && Callee && Declared->Ty.Kind == ir::Type::Array)
@@ -421,13 +426,18 @@ void ExprReader::scan(const Stmt *Node, ir::Expr &Into, std::vector<ir::Variable
   if (const auto *Code = dyn_cast<Expr>(Node)) {
     include(Code, Into);
   } else if (const auto *Declarations = dyn_cast<DeclStmt>(Node)) {
+    const std::size_t Declared = Locals.size();
     for (const Decl *Item : Declarations->decls())
       if (const auto *Var = dyn_cast<VarDecl>(Item))
         if (const ExprRef Init = readDeclaration(*Var, Locals.emplace_back()))
           append(Into, *Init);
-    if (!Callee && !Locals.empty() && Locals.back()->Ty.differsOnHost())
-      Source.Report.unsupported(Node->getBeginLoc(),
-                                "declaring '_Complex' or 'long double' data in this place");
+    for (const ir::Variable *Var : llvm::drop_begin(Locals, Declared))
+      if (Var->Count || (!Callee && Var->Ty.differsOnHost()))
+        Source.Report.unsupported(
+            Node->getBeginLoc(),
+            Twine("declaring ") +
+                (Var->Count ? "a variable-length array" : "'_Complex' or 'long double' data") +
+                " in this place");
   } else if (Return && Return->getRetValue() && Return->getRetValue()->isGLValue()) {
     leak(locate(Return->getRetValue(), Into), *Return->getRetValue(), Into);
   } else if (const char *Feature = hostOnlyFeature(*Node)) {

@@ -73,6 +73,18 @@ public:
                           "'" + Var->Name + "' needs a data clause, since the default is 'none'");
   }
 
+  /// The host makes room for these before each launch.
+  void checkArrayLengths() const {
+    const auto IsFixed = [&](const ir::Access &Item) {
+      return Item.What.Var && Item.What.Var->IsOuter && !Changed.contains(Item.What.Var);
+    };
+    for (const ir::Variable *Var : ir::declaredVariables(Code.Statements))
+      if (Var->Count &&
+          !(ir::isPureScalar(Var->Count) && llvm::all_of(Var->Count->Accesses, IsFixed)))
+        Source.Report.error(Var->Where, "the length of '" + Var->Name +
+                                            "' must be known before the region starts");
+  }
+
   /// A scalar goes to kernels by value and comes back by itself, so it needs no device copy.
   void dropScalarCopies() const {
     ir::VariableSet StayOnDevice = Changed;
@@ -249,6 +261,7 @@ void describeOuterVariables(const Directive &Written, Unit &Source, ir::Region &
     if (Entry.Use.isValid() && Indices.count(Entry.Var) == 0)
       Outside.checkDefault(*Declared, Entry);
   }
+  Outside.checkArrayLengths();
   Outside.dropScalarCopies();
 }
 

@@ -143,7 +143,13 @@ void ReductionClauses::read(const DataItem &Item, ir::ReductionOp Op) {
 
 ir::Body ReductionClauses::around(ir::Body Statements) const {
   for (const ir::StmtRef &Store : Stores) {
-    const ir::Place &Reduced = cast<ir::Leaf>(*Store).Code->Accesses.back().What;
+    const std::vector<ir::Access> &Uses = cast<ir::Leaf>(*Store).Code->Accesses;
+    const ir::Place &Reduced = Uses.back().What;
+    const ir::VariableSet Changed = ir::writtenVariables(Statements);
+    for (const ir::Access &Item : llvm::drop_begin(llvm::drop_end(Uses)))
+      if (Item.What.isWholeVariable() && Changed.contains(Item.What.Var))
+        Source.Report.error(Store->Where, "the reduced element depends on '" + Item.What.Var->Name +
+                                              "', which changes during the reduction");
     ir::forEachAccess(Statements, [&](const ir::Access &Item) {
       const bool IsOtherMember = !Item.What.Member.empty() && Item.What.Member != Reduced.Member;
       if (Item.Writes && Item.What.Var && Item.What.Var == Reduced.Var && !IsOtherMember)

@@ -39,7 +39,7 @@ Mapping *Region::State::targetOf(Address Pointer) {
 
 Region::Region(const char *File, int Line, const char *Function) : Self(new State) {
   // Growing these one by one would be much of what a small region costs.
-  Self->Clauses.reserve(4);
+  Self->Clauses.reserve(3);
   Self->Translated.reserve(8);
   Self->Where = {File, Line, Function, acc_construct_wait};
   const SiteScope Scope(Self->Where);
@@ -268,6 +268,15 @@ void *Region::deviceAddress(const char *Name, const volatile void *Host) {
   Entry->KnownValue.clear();
   Self->Translated.push_back(Entry->toDevice(Pointer));
   return pointerTo(Self->Translated.back());
+}
+
+const void *Region::presentScalar(const char *Name, const Section &Scalar) {
+  const State::Access Locked(*Self);
+  const Range Bytes = hullOf(Scalar);
+  const Mapping *Entry = Self->Data->table().containing(Bytes);
+  if (!Entry)
+    fail(acc_error_not_present, "'" + std::string(Name) + "' is not present on the device");
+  return pointerTo(Entry->toDevice(Bytes.Begin));
 }
 
 void *Region::sharedCell(const Section &Scalar) {

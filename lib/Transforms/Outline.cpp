@@ -75,9 +75,13 @@ private:
   }
 
   void bindSymbol(Variable *Var) {
-    const ExprRef OnHost = Var->Ty.Kind == Type::Pointer ? name(Var) : code("&{}", {name(Var)});
-    Kernel.Prelude.push_back(makeLeaf(
-        call(Code.Handle + ".bindGlobal", {code("&" + Var->Symbol), address(Var, OnHost)})));
+    const bool IsPointer = Var->Ty.Kind == Type::Pointer;
+    const ExprRef OnDevice = Var->Ty.isScalar() && !IsPointer
+                                 ? code(Code.Handle + ".presentScalar({}, acc2cuda::whole({}))",
+                                        {code(quoted(Var->Name)), name(Var)})
+                                 : address(Var, IsPointer ? name(Var) : code("&{}", {name(Var)}));
+    Kernel.Prelude.push_back(
+        makeLeaf(call(Code.Handle + ".bindGlobal", {code("&" + Var->Symbol), OnDevice})));
   }
 
   void passAsVarying(Variable *Var) {

@@ -1,28 +1,29 @@
 // nvcc would refuse these far from their cause, or would build a kernel that is silently wrong.
 // RUN: %verify
 #include <cstdlib>
+#include <new>
 
 struct Mesh {
   float *values;
   virtual void refine();
 };
-int counter;
+struct Wide {
+  long double value;
+};
 float elsewhere(float x);
-int next() { return counter++; } // expected-error {{'counter' is a global variable}}
+double norm(_Complex double z) { return (double)(z * z); } // expected-error {{'_Complex' arithmetic in a function}}
 
-void f(Mesh mesh, float *a, _Complex float z, long double *wide, float (*function)(float)) {
-#pragma acc serial
-  a[0] = mesh.values[0]; // expected-error {{'mesh' holds host pointers}}
+void f(Mesh mesh, float *a, _Complex float z, Wide *wide, float (*function)(float)) {
 #pragma acc serial
   {
     a[0] = std::rand(); // expected-error {{'rand' cannot be called on the device}}
     a[1] = elsewhere(1); // expected-error {{'elsewhere' is not defined in this file}}
-    a[2] = next();
+    a[2] = norm(z);
     a[3] = function(1); // expected-error {{a call through a pointer}}
     mesh.refine(); // expected-error {{calling a virtual function}}
-    a[4] = __real__(z); // expected-error {{'_Complex' arithmetic}} expected-error {{'_Complex' data}}
-    wide[0] = 1; // expected-error {{'long double' data}} expected-warning {{only as precise as 'double'}}
+    a[4] = __real__(z); // expected-error {{'__real__' or '__imag__' on the device}}
+    wide[0] = wide[1]; // expected-error {{a struct that holds '_Complex' or 'long double' data}}
     static int calls; // expected-error {{a 'static' or 'extern' variable}}
-    delete a; // expected-error {{'new' or 'delete'}}
+    new (a) float; // expected-error {{a 'new' or 'delete' that does not use the heap}}
   }
 }

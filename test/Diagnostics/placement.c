@@ -8,7 +8,8 @@ void f(int n, float *a) {
 #pragma acc kernels // expected-error {{'kernels' inside a compute region is not supported yet}}
     a[0] = 0;
   }
-#pragma acc loop gang // expected-error {{a 'loop' outside a compute construct}}
-  for (int i = 0; i < n; i++)
-    a[i] = 0;
+#pragma acc parallel
+  {
+#pragma acc wait // expected-error {{'wait' cannot be inside a compute region}}
+  }
 }

@@ -15,9 +15,9 @@ void f(int n, float *a) {
 #pragma acc parallel loop seq gang // expected-error {{cannot be both 'seq' and 'gang'}}
 #pragma acc data if(n) // expected-error {{'data' needs a clause that names some data}}
 #pragma acc routine(missing) seq // expected-error {{no function 'missing' has been declared}}
-#pragma acc parallel async // expected-error {{the 'async' clause is not supported yet}}
-#pragma acc atomic // expected-error {{the 'atomic' directive is not supported yet}}
-#pragma acc data copyout(zero: a[0:n]) // expected-error {{the 'zero' modifier is not supported yet}}
+#pragma acc parallel device_type(*) copy(n) // expected-error {{'copy' cannot follow 'device_type'}}
+#pragma acc atomic read write // expected-error {{cannot be both 'read' and 'write'}}
+#pragma acc data copyin(zero: a[0:n]) // expected-error {{'zero' is not a modifier of 'copyin'}}
 #pragma acc update self(b) // expected-error {{use of undeclared identifier 'b'}}
 }
 #pragma acc kernels // expected-error {{must be inside a function}}

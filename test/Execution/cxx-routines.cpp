@@ -3,8 +3,9 @@
 #include "check.h"
 
 namespace physics {
-double gravity = 10;
+// The end of the table may be the address of the scalar, which is no reason to take one for the other.
 int table[2] = {3, 4};
+double gravity = 10;
 #pragma acc declare copyin(gravity)
 
 #pragma acc routine seq

@@ -48,7 +48,6 @@ static void throughACall(int n, double *a, double *b, double *c) {
 }
 
 static void someMembers(int n, double *a, double *b, double *c) {
-  (void)b;
   Problem p = {2, {0}, {1, 2, 3, 4, 5, 6, 7, 8}, {0, NULL}, NULL};
 #pragma acc data copyin(p.scale) copy(p.table[0 : 8])
   {
@@ -59,6 +58,11 @@ static void someMembers(int n, double *a, double *b, double *c) {
     p.table[2] = 30;
   }
   c[0] = p.table[2];
+  Vector v = {n, b};
+#pragma acc data copyin(v.n) copy(v.values[0 : n])
+#pragma acc parallel loop
+  for (int i = 0; i < v.n; i++)
+    v.values[i] += 1;
 }
 
 static void swappedPointers(int n, double *a, double *b, double *c) {

@@ -124,6 +124,13 @@ static void privatesOfRunTimeSize(int n, double *a, double *b, double *c) {
       work[j] = a[i + j];
     b[i] += work[i % n];
   }
+#pragma acc parallel loop copyin(a[0 : 200])
+  for (int i = 0; i < n; i++) {
+    double window[2 * n];
+    for (int j = 0; j < 2 * n; j++)
+      window[j] = a[i + j];
+    b[i] += window[2 * i];
+  }
 #pragma acc parallel num_gangs(3) firstprivate(c[1 : n + 1])
   {
     c[1] += 100;

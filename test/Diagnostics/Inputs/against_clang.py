@@ -15,6 +15,9 @@ DIRECTIVES = {
     "enter data": "enter data copyin(y)",
     "exit data": "exit data delete(y)",
     "update": "update self(y)",
+    "host_data": "host_data use_device(y)",
+    "set": "set default_async(1)",
+    **{name: name for name in ["init", "shutdown", "wait(1)"]},
 }
 WITH_VARIABLE = (
     "copy copyin copyout create present delete device host private firstprivate no_create"
@@ -27,7 +30,8 @@ CLAUSES = [
         for name in ["if", "num_gangs", "num_workers", "vector_length", "collapse", "tile"]
     ),
     *["gang", "worker", "vector", "seq", "auto", "independent", "finalize", "if_present"],
-    *["async", "wait", "default(present)", "reduction(+:x)", "device_type(*)"],
+    *["async", "wait", "default(present)", "reduction(+:x)", "device_type(nvidia)"],
+    *["use_device(p)", "device_num(0)", "link(x)", "nohost"],
 ]
 
 
