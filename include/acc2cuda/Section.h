@@ -112,7 +112,7 @@ inline Section targetOf(const volatile void *Pointer) {
 
 /// \p Data, which the member \p Pointer points to.
 template <typename T> Section through(T &Pointer, Section Data) {
-  Data.Holder = &Pointer;
+  Data.Holder = static_cast<const volatile void *>(&Pointer);
   return Data;
 }
 

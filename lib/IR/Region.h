@@ -37,7 +37,7 @@ struct DataClause {
   Location Where;
   bool IsImplicit = false;
   /// The member functions of acc2cuda::Region for its modifiers.
-  std::vector<std::string> Modifiers{};
+  std::vector<std::string> Modifiers{}; // NOLINT(readability-redundant-member-init): lists omit it.
 };
 
 const char *spelling(DataClause::Action Kind);

@@ -101,7 +101,7 @@ struct Reduction {
   /// The section of an array or a pointer. Null for a whole variable.
   ExprRef First = nullptr, Count = nullptr;
   /// If the elements are structs, their numbers as arguments of acc2cuda::Memberwise.
-  std::string Fields{};
+  std::string Fields{}; // NOLINT(readability-redundant-member-init): lists omit it.
 
   bool isScalar() const { return !Count && Var->Ty.isScalar(); }
 };

@@ -11,9 +11,8 @@
 #include <sstream>
 #include <utility>
 
-// NOLINTNEXTLINE(readability-redundant-declaration): a program need not define it.
-extern "C"
-    [[gnu::weak]] void acc_register_library(acc_prof_reg, acc_prof_reg, acc_prof_lookup_func);
+// A program need not define it.
+#pragma weak acc_register_library
 
 namespace acc2cuda::runtime {
 
@@ -59,7 +58,9 @@ void setCallback(acc_event_t Event, acc_callback Call, acc_register_t Way, bool 
     HasCallbacks = true;
   } else if (Way == acc_toggle) {
     Found->IsOn = IsOn;
-  } else if ((Found->Registrations += IsOn ? 1 : -1) == 0) {
+  } else if (IsOn) {
+    ++Found->Registrations;
+  } else if (--Found->Registrations == 0) {
     List.erase(Found);
   }
 }

@@ -29,6 +29,14 @@ const Clause *Region::State::clauseFor(Address Pointer) const {
   return Enclosing ? Enclosing : Found;
 }
 
+/// The nearest clause that names the target of the pointer at \p Holder.
+const Clause *Region::State::clauseThrough(Address Holder) const {
+  for (const Clause &Item : Clauses)
+    if (Item.namesData() && addressOf(Item.Data.Holder) == Holder)
+      return &Item;
+  return Outer ? Outer->clauseThrough(Holder) : nullptr;
+}
+
 Mapping *Region::State::targetOf(Address Pointer) {
   for (auto &[Base, Copy] : PrivateCopies)
     if (Base == Pointer)
@@ -176,6 +184,12 @@ bool Region::enter(Construct Kind) {
   if (Kind <= Construct::Serial)
     Self->Computing.emplace(acc_ev_compute_construct_start);
   for (Clause &Item : Self->Clauses) {
+    // A pointer to an empty section has nothing to be attached to.
+    if (const Address Holder = addressOf(Item.Data.Holder);
+        Item.Kind == Clause::Follow && State::Innermost) {
+      const Clause *Named = State::Innermost->clauseThrough(Holder);
+      Item.Data.Holder = Named && !Named->Entry ? nullptr : Item.Data.Holder;
+    }
     // A bare pointer means the section that an enclosing construct gave it, which may be empty.
     const Clause *Enclosing = !Item.hasExtent() && Item.namesData() && State::Innermost
                                   ? State::Innermost->clauseFor(addressOf(Item.Data.Base))

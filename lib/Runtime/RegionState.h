@@ -76,6 +76,7 @@ struct Region::State {
   }
 
   const runtime::Clause *clauseFor(runtime::Address Pointer) const;
+  const runtime::Clause *clauseThrough(runtime::Address Holder) const;
   runtime::Mapping *targetOf(runtime::Address Pointer);
 };
 

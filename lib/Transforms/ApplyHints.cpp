@@ -85,6 +85,8 @@ public:
         continue;
       }
       Caches |= IsData;
+      if (IsData && !Item.isRegister())
+        Placed.insert(Var);
       Report.remark(Item.Where, std::string(Item.IsAdvice ? "cache" : spelling(Item.Kind)) + "(" +
                                     Item.Name + Item.Subscripts + ") in kernel " + Kernel.Name);
     }
@@ -118,6 +120,8 @@ private:
       return "it is reduced, a function names it, or its type is not plain";
     if (Var->Ty.innermost().IsVolatile)
       return "it is volatile";
+    if (Placed.contains(Var) && !Item.isRegister())
+      return "an earlier clause has given it another place";
     if (Item.Kind == Hint::Constant)
       return inConstantMemory(Var);
     if (!Var->Ty.Element)
@@ -157,7 +161,7 @@ private:
   Region &Code;
   Launch &Kernel;
   Diagnostics &Report;
-  VariableSet Written, Addressed;
+  VariableSet Written, Addressed, Placed;
 };
 
 } // namespace

@@ -65,8 +65,10 @@ int main() {
   bench::report("Pipeline, no queue", Times[2], Times[0]);
   for (bench::Array<float> *Data : {&In, &Out})
     bench::check(cudaHostRegister(Data->Host.data(), Data->bytes(), cudaHostRegisterDefault));
-  bench::compare("Pipeline, three queues, pinned", [&] { Ours(Rounds, 1); }, [&] { ByHand(Rounds); });
-  bench::compare("Pipeline, no queue, pinned", [&] { Ours(Rounds, acc_async_sync); }, [&] { ByHand(Rounds); });
+  bench::compare(
+      "Pipeline, three queues, pinned", [&] { Ours(Rounds, 1); }, [&] { ByHand(Rounds); });
+  bench::compare(
+      "Pipeline, no queue, pinned", [&] { Ours(Rounds, acc_async_sync); }, [&] { ByHand(Rounds); });
   for (bench::Array<float> *Data : {&In, &Out})
     bench::check(cudaHostUnregister(Data->Host.data()));
   bench::check(cudaFreeHost(Pinned));

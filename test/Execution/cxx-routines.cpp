@@ -3,7 +3,7 @@
 #include "check.h"
 
 namespace physics {
-// The end of the table may be the address of the scalar, which is no reason to take one for the other.
+// The table may end where the scalar starts.
 int table[2] = {3, 4};
 double gravity = 10;
 #pragma acc declare copyin(gravity)
@@ -62,7 +62,7 @@ public:
   ~Field() {
 #pragma acc exit data copyout(values[0 : size]) delete (this)
   }
-  double &operator[](int i) const { return values[i]; }
+  double &operator[](int i) const { return values[i % size]; }
 
 private:
   double *values;

@@ -22,7 +22,7 @@ static void globalsInRoutines(void) {
   field = values;
   offset = 6;
 #pragma acc update device(offset)
- weights[3] = 100;
+  weights[3] = 100;
 #pragma acc parallel loop copyin(field[0 : 8])
   for (int i = 0; i < 8; i++)
     results[i] = sample(i) + offset;

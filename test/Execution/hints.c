@@ -182,6 +182,13 @@ static void transformations(int n, double *a, double *b, double *c) {
     }
 }
 
+static void twoPlacesForOneArray(int n, double *a, double *b, double *c) {
+#pragma openarc cuda sharedRO(a) texture(a) constant(c) sharedRO(c)
+#pragma acc parallel loop copyin(c[0 : 8])
+  for (int i = 0; i < n; i++)
+    b[i] = a[i] + a[i + 1] + c[i % 8];
+}
+
 int main(void) {
   COMPARE(constantAndTexture);
   COMPARE(fromADataConstructAndOverridden);
@@ -193,6 +200,7 @@ int main(void) {
   COMPARE(privateArrays);
   COMPARE(arraysOfAGang);
   COMPARE(moreThan48Kilobytes);
+  COMPARE(twoPlacesForOneArray);
   COMPARE(transformations);
   return finish();
 }

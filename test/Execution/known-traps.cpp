@@ -5,35 +5,48 @@
 #include <cstdint>
 #include <vector>
 
-// Each index runs from its depth, over three values.
-#define FOR(index, first) for (int index = (first); index < (first) + 3; index++)
-
 static void collapsedFromNonZeroBounds() {
   std::vector<int> counts(5 * 729);
   int *cells = counts.data();
 #pragma acc data copy(cells[0 : 5 * 729])
   {
 #pragma acc parallel loop collapse(2)
-    FOR(i, 1) FOR(j, 2) cells[i * 3 + j - 5]++;
+    for (int i = 1; i < 4; i++)
+      for (int j = 2; j < 5; j++)
+        cells[i * 3 + j - 5]++;
 #pragma acc parallel loop collapse(3)
-    FOR(i, 1) FOR(j, 2) FOR(k, 3) cells[729 + (i * 3 + j) * 3 + k - 18]++;
+    for (int i = 1; i < 4; i++)
+      for (int j = 2; j < 5; j++)
+        for (int k = 3; k < 6; k++)
+          cells[1 * 729 + (i * 3 + j) * 3 + k - 18]++;
 #pragma acc parallel loop collapse(4)
-    FOR(i, 1) FOR(j, 2) FOR(k, 3) FOR(l, 4) cells[2 * 729 + ((i * 3 + j) * 3 + k) * 3 + l - 58]++;
+    for (int i = 1; i < 4; i++)
+      for (int j = 2; j < 5; j++)
+        for (int k = 3; k < 6; k++)
+          for (int l = 4; l < 7; l++)
+            cells[2 * 729 + ((i * 3 + j) * 3 + k) * 3 + l - 58]++;
 #pragma acc parallel loop collapse(5)
-    FOR(i, 1)
-    FOR(j, 2) FOR(k, 3) FOR(l, 4) FOR(m, 5)
-        cells[3 * 729 + (((i * 3 + j) * 3 + k) * 3 + l) * 3 + m - 179]++;
+    for (int i = 1; i < 4; i++)
+      for (int j = 2; j < 5; j++)
+        for (int k = 3; k < 6; k++)
+          for (int l = 4; l < 7; l++)
+            for (int m = 5; m < 8; m++)
+              cells[3 * 729 + (((i * 3 + j) * 3 + k) * 3 + l) * 3 + m - 179]++;
 #pragma acc parallel loop collapse(6)
-    FOR(i, 1)
-    FOR(j, 2) FOR(k, 3) FOR(l, 4) FOR(m, 5) FOR(p, 6)
-        cells[4 * 729 + ((((i * 3 + j) * 3 + k) * 3 + l) * 3 + m) * 3 + p - 543]++;
+    for (int i = 1; i < 4; i++)
+      for (int j = 2; j < 5; j++)
+        for (int k = 3; k < 6; k++)
+          for (int l = 4; l < 7; l++)
+            for (int m = 5; m < 8; m++)
+              for (int p = 6; p < 9; p++)
+                cells[4 * 729 + ((((i * 3 + j) * 3 + k) * 3 + l) * 3 + m) * 3 + p - 543]++;
   }
   for (int nest = 0, size = 9; nest < 5; nest++, size *= 3)
     for (int cell = 0; cell < 729; cell++)
       EXPECT(cells[nest * 729 + cell] == (cell < size ? 1 : 0));
 }
 
-static void smallestStep(double &step, const double *widths, bool offload) {
+static void smallestStep(double &step, const double *widths, [[maybe_unused]] bool offload) {
 #pragma acc parallel loop collapse(2) reduction(min : step) if (offload) copyin(widths[0 : 1200])
   for (int i = 1; i < 30; i++)
     for (int j = 1; j < 40; j++)

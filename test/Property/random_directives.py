@@ -102,9 +102,7 @@ class Nest:
         is_outermost = not place.indices
         if not is_outermost and self.chance(0.15):
             return ["seq"], place.free_levels
-        taken = [
-            level for level in place.free_levels if level == "gang" or self.chance(0.35)
-        ]
+        taken = [level for level in place.free_levels if level == "gang" or self.chance(0.35)]
         left = tuple(LEVELS[LEVELS.index(taken[-1]) + 1 :]) if taken else place.free_levels
         if taken == ["gang"] and self.chance(0.3):
             taken = []
@@ -133,7 +131,8 @@ class Nest:
         if len(inside.indices) < len(INDICES) and self.chance(0.25):
             start += self.scratch(inside, clauses)
         headers = "\n".join(self.header(index, place.indices) for index in indices)
-        return f"#pragma acc loop {' '.join(clauses)}\n{headers} {{\n{start}{self.block(inside)}}}\n"
+        directive = f"#pragma acc loop {' '.join(clauses)}"
+        return f"{directive}\n{headers} {{\n{start}{self.block(inside)}}}\n"
 
     def scratch(self, place: Place, clauses: list[str]) -> str:
         """One loop fills a private array, and the next reads it in another order."""
@@ -176,7 +175,11 @@ class Nest:
 
     def region(self, clauses: str) -> str:
         chosen = self.draw.sample(sorted(REDUCTIONS.items()), self.draw.choice([0, 1, 1, 2, 3]))
-        sizes = ["num_gangs(3)", "num_workers(2)", f"vector_length({self.draw.choice([8, 32, 96])})"]
+        sizes = [
+            "num_gangs(3)",
+            "num_workers(2)",
+            f"vector_length({self.draw.choice([8, 32, 96])})",
+        ]
         stated = [size for size in sizes if self.construct != "serial" and self.chance(0.3)]
         if self.construct != "kernels" and self.chance(0.3):
             stated.append("firstprivate(scale)")
@@ -232,7 +235,9 @@ def main() -> None:
         body = Nest(seed).body()
         plain = "\n".join(line for line in body.split("\n") if not line.startswith("#pragma"))
         for name, text in [("parallel", body), ("serial", plain)]:
-            print(f"static void {name}{seed}(int n, double *a, double *b, double *c) {{\n{text}}}\n")
+            print(
+                f"static void {name}{seed}(int n, double *a, double *b, double *c) {{\n{text}}}\n"
+            )
     calls = (f"check(parallel{seed}, serial{seed}, {seed});" for seed in seeds)
     print("int main(void) {", *calls, "return finish();\n}", sep="\n")
 
