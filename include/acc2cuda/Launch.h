@@ -3,6 +3,7 @@
 #define ACC2CUDA_LAUNCH_H
 
 #include <cstddef>
+#include <type_traits>
 
 namespace acc2cuda {
 
@@ -93,6 +94,11 @@ struct ArrayReduction {
   void *BlockTotals;
   unsigned *FinishedBlocks;
 };
+
+/// Tells apart the instances of a template whose argument has no name there.
+template <typename T, typename Plain = std::remove_reference_t<T>>
+constexpr std::size_t ShapeOf =
+    std::is_class_v<Plain> || std::is_union_v<Plain> ? sizeof(Plain) : 0;
 
 /// A kernel and its arguments, with the types erased.
 struct KernelCall {

@@ -101,6 +101,9 @@ private:
   T *Slots;
 };
 
+/// The type of a private copy.
+template <typename T> using Plain = std::remove_cv_t<std::remove_reference_t<T>>;
+
 /// A private section of run-time size, in code that runs as it is written.
 template <typename T> class PrivateSection {
 public:

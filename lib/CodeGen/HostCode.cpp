@@ -53,14 +53,38 @@ static std::string action(const ir::Region &Code) {
   }
 }
 
-std::string deviceBranch(const ir::Region &Code) {
+static std::string deviceRun(const ir::Region &Code) {
   std::string Start = Code.Handle + queues(Code);
   if (Code.Condition && Start != Code.Handle)
     Start += ".onDeviceIf(" + Code.Condition->Text + ") && " + Code.Handle;
   else if (Code.Condition)
     Start = Code.Condition->operand() + " && " + Start;
   return "if (acc2cuda::Region " + Code.Handle + "(" + origin(Code) + "); " + Start +
-         clauses(Code) + action(Code) + ") {\n" + printLaunches(Code) + "} else ";
+         clauses(Code) + action(Code) + ") {\n" + printLaunches(Code);
+}
+
+std::string deviceBranch(const ir::Region &Code) { return deviceRun(Code) + "} else "; }
+
+static std::string byInstance(const std::vector<ir::Region *> &Instances,
+                              llvm::function_ref<std::string(const ir::Region &)> TextOf) {
+  std::string Text;
+  for (const ir::Region *Code : Instances)
+    Text += (Text.empty() ? "" : " else ") +
+            (Code->Instance.empty() ? "" : "if constexpr (" + Code->Instance + ")") + " {\n" +
+            TextOf(*Code) + "}";
+  const std::string &Known = Instances.front()->Instance;
+  return Text +
+         (Known.empty() ? ""
+                        : " else {\nstatic_assert(" + Known +
+                              ", \"acc2cuda has not seen this instance\");\n}") +
+         "\n";
+}
+
+std::string deviceBranches(const std::vector<ir::Region *> &Instances, const std::string &Flag) {
+  const auto Run = [&](const ir::Region &Code) {
+    return Code.HostNames + deviceRun(Code) + Flag + " = true;\n}\n";
+  };
+  return "bool " + Flag + " = false;\n" + byInstance(Instances, Run) + "if (!" + Flag + ") ";
 }
 
 /// Each name is declared again, for the device's copy.
@@ -88,44 +112,66 @@ static std::string hostData(const ir::Region &Code) {
   return Text + Hiding;
 }
 
-std::string hostStatements(const ir::Region &Code) {
+static std::string statementsOf(const ir::Region &Code) {
   const std::string Declaration = "acc2cuda::Region " + Code.Handle + "(" + origin(Code) + ");\n";
   const std::string Calls = queues(Code) + clauses(Code) + action(Code) + ";\n";
   switch (Code.Kind) {
   case Construct::Data:
   case Construct::Declare:
-    return Code.GlobalNames + Declaration + guard(Code) + Code.Handle + Calls;
+    return Code.HostNames + Declaration + guard(Code) + Code.Handle + Calls;
   case Construct::HostData:
-    return Code.GlobalNames + Declaration + hostData(Code);
+    return Code.HostNames + Declaration + hostData(Code);
   case Construct::StaticDeclare:
     return Code.Clauses.empty()
                ? ""
                : "static const acc2cuda::Declared " + Code.Handle + "(" + origin(Code) +
-                     ", [](acc2cuda::Region &" + Code.Handle + "_on_device) {\n" +
-                     Code.GlobalNames + Code.Handle + "_on_device" + Calls + "});";
+                     ", [](acc2cuda::Region &" + Code.Handle + "_on_device) {\n" + Code.HostNames +
+                     Code.Handle + "_on_device" + Calls + "});";
   case Construct::Setting:
     return guard(Code) + "{\nconst acc2cuda::AtDirective " + Code.Handle + "(" + origin(Code) +
            ");\n" + ir::print(Code.Statements) + "}";
   default:
     const std::string Statement = "acc2cuda::Region(" + origin(Code) + ")" + Calls;
     return guard(Code) +
-           (Code.GlobalNames.empty() ? Statement : "{\n" + Code.GlobalNames + Statement + "}");
+           (Code.HostNames.empty() ? Statement : "{\n" + Code.HostNames + Statement + "}");
   }
+}
+
+std::string hostStatements(const std::vector<ir::Region *> &Instances) {
+  const std::string First = statementsOf(*Instances.front());
+  if (llvm::all_of(Instances, [&](const ir::Region *Code) { return statementsOf(*Code) == First; }))
+    return First;
+  // A region that outlives the directive is declared once, outside the branches.
+  const bool Lasts =
+      llvm::is_contained({Construct::Data, Construct::Declare}, Instances.front()->Kind);
+  const std::size_t Shared = Lasts ? First.find(";\n", First.find("acc2cuda::Region ")) + 2 : 0;
+  return First.substr(0, Shared) + byInstance(Instances, [&](const ir::Region &Code) {
+           return statementsOf(Code).substr(Shared);
+         });
+}
+
+/// In a template, the text must do for every instance.
+static std::string copyOf(const ir::Variable &Var, bool IsInTemplate) {
+  if (!IsInTemplate)
+    return Var.Ty.onHost().declare(Var.Name);
+  if (Var.IsSection)
+    return "acc2cuda::Plain<decltype(*" + Var.Name + ")> " + Var.Name + "[" +
+           std::to_string(*Var.Ty.Length) + "]";
+  return "acc2cuda::Plain<decltype(" + Var.Name + ")> " + Var.Name;
 }
 
 static std::string privateSection(const ir::Variable &Var, const std::string &Arguments) {
   const std::string Storage = "acc2cuda_private_" + Var.Name;
-  return "acc2cuda::PrivateSection<" + Var.Ty.Element->onHost().withConst(false).declare("") +
-         "> " + Storage + "(" + Arguments + ");\n[[maybe_unused]] auto *" + Var.Name + " = " +
-         Storage + ".get();\n";
+  return "acc2cuda::PrivateSection<acc2cuda::Plain<decltype(*" + Var.Name + ")>> " + Storage + "(" +
+         Arguments + ");\n[[maybe_unused]] auto *" + Var.Name + " = " + Storage + ".get();\n";
 }
 
-std::string hostPrivates(const std::vector<ir::Variable *> &Copies) {
+std::string hostPrivates(const std::vector<ir::Variable *> &Copies, bool IsInTemplate) {
   std::string Text;
   for (const ir::Variable *Var : Copies) {
     Text += "(void)" + Var->Name + ";\n";
     Text += Var->Count ? privateSection(*Var, Var->First->Text + ", " + Var->Count->Text)
-                       : "[[maybe_unused]] " + Var->Ty.onHost().declare(Var->Name) + ";\n";
+                       : "[[maybe_unused]] " + copyOf(*Var, IsInTemplate) + ";\n";
   }
   return Text;
 }
@@ -138,7 +184,7 @@ std::string hostFirstPrivates(ir::Region &Code) {
                                        ", " + Var->Name);
   for (const ir::Variable *Var : Code.HostPrivates) {
     const std::string Original = Code.freshName(Var->Name + "_outside");
-    Text += "auto &" + Original + " = " + Var->Name + ";\n" + Var->Ty.onHost().declare(Var->Name) +
+    Text += "auto &" + Original + " = " + Var->Name + ";\n" + copyOf(*Var, !Code.Instance.empty()) +
             (Var->Ty.Kind == ir::Type::Array
                  ? ";\nmemcpy(" + Var->Name + ", " + Original + ", sizeof " + Var->Name + ");\n"
                  : " = " + Original + ";\n");

@@ -8,10 +8,12 @@ namespace acc2cuda::codegen {
 
 /// The `if` that runs a compute construct on the device, up to its `else`.
 std::string deviceBranch(const ir::Region &Code);
+/// The same for the instances of a template, which leave in \p Flag whether the device ran it.
+std::string deviceBranches(const std::vector<ir::Region *> &Instances, const std::string &Flag);
 /// The statements for any other directive. Those of a construct go before its statement, in braces.
-std::string hostStatements(const ir::Region &Code);
+std::string hostStatements(const std::vector<ir::Region *> &Instances);
 /// Declarations that hide \p Copies' originals from code that the host runs.
-std::string hostPrivates(const std::vector<ir::Variable *> &Copies);
+std::string hostPrivates(const std::vector<ir::Variable *> &Copies, bool IsInTemplate);
 /// Likewise for the firstprivate variables that the region changes.
 std::string hostFirstPrivates(ir::Region &Code);
 

@@ -29,25 +29,26 @@ public:
       : Source(Source), Text(Source.Text), Regions(Regions), Settings(Settings) {}
 
   void run() {
-    llvm::MapVector<const clang::FunctionDecl *, std::string> Kernels;
+    llvm::MapVector<const clang::Decl *, std::string> Kernels;
     llvm::SetVector<const clang::Stmt *> LoopsThatWait;
     for (const Annotation &Item : Source.Annotations)
       Text.edit(Item.Bytes, Item.Bytes.End,
                 "// " + Item.Text + (Item.Where.isMacroID() ? "\n" : "") +
                     resume(Item.Bytes.File, Item.Bytes.End));
     for (const Directive &Written : Source.Directives) {
-      const auto Found = Regions.Regions.find(&Written);
-      if (Found == Regions.Regions.end() ||
-          (Settings.IsHostOnly && !Written.is(Compute | HostData | Setting))) {
-        replace(Written, "", hostPrivates(Regions.Privates[&Written]), "");
+      if (Written.Pattern)
+        continue;
+      const std::vector<ir::Region *> Instances = regionsOf(Written);
+      if (Instances.empty() || (Settings.IsHostOnly && !Written.is(Compute | HostData | Setting))) {
+        replace(Written, "", privateCopies(Written), "");
       } else if (Written.is(Compute)) {
-        editCompute(Written, Found->second);
-        if (Found->second.WaitsAfterLoop && !Settings.IsHostOnly)
+        editCompute(Written, Instances);
+        if (Instances.front()->WaitsAfterLoop && !Settings.IsHostOnly)
           LoopsThatWait.insert(Regions.QuietLoops.at(&Written));
-        if (!Settings.IsHostOnly)
-          Kernels[Written.Function] += printKernels(Found->second, Settings.HasLineDirectives);
+        for (const ir::Region *Code : Settings.IsHostOnly ? std::vector<ir::Region *>() : Instances)
+          Kernels[Written.Outermost] += printKernels(*Code, Settings.HasLineDirectives);
       } else {
-        editData(Written, Found->second);
+        editData(Written, Instances);
       }
     }
     for (const clang::Stmt *Loop : LoopsThatWait)
@@ -57,6 +58,46 @@ public:
   }
 
 private:
+  /// The directive itself, or those of the instances of its template.
+  std::vector<const Directive *> instancesOf(const Directive &Written) const {
+    std::vector<const Directive *> Found;
+    for (const Directive &Other : Source.Directives)
+      if ((&Other == &Written || Other.Pattern == &Written) && !Other.isTemplated())
+        Found.push_back(&Other);
+    return Found;
+  }
+
+  std::vector<ir::Region *> regionsOf(const Directive &Written) const {
+    std::vector<ir::Region *> Found;
+    std::set<std::string> Tests;
+    for (const Directive *Instance : instancesOf(Written))
+      if (const auto Entry = Regions.Regions.find(Instance); Entry != Regions.Regions.end())
+        Tests.insert(Found.emplace_back(&Entry->second)->Instance);
+    if (Tests.size() < Found.size() && Written.is(Compute))
+      Source.Report.error(Written.Where,
+                          "two instances of this template cannot be told apart here; declare the "
+                          "types that they use before the template");
+    return Found;
+  }
+
+  /// The text that all instances give.
+  std::string agreed(const Directive &Written,
+                     llvm::function_ref<std::string(const Directive &)> TextOf) const {
+    std::set<std::string> Texts;
+    for (const Directive *Instance : instancesOf(Written))
+      Texts.insert(TextOf(*Instance));
+    if (Texts.size() > 1)
+      Source.Report.unsupported(Written.Where, "a directive whose private data or barriers differ "
+                                               "between the instances of its template");
+    return Texts.empty() ? "" : *Texts.begin();
+  }
+
+  std::string privateCopies(const Directive &Written) const {
+    return agreed(Written, [&](const Directive &Instance) {
+      return hostPrivates(Regions.Privates[&Instance], Written.isTemplated());
+    });
+  }
+
   std::string resume(FileID File, unsigned Offset) const {
     return Settings.HasLineDirectives ? lineDirective(Text.sources(), File, Offset) : "";
   }
@@ -140,31 +181,44 @@ private:
     }
   }
 
-  void editCompute(const Directive &Written, ir::Region &Code) {
-    std::string Prologue = Code.HostVersion.empty() ? hostPrivates(Regions.Privates[&Written]) : "";
-    Prologue += hostFirstPrivates(Code);
+  void editCompute(const Directive &Written, const std::vector<ir::Region *> &Instances) {
+    ir::Region &Code = *Instances.front();
     const bool IsRewritten = !Code.HostVersion.empty();
-    if (IsRewritten)
-      Prologue += "// Each loop with barriers is cut into phases.\n{\n" +
-                  ir::print(Code.HostVersion) + "}\n";
+    const std::string Prologue =
+        (IsRewritten ? "" : privateCopies(Written)) +
+        agreed(Written, [&](const Directive &Instance) {
+          ir::Region &Own = Regions.Regions.at(&Instance);
+          return hostFirstPrivates(Own) +
+                 (IsRewritten ? "// Each loop with barriers is cut into phases.\n{\n" +
+                                    ir::print(Own.HostVersion) + "}\n"
+                              : "");
+        });
     if (Settings.IsHostOnly) {
       replace(Written, "", Prologue, "", IsRewritten);
       return;
     }
-    if (Code.GlobalNames.empty())
+    if (Written.isTemplated())
+      replace(Written, "",
+              deviceBranches(Instances, Code.freshName("ran_on_device")) + "{\n" + Prologue, "",
+              IsRewritten, /*OpenBraces=*/2);
+    else if (Code.HostNames.empty())
       replace(Written, "", Prologue, deviceBranch(Code), IsRewritten);
     else
-      replace(Written, "", Code.GlobalNames + deviceBranch(Code) + "{\n" + Prologue, "",
-              IsRewritten, /*OpenBraces=*/2);
+      replace(Written, "", Code.HostNames + deviceBranch(Code) + "{\n" + Prologue, "", IsRewritten,
+              /*OpenBraces=*/2);
     if (!IsRewritten)
       indentStatement(Written);
   }
 
-  void editData(const Directive &Written, const ir::Region &Code) {
+  void editData(const Directive &Written, const std::vector<ir::Region *> &Instances) {
+    if (Written.is(HostData))
+      agreed(Written, [&](const Directive &Instance) {
+        return hostStatements({&Regions.Regions.at(&Instance)});
+      });
     if (Written.is(Construct))
-      replace(Written, "", hostStatements(Code), "");
+      replace(Written, "", hostStatements(Instances), "");
     else
-      replace(Written, hostStatements(Code), "", "");
+      replace(Written, hostStatements(Instances), "", "");
   }
 
   void waitAfter(const clang::Stmt &Loop) {
@@ -177,11 +231,9 @@ private:
                   resume(Range.File, Range.End));
   }
 
-  /// Kernels go above the comments that stand directly before the function.
-  void insertBefore(const clang::FunctionDecl &Function, const std::string &Definitions) {
-    const auto *Linkage = llvm::dyn_cast<clang::LinkageSpecDecl>(Function.getLexicalDeclContext());
-    FileRange Range = Text.bytesOf(Linkage && !Linkage->hasBraces() ? Linkage->getSourceRange()
-                                                                    : Function.getSourceRange());
+  /// Kernels go above the comments that stand directly before the function, or its class.
+  void insertBefore(const clang::Decl &Function, const std::string &Definitions) {
+    FileRange Range = Text.bytesOf(Function.getSourceRange());
     for (const clang::Attr *Attribute : Function.attrs())
       if (Attribute->isStandardAttributeSyntax() && !Attribute->isInherited())
         Range.Begin = std::min<unsigned>(

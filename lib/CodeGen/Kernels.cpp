@@ -11,6 +11,43 @@ namespace acc2cuda::codegen {
 
 using namespace ir;
 
+/// Puts the names that a kernel has for the late types in place of their spellings.
+static std::string withLateTypes(std::string Text, const Region &Code,
+                                 std::string LateType::*Name) {
+  const auto IsWordPart = [&](std::size_t Position) {
+    return Position < Text.size() && (llvm::isAlnum(Text[Position]) || Text[Position] == '_');
+  };
+  for (const LateType &Item : Code.LateTypes) {
+    const std::size_t Length = Item.Spelling.size();
+    for (std::size_t At = 0; (At = Text.find(Item.Spelling, At)) != std::string::npos; ++At) {
+      const bool IsInString =
+          std::count(Text.begin() + static_cast<std::ptrdiff_t>(Text.rfind('\n', At) + 1),
+                     Text.begin() + static_cast<std::ptrdiff_t>(At), '"') %
+              2 !=
+          0;
+      if (!IsWordPart(At - 1) && !IsWordPart(At + Length) && !IsInString)
+        Text.replace(At, Length, Item.*Name);
+    }
+  }
+  return Text;
+}
+
+/// Such as `<T, Self>`, or nothing.
+static std::string lateArguments(const Region &Code, std::string LateType::*Name,
+                                 const std::string &Before = "") {
+  std::vector<std::string> Names;
+  Names.reserve(Code.LateTypes.size());
+  for (const LateType &Item : Code.LateTypes)
+    Names.push_back(Before + Item.*Name);
+  return Names.empty() ? "" : "<" + llvm::join(Names, ", ") + ">";
+}
+
+static std::string templateHead(const Region &Code) {
+  return Code.LateTypes.empty()
+             ? ""
+             : "template " + lateArguments(Code, &LateType::Parameter, "typename ") + "\n";
+}
+
 static std::string signature(const Launch &Kernel, const std::string &Suffix, bool Restricts) {
   std::vector<std::string> Parameters;
   for (const Parameter &Item : Kernel.Parameters) {
@@ -53,15 +90,16 @@ static std::string printKernel(const Region &Code, const Launch &Kernel, bool Ha
       print(Kernel.Globals) + (Kernel.Globals.empty() ? "" : "\n") + Code.Comment + "\n" +
       (Kernel.IsFallback ? "// For when the test before the launch fails.\n" : "");
   if (!Kernel.UnaliasedTest)
-    return Heading + entryPoint(Kernel, "", true, Body);
+    return Heading + templateHead(Code) + entryPoint(Kernel, "", true, Body);
   const std::string Call =
-      Kernel.Name + "_body(" +
+      Kernel.Name + "_body" + lateArguments(Code, &LateType::Parameter) + "(" +
       llvm::join(
           llvm::map_range(Kernel.Parameters, [](const Parameter &Item) { return Item.Name; }),
           ", ") +
       ");\n";
-  return Heading + "static __device__ __forceinline__ void " + signature(Kernel, "_body", false) +
-         " {\n" + Body + "}\n\n" + entryPoint(Kernel, "", true, Call) +
+  return Heading + templateHead(Code) + "static __device__ __forceinline__ void " +
+         signature(Kernel, "_body", false) + " {\n" + Body + "}\n\n" + templateHead(Code) +
+         entryPoint(Kernel, "", true, Call) + templateHead(Code) +
          entryPoint(Kernel, "_aliased", false, Call);
 }
 
@@ -69,23 +107,26 @@ std::string printKernels(const Region &Code, bool HasLineDirectives) {
   std::string Text;
   for (const Launch *Kernel : collect<Launch>(Code.Statements))
     Text += printKernel(Code, *Kernel, HasLineDirectives);
-  return layOut(Text) + "\n\n";
+  return layOut(withLateTypes(Text, Code, &LateType::Parameter)) + "\n\n";
 }
 
 std::string printLaunches(const Region &Code) {
   PrintOptions Options;
   Options.LaunchText = [&](const Launch &Kernel) {
-    std::vector<std::string> Arguments{Kernel.Name, Kernel.Grid->Text, Kernel.Block->Text};
+    const std::string Types = lateArguments(Code, &LateType::Argument);
+    std::vector<std::string> Arguments{Kernel.Name + Types, Kernel.Grid->Text, Kernel.Block->Text};
+    const std::string Address = Types.empty() ? "" : "&";
     if (Kernel.UnaliasedTest)
-      Arguments.front() =
-          Kernel.UnaliasedTest->Text + " ? " + Kernel.Name + " : " + Kernel.Name + "_aliased";
+      Arguments.front() = Kernel.UnaliasedTest->Text + " ? " + Address + Arguments.front() + " : " +
+                          Address + Kernel.Name + "_aliased" + Types;
     for (const Parameter &Item : Kernel.Parameters)
       Arguments.push_back(Item.Argument->Text);
     // What a kernel prints must come before what the host prints next.
     const std::string Wait = hasEffects(Kernel.Inner) ? "\n" + Code.Handle + ".wait();" : "";
     return Code.Handle + ".launch(" + llvm::join(Arguments, ", ") + ");" + Wait;
   };
-  return print(Code.Aliases) + print(Code.Statements, Options);
+  return withLateTypes(print(Code.Aliases) + print(Code.Statements, Options), Code,
+                       &LateType::Argument);
 }
 
 } // namespace acc2cuda::codegen

@@ -24,12 +24,16 @@ public:
   bool VisitDeclRefExpr(const DeclRefExpr *Use) override {
     const ValueDecl *Named = Use->getDecl();
     const auto *Var = dyn_cast<VarDecl>(Named);
-    const APValue *Value = Var && isOutside(*Var) ? constantValue(*Var) : nullptr;
+    const APValue *Value =
+        Var && (isOutside(*Var) || isOfClass(*Var)) ? constantValue(*Var) : nullptr;
     // nvcc lets device code read a global constant, but not take its address.
-    if (Value && !Use->hasQualifier() && (isLocal(*Var) || Use->isNonOdrUse() == NOUR_None))
+    if (Value && !Use->hasQualifier() &&
+        (isLocal(*Var) || isOfClass(*Var) || Use->isNonOdrUse() == NOUR_None))
       addConstant(*Var, readType(Var->getType(), *Source.Ast).Name, *Value, Use->getLocation());
     if (const auto *Enumerator = dyn_cast<EnumConstantDecl>(Named);
-        Enumerator && isLocal(*Named) && isOutside(*Named))
+        Enumerator && !Use->hasQualifier() &&
+        (isLocal(*Named) ? isOutside(*Named)
+                         : isOfClass(*Named) && Source.Ast->getLangOpts().CPlusPlus))
       addConstant(
           *Named,
           readType(cast<EnumDecl>(Named->getDeclContext())->getPromotionType(), *Source.Ast).Name,
@@ -39,7 +43,7 @@ public:
 
   bool VisitTypedefTypeLoc(TypedefTypeLoc Use) override {
     const TypedefNameDecl &Alias = *Use.getDecl();
-    if (!isLocal(Alias) || !isOutside(Alias))
+    if (Use.getQualifierLoc() || (isLocal(Alias) ? !isOutside(Alias) : !isOfClass(Alias)))
       return true;
     if (const char *Problem = typeProblem(Alias.getUnderlyingType(), *Source.Ast))
       Source.Report.unsupported(Use.getBeginLoc(), Twine(Problem) + " in a compute region");
@@ -58,6 +62,12 @@ public:
   }
 
   void addUsingDeclarations() {
+    // A function may be defined outside its namespace.
+    for (const DeclContext *Scope = Construct.Function; Scope; Scope = Scope->getParent())
+      if (const auto *Space = dyn_cast<NamespaceDecl>(Scope);
+          Space && !Space->isAnonymousNamespace() &&
+          !Space->Encloses(Construct.Outermost->getLexicalDeclContext()))
+        Found.push_back({"", "using namespace ::" + fullName(*Space) + ";"});
     for (const CompoundStmt *Block : Construct.Blocks)
       for (const Stmt *Node : Block->body())
         if (const auto *Declarations = dyn_cast<DeclStmt>(Node))
@@ -70,6 +80,10 @@ public:
 
 private:
   static bool isLocal(const Decl &Named) { return Named.getParentFunctionOrMethod() != nullptr; }
+
+  static bool isOfClass(const Decl &Named) {
+    return Named.getDeclContext()->getRedeclContext()->isRecord();
+  }
 
   bool isOutside(const Decl &Named) const {
     return Source.Text.sources().isBeforeInTranslationUnit(Named.getLocation(), Construct.Where);
@@ -115,7 +129,7 @@ void expandLocalMacros(Unit &Source, const Directive &Construct, const Stmt &Cod
     const FileRange Bytes = Source.Text.bytesOf(Use);
     if (Bytes.File == Region.File && Bytes.Begin >= Region.Begin && Bytes.Begin < Region.End &&
         Definition.isValid() &&
-        !Source.Text.isSameMacroAt(Use, Definition, Construct.Function->getBeginLoc()))
+        !Source.Text.isSameMacroAt(Use, Definition, Construct.Outermost->getBeginLoc()))
       Uses.insert(Sources.getExpansionLoc(Use));
   }
   if (Uses.empty())

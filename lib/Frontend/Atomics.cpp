@@ -147,7 +147,7 @@ std::optional<AtomicForm> matchAtomic(const Directive &Written, Unit &Source) {
                         "the operand of an atomic operation cannot use its target");
   else if (Form.Target->refersToBitField())
     Source.Report.unsupported(Form.Target->getExprLoc(), "an atomic operation on a bit-field");
-  else if (!Form.Target->getType()->isScalarType() && !Form.Target->isTypeDependent())
+  else if (!Form.Target->getType()->isScalarType())
     Source.Report.error(Form.Target->getExprLoc(),
                         "the target of an atomic operation must be a scalar");
   // The operation is atomic whatever the condition, which therefore is not evaluated.
@@ -159,16 +159,17 @@ std::optional<AtomicForm> matchAtomic(const Directive &Written, Unit &Source) {
 }
 
 std::string atomicText(const AtomicForm &Form, const SourceText &Text) {
-  std::string Arguments = Text.of(Form.Target->getSourceRange());
+  const std::string Target = Text.of(Form.Target->getSourceRange());
+  std::string Arguments = Target;
   if (Form.Kind != AtomicForm::Read)
     Arguments += Form.Operand.empty() ? ", 1" : ", ";
   for (const auto &[Sign, Term] : Form.Operand) {
     const std::string Written = Text.of(Term->getSourceRange());
     // The first of several terms keeps the type that it had beside the target.
-    const QualType Ty = Term->getType();
-    const bool IsWidened = Sign.empty() && Form.Operand.size() > 1 && Ty->isBuiltinType() &&
-                           Ty != Term->IgnoreImpCasts()->getType();
-    Arguments += Sign + (IsWidened ? "static_cast<" + Ty.getCanonicalType().getAsString() + ">(" +
+    const bool IsWidened = Sign.empty() && Form.Operand.size() > 1 &&
+                           !Term->getType()->isPointerType() &&
+                           !Form.Target->getType()->isPointerType();
+    Arguments += Sign + (IsWidened ? "static_cast<decltype(" + Target + " + (" + Written + "))>(" +
                                          Written + ")"
                                    : Written);
   }
@@ -183,10 +184,11 @@ std::string atomicText(const AtomicForm &Form, const SourceText &Text) {
 }
 
 void editAtomics(Unit &Source) {
+  std::set<SourceLocation> Edited;
   for (const Directive &Written : Source.Directives) {
     const std::optional<AtomicForm> Form =
-        Written.is(Atomic) ? matchAtomic(Written, Source) : std::nullopt;
-    if (!Form)
+        Written.is(Atomic) && !Written.isTemplated() ? matchAtomic(Written, Source) : std::nullopt;
+    if (!Form || !Edited.insert(Written.Where).second)
       continue;
     Source.LateEdits.emplace_back([&Text = Source.Text, &Written, Form] {
       const SourceRange Range = Text.extentOf(Written.statement());

@@ -64,7 +64,7 @@ ExprRef ClauseReader::size(const Clause *Given) {
 
 const VarDecl *ClauseReader::variable(const DataItem &Item) {
   const VarDecl *Var = Item.variable();
-  if (isa<MemberExpr>(Item.Name->Resolved))
+  if (!Var && isa<MemberExpr>(Item.Name->Resolved))
     Source.Report.unsupported(Item.where(), "a member in this clause");
   else if (!Var)
     Source.Report.error(Item.where(), "expected the name of a variable");

@@ -3,6 +3,7 @@
 #include "Frontend/ExprReader.h"
 #include "Frontend/Placement.h"
 
+#include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
 #include "llvm/ADT/StringExtras.h"
@@ -61,18 +62,33 @@ void DeviceFunctions::redirect(const CallExpr &Call) {
                                                                     : "acc2cuda::maximum");
 }
 
-bool DeviceFunctions::foldLimit(const CallExpr &Call) {
+bool DeviceFunctions::foldLimit(const CallExpr &Call, bool InKernel) {
   const auto *Method = dyn_cast_if_present<CXXMethodDecl>(Call.getDirectCallee());
   Expr::EvalResult Limit;
   if (!Method || !Method->getParent()->isInStdNamespace() ||
       Method->getParent()->getName() != "numeric_limits" || Call.getNumArgs() != 0 ||
       !Source.Text.isUserCode(Call.getBeginLoc()) || !Call.EvaluateAsRValue(Limit, *Source.Ast))
     return false;
-  if (Edited.insert(Call.getBeginLoc()).second)
-    Source.Text.replace(Call.getSourceRange(), "static_cast<" +
-                                                   readType(Call.getType(), *Source.Ast).Name +
-                                                   ">(" + literal(Limit.Val) + ")");
+  const std::string Value =
+      "static_cast<" + readType(Call.getType(), *Source.Ast).Name + ">(" + literal(Limit.Val) + ")";
+  if (InKernel)
+    Source.Text.replaceInKernel(Call.getSourceRange(), Value);
+  else if (Edited.insert(Call.getBeginLoc()).second)
+    Source.Text.replace(Call.getSourceRange(), Value);
   return true;
+}
+
+void DeviceFunctions::makePublic(const CXXMethodDecl &Method) {
+  const FunctionDecl *Pattern = Method.getTemplateInstantiationPattern();
+  const FunctionDecl *First = (Pattern ? Pattern : &Method)->getFirstDecl();
+  const Decl *Whole = First->getDescribedFunctionTemplate()
+                          ? static_cast<const Decl *>(First->getDescribedFunctionTemplate())
+                          : First;
+  if (Method.getAccess() == AS_public || !Source.Text.isUserCode(First->getLocation()) ||
+      !Edited.insert(Whole->getEndLoc()).second)
+    return;
+  const std::string Restore = Method.getAccess() == AS_private ? "; private:" : "; protected:";
+  Source.Text.wrap(Whole->getSourceRange(), "public: ", Restore);
 }
 
 void DeviceFunctions::readLibraryFunction(const FunctionDecl &Function, SourceLocation Call,

@@ -58,7 +58,9 @@ public:
   /// Sends a call to `std::min` or `std::max` to the version that works on both sides.
   void redirect(const clang::CallExpr &Call);
   /// If the call is to a member of `std::numeric_limits`, puts its value in its place.
-  bool foldLimit(const clang::CallExpr &Call);
+  bool foldLimit(const clang::CallExpr &Call, bool InKernel);
+  /// Lets kernels call a member function that is not public.
+  void makePublic(const clang::CXXMethodDecl &Method);
 
 private:
   void readLibraryFunction(const clang::FunctionDecl &Function, clang::SourceLocation Call,

@@ -1,5 +1,6 @@
 #include "Frontend/Directive.h"
 
+#include "Frontend/Members.h"
 #include "clang/AST/Expr.h"
 
 namespace acc2cuda::frontend {
@@ -114,6 +115,8 @@ llvm::ArrayRef<ClauseInfo> clauseTable() {
 
 const clang::VarDecl *rootOf(const clang::Expr *Path) {
   Path = Path->IgnoreParenImpCasts();
+  if (const clang::VarDecl *Var = memberVariable(*Path))
+    return Var;
   if (const auto *Member = llvm::dyn_cast<clang::MemberExpr>(Path))
     return rootOf(Member->getBase());
   if (const auto *Element = llvm::dyn_cast<clang::ArraySubscriptExpr>(Path))
@@ -125,8 +128,9 @@ const clang::VarDecl *rootOf(const clang::Expr *Path) {
 const clang::VarDecl *DataItem::root() const { return rootOf(Name->Resolved); }
 
 const clang::VarDecl *DataItem::variable() const {
-  const auto *Use = llvm::dyn_cast_if_present<clang::DeclRefExpr>(Name->Resolved);
-  return Use ? llvm::dyn_cast<clang::VarDecl>(Use->getDecl()->getCanonicalDecl()) : nullptr;
+  const auto *Use = llvm::dyn_cast<clang::DeclRefExpr>(Name->Resolved);
+  return Use ? llvm::dyn_cast<clang::VarDecl>(Use->getDecl()->getCanonicalDecl())
+             : memberVariable(*Name->Resolved);
 }
 
 bool Clause::isData() const {
@@ -148,6 +152,25 @@ std::vector<const DataItem *> Directive::items(ClauseKind Kind) const {
     if (Given.kind() == Kind)
       llvm::append_range(Found, llvm::make_pointer_range(Given.Items));
   return Found;
+}
+
+void Directive::becomeInstanceOf(const Directive &Original) {
+  *this = Original;
+  Pattern = &Original;
+  std::map<const Operand *, const Operand *> Own;
+  for (const auto &[Theirs, Mine] : llvm::zip(Original.Operands, Operands))
+    Own[&Theirs] = &Mine;
+  for (Clause &Given : Clauses) {
+    for (const Operand *&Argument : Given.Arguments)
+      Argument = Own[Argument];
+    for (auto &[Label, Argument] : Given.Labelled)
+      Argument = Own[Argument];
+    for (DataItem &Item : Given.Items) {
+      Item.Name = Own[Item.Name];
+      for (DataItem::Dimension &Part : Item.Dimensions)
+        Part = {Own[Part.First], Own[Part.Count], Part.IsSection};
+    }
+  }
 }
 
 const Directive *Directive::enclosing(unsigned Kinds) const {

@@ -184,12 +184,19 @@ struct Directive {
   /// The `if` statement that stands for it in the tree, and the function round that.
   const clang::IfStmt *Carrier = nullptr;
   const clang::FunctionDecl *Function = nullptr;
+  /// The declaration in a namespace that holds it. Kernels go before that.
+  const clang::Decl *Outermost = nullptr;
+  /// For a directive in an instance of a template, the one that was written.
+  const Directive *Pattern = nullptr;
   /// The nearest construct round it.
   const Directive *Parent = nullptr;
   /// The blocks round it, outermost first.
   std::vector<const clang::CompoundStmt *> Blocks;
 
   bool is(unsigned Kinds) const { return (Info->Kinds & Kinds) != 0; }
+  /// It is in a template, so that only its instances have types and operands.
+  bool isTemplated() const { return Function && Function->isTemplated(); }
+  void becomeInstanceOf(const Directive &Original);
   const Clause *find(ClauseKind Kind) const;
   /// The variables that the clauses of this kind name.
   std::vector<const DataItem *> items(ClauseKind Kind) const;

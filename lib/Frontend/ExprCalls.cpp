@@ -143,6 +143,17 @@ void ExprReader::evaluateExtreme(const CallExpr &Code, ir::Expr &Into) {
   Into.Operands = {std::make_shared<const ir::Expr>(std::move(Test)), First, Second};
 }
 
+/// A kernel is no member of the class, and does not see its names.
+void ExprReader::openMethod(const CallExpr &Code, const CXXMethodDecl &Method) {
+  Functions.makePublic(Method);
+  const auto *Name = dyn_cast<DeclRefExpr>(Code.getCallee()->IgnoreParenImpCasts());
+  if (Name && !Name->hasQualifier() && !isa<CXXOperatorCallExpr>(Code))
+    Source.Text.replaceInKernel(
+        Name->getLocation(),
+        readType(Source.Ast->getCanonicalTagType(Method.getParent()), *Source.Ast).Name +
+            "::" + Method.getNameAsString());
+}
+
 void ExprReader::evaluateCall(const CallExpr &Code, ir::Expr &Into) {
   const FunctionDecl *Function = Code.getDirectCallee();
   if (!Function) {
@@ -150,7 +161,8 @@ void ExprReader::evaluateCall(const CallExpr &Code, ir::Expr &Into) {
     return;
   }
   // In a template the same text stands for several values.
-  if ((!Callee || !Callee->isTemplateInstantiation()) && Functions.foldLimit(Code))
+  if ((!Callee || !Callee->isTemplateInstantiation()) &&
+      Functions.foldLimit(Code, /*InKernel=*/!Callee))
     return;
   if (evaluateNumberCall(Code, Into))
     return;
@@ -167,6 +179,8 @@ void ExprReader::evaluateCall(const CallExpr &Code, ir::Expr &Into) {
     Arguments = Arguments.drop_front();
   }
   const FunctionDecl &Target = boundCallee(Code);
+  if (!Callee && isa<CXXMethodDecl>(Target))
+    openMethod(Code, cast<CXXMethodDecl>(Target));
   evaluateArguments(Target, Code, isa<CXXMethodDecl>(Target) ? Object : nullptr, Arguments, Into);
 }
 

@@ -1,6 +1,7 @@
 // The memory that expressions name.
 #include "Frontend/ExprReader.h"
 
+#include "Frontend/Members.h"
 #include "clang/AST/ExprCXX.h"
 
 namespace acc2cuda::frontend {
@@ -10,7 +11,9 @@ using namespace clang;
 bool isDirectMember(const Expr &Code) {
   const auto *Member = dyn_cast<MemberExpr>(Code.IgnoreParens());
   const Expr *Base = Member ? Member->getBase()->IgnoreParenImpCasts() : nullptr;
-  return Base && (isa<DeclRefExpr>(Base) || (!Member->isArrow() && isDirectMember(*Base)));
+  return Base && !memberVariable(*Member) &&
+         (isa<DeclRefExpr>(Base) || memberVariable(*Base) ||
+          (!Member->isArrow() && isDirectMember(*Base)));
 }
 
 ir::Access *ExprReader::touch(const Located &What, const Expr &Code, bool Reads, bool Writes,
@@ -89,6 +92,11 @@ ExprReader::Located ExprReader::locateVariable(const DeclRefExpr &Code, ir::Expr
 }
 
 ExprReader::Located ExprReader::locateMember(const MemberExpr &Code, ir::Expr &Into) {
+  if (const VarDecl *Own = Callee ? nullptr : memberVariable(Code)) {
+    ir::Variable *Var = Names.use(*Own, Code.getExprLoc());
+    Names.respell(*Own, Code.getSourceRange());
+    return ir::Place{Var, false, {}, "", false, false};
+  }
   const auto *Field = dyn_cast<FieldDecl>(Code.getMemberDecl());
   if (!Field && !isa<EnumConstantDecl>(Code.getMemberDecl()))
     Source.Report.unsupported(Code.getMemberLoc(), "a static member on the device");
@@ -181,8 +189,21 @@ ExprReader::Located ExprReader::pointee(const Expr *Code, ir::Expr &Into) {
   Code = Code->IgnoreParens();
   if (const auto *Conversion = dyn_cast<CastExpr>(Code))
     return pointeeOfCast(*Conversion, Into);
-  if (isa<CXXThisExpr>(Code))
+  if (isa<CXXThisExpr>(Code) && Callee)
     return targetOf(Names.self(Code->getType()));
+  if (const auto *Object = dyn_cast<CXXThisExpr>(Code)) {
+    ir::Variable *Var = Names.use(*memberVariable(*Code), Code->getExprLoc());
+    append(Into, *ir::name(Var));
+    const std::string Member =
+        Object->isImplicit()
+            ? "->" + Source.Text
+                         .original(Source.Text.bytesOf(
+                             Source.Text.sources().getSpellingLoc(Code->getBeginLoc())))
+                         .str()
+            : "";
+    Source.Text.replaceInKernel(Code->getBeginLoc(), Var->Name + Member);
+    return targetOf(Var);
+  }
   if (const auto *Sum = dyn_cast<BinaryOperator>(Code); Sum && Sum->isAdditiveOp()) {
     const bool IsOnLeft = Sum->getLHS()->getType()->isPointerType();
     const Located Start = pointee(IsOnLeft ? Sum->getLHS() : Sum->getRHS(), Into);
@@ -198,8 +219,8 @@ ExprReader::Located ExprReader::pointee(const Expr *Code, ir::Expr &Into) {
   ir::Expr Part;
   evaluate(Code, Part);
   append(Into, Part);
-  const bool IsVariable = isa<DeclRefExpr>(Code) || Names.standInFor(Code) ||
-                          (Unary && Unary->isIncrementDecrementOp());
+  const bool IsVariable = isa<DeclRefExpr>(Code) || (!Callee && memberVariable(*Code)) ||
+                          Names.standInFor(Code) || (Unary && Unary->isIncrementDecrementOp());
   if (!IsVariable || Part.Accesses.empty() || !Part.Accesses.back().What.isWholeVariable())
     return ir::Place();
   ir::Place Target = targetOf(Part.Accesses.back().What.Var);

@@ -307,7 +307,9 @@ void ExprReader::evaluateOther(const Expr &Code, ir::Expr &Into) {
 ExprRef ExprReader::readStatement(const Expr *Code) {
   const ExprRef Result = read(Code);
   const std::optional<FoldedUpdate> Fold = matchUpdate(*Code, *Source.Ast);
-  return Fold ? ir::asUpdate(Result, Names.use(*Fold->Var, Code->getExprLoc()), Fold->Op) : Result;
+  return Fold && !(Callee && Fold->Var->isImplicit())
+             ? ir::asUpdate(Result, Names.use(*Fold->Var, Code->getExprLoc()), Fold->Op)
+             : Result;
 }
 
 ExprRef ExprReader::readDeclaration(const VarDecl &Var, ir::Variable *&Declared) {

@@ -84,6 +84,7 @@ private:
   const FunctionFacts &require(const clang::FunctionDecl &Function, clang::SourceLocation Where,
                                ir::Expr &Into);
   const clang::FunctionDecl &boundCallee(const clang::CallExpr &Code);
+  void openMethod(const clang::CallExpr &Code, const clang::CXXMethodDecl &Method);
 
   // In ExprNumbers.cpp.
   void checkNumber(const clang::Expr &Code);

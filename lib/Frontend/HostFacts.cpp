@@ -49,7 +49,8 @@ void HostFacts::findAddresses(const Stmt *Node, bool IsValueOnly) {
 }
 
 bool HostFacts::isReachableElsewhere(const VarDecl &Var) const {
-  return !Var.hasLocalStorage() || Var.getType()->isReferenceType() || Addressed.count(&Var) != 0;
+  return !Var.hasLocalStorage() || Var.getType()->isReferenceType() ||
+         Var.getDeclContext() != cast<FunctionDecl>(Flow->getDecl()) || Addressed.count(&Var) != 0;
 }
 
 bool HostFacts::isLiveAfter(const VarDecl &Var, const Directive &Construct) const {
@@ -65,8 +66,9 @@ bool HostFacts::isOnlyUsedIn(const VarDecl &Var, const Directive &Construct) {
   const auto *Construction = dyn_cast_if_present<CXXConstructExpr>(Var.getInit());
   const bool HasValue = Var.hasInit() && (!Construction || Construction->getNumArgs() != 0 ||
                                           Construction->requiresZeroInitialization());
-  if (!Var.hasLocalStorage() || isa<ParmVarDecl>(Var) || HasValue ||
-      !(Ty->isConstantArrayType() || Ty->isRecordType()) || !Ty.isTrivialType(Var.getASTContext()))
+  if (!Var.hasLocalStorage() || Var.getDeclContext() != Construct.Function ||
+      isa<ParmVarDecl>(Var) || HasValue || !(Ty->isConstantArrayType() || Ty->isRecordType()) ||
+      !Ty.isTrivialType(Var.getASTContext()))
     return false;
   const auto Mentions = [&](const Stmt *Root) {
     unsigned Count = 0;

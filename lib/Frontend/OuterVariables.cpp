@@ -1,5 +1,6 @@
 #include "Frontend/OuterVariables.h"
 #include "Frontend/DataClauses.h"
+#include "Frontend/Members.h"
 #include "IR/Walk.h"
 
 namespace acc2cuda::frontend {
@@ -42,7 +43,7 @@ public:
     Var.IsCopiedBack =
         !IsFirstPrivate &&
         (!Var.Ty.isScalar() || Written.is(Kernels) || ir::findReduction(Code.Reductions, &Var) ||
-         (isNumber(Var) && (IsNamed || Entry.IsInRoutine || Var.IsResident)));
+         (isNumber(Var) && (IsNamed || Entry.IsInRoutine || Var.IsResident || fieldOf(Declared))));
     Var.IsLiveAfter = Host.isLiveAfter(Declared, Written);
     Var.IsOnlyUsedHere = HostFacts::isOnlyUsedIn(Declared, Written);
     Var.MayBePresent = isNumber(Var) && (IsNamed || Host.mayBePresent(Declared));
@@ -62,15 +63,29 @@ public:
 
   void checkDefault(const VarDecl &Declared, const Variables::Outer &Entry) const {
     const ir::Variable *Var = Entry.Var;
-    bool IsNamed = Entry.IsInRoutine || !mentionsOf(Declared).empty() ||
+    bool IsNamed = Entry.IsInRoutine || Declared.isImplicit() || !mentionsOf(Declared).empty() ||
                    llvm::is_contained(Code.FirstPrivates, Var);
     for (const Directive &Other : Source.Directives)
       for (const DataItem *Item : Other.items(ClauseKind::Reduction))
-        IsNamed |= Item->root() == &Declared &&
-                   (&Other == &Written || Other.enclosing(Compute) == &Written);
+        IsNamed |= (&Other == &Written || Other.enclosing(Compute) == &Written) &&
+                   Item->root() == &Declared;
     if (!IsNamed && Default == "none")
       Source.Report.error(Entry.Use,
                           "'" + Var->Name + "' needs a data clause, since the default is 'none'");
+  }
+
+  /// Kernels have scalar members by value, and member functions have the object's device copy.
+  void checkMembers(const Variables &Names) const {
+    for (const auto &[Object, Whole] : Names.outers()) {
+      if (!standsForThis(*Object))
+        continue;
+      for (const auto &[Member, Entry] : Names.outers())
+        if (fieldOf(*Member) && Entry.Use.isValid() && Entry.Var->Ty.isScalar() &&
+            (Changed.contains(Entry.Var) || ir::changesData(Code.Statements, Whole.Var)))
+          Source.Report.unsupported(Entry.Use, "using '" + Entry.Var->Name +
+                                                   "' by name in a region that also uses the whole "
+                                                   "object, and changes one of the two,");
+    }
   }
 
   /// The host makes room for these before each launch.
@@ -164,6 +179,9 @@ private:
              (IsReduced || IsPrivateCopy || llvm::is_contained(Code.FirstPrivates, &Var)))
       Source.Report.unsupported(Entry.Use, "a private or reduced copy of " + Name +
                                                ", which a called function uses too,");
+    else if (IsPrivateCopy && fieldOf(Declared) && !llvm::is_contained(Code.FirstPrivates, &Var))
+      Source.Report.unsupported(Entry.Use, "changing the member " + Name +
+                                               ", which is a pointer, on the device");
     else if (IsPrivateCopy && Var.Name != Source.Text.nameOf(Declared))
       Source.Report.unsupported(Entry.Use,
                                 "changing a firstprivate variable that has a qualified name");
@@ -262,6 +280,7 @@ void describeOuterVariables(const Directive &Written, Unit &Source, ir::Region &
       Outside.checkDefault(*Declared, Entry);
   }
   Outside.checkArrayLengths();
+  Outside.checkMembers(Names);
   Outside.dropScalarCopies();
 }
 

@@ -1,5 +1,6 @@
 #include "Frontend/Placement.h"
 
+#include "clang/AST/DeclTemplate.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
@@ -80,15 +81,21 @@ static void resolveOperands(Directive &Source) {
   }
 }
 
-/// Why kernels cannot yet be taken out of \p Function, or null.
-static const char *unsupportedHome(const FunctionDecl &Function) {
-  if (Function.isTemplated())
-    return "a template";
-  if (const auto *Method = dyn_cast<CXXMethodDecl>(&Function))
-    return Method->getParent()->isLambda() ? "a lambda" : "a member function";
-  return Function.getQualifier() || Function.getFriendObjectKind() != Decl::FOK_None
-             ? "a function defined outside its namespace"
-             : nullptr;
+static const Decl *outermostRound(const Directive &Written, const Unit &Source) {
+  const DeclContext *Scope = Written.Function;
+  while (!Scope->getRedeclContext()->isFileContext())
+    Scope = Scope->getLexicalParent();
+  const Decl *Found = nullptr;
+  for (const Decl *Item : Scope->decls())
+    if (Source.Text.isUserCode(Item->getLocation()) && Item->getEndLoc().isValid() &&
+        !Item->isImplicit() && Source.isBefore(Item->getBeginLoc(), Written.Where) &&
+        Source.isBefore(Written.Where, Item->getEndLoc()) &&
+        (!Found || Source.isBefore(Item->getBeginLoc(), Found->getBeginLoc())))
+      Found = Item;
+  const auto *Linkage = dyn_cast<LinkageSpecDecl>(Scope);
+  if (Linkage && !Linkage->hasBraces())
+    return Linkage;
+  return Found ? Found : Written.Function;
 }
 
 namespace {
@@ -111,6 +118,10 @@ public:
 
   bool VisitLambdaExpr(const LambdaExpr *Node) override {
     enter(*Node->getCallOperator());
+    if (const FunctionTemplateDecl *Generic = Node->getDependentCallOperator();
+        Generic && ShouldVisitTemplateInstantiations)
+      for (const FunctionDecl *Instance : Generic->specializations())
+        TraverseDecl(Instance);
     return true;
   }
 
@@ -124,8 +135,15 @@ private:
     if (!Node || isa<LambdaExpr>(Node))
       return;
     const auto Found = isa<IfStmt>(Node) ? Unplaced.find(Node->getBeginLoc()) : Unplaced.end();
+    if (Found != Unplaced.end() && Source.directiveAt(Node))
+      return;
     if (Found != Unplaced.end()) {
-      place(*Found->second, *cast<IfStmt>(Node), Parent);
+      Directive *Item = Found->second;
+      if (Item->Carrier) {
+        Item = &Source.Directives.emplace_back();
+        Item->becomeInstanceOf(*Found->second);
+      }
+      place(*Item, *cast<IfStmt>(Node), Parent);
       return;
     }
     const llvm::SaveAndRestore Restored(Blocks);
@@ -141,8 +159,12 @@ private:
     Item.Parent = Enclosing;
     Item.Blocks = Blocks;
     Source.Carried[&Carrier] = &Item;
-    resolveOperands(Item);
-    check(Item, Parent);
+    if (!Item.isTemplated())
+      resolveOperands(Item);
+    if (!Item.Pattern) {
+      Item.Outermost = Item.is(Compute) ? outermostRound(Item, Source) : nullptr;
+      check(Item, Parent);
+    }
     const llvm::SaveAndRestore Inside(Enclosing, static_cast<const Directive *>(&Item));
     visit(&Item.statement(), &Carrier);
   }
@@ -151,7 +173,7 @@ private:
     Reporter &Report = Source.Report;
     const std::string Name = ("'" + Item.Info->Name + "'").str();
     const bool RunsOnDevice = Item.is(LoopKind | Atomic | Cache | BarrierKind) && !Item.is(Compute);
-    const char *Home = unsupportedHome(*Function);
+
     if (!Item.TakesStatement && !isa<CompoundStmt, SwitchCase, LabelStmt>(Parent))
       Report.error(Item.Where, Name + " is not a statement, so it needs braces here");
     else if (Item.is(BarrierKind) && !Item.enclosing(Compute))
@@ -160,8 +182,6 @@ private:
       Report.unsupported(Item.Where, Name + " inside a compute region");
     else if (!RunsOnDevice && Item.enclosing(Compute))
       Report.error(Item.Where, Name + " cannot be inside a compute region");
-    else if (!RunsOnDevice && Home && (Item.is(Compute) || Function->isTemplated()))
-      Report.unsupported(Item.Where, Name + " in " + Home);
     else if (Item.is(Construct) && isa<DeclStmt>(Item.statement()))
       Report.error(Item.Where, Name + " must be followed by a statement");
     else if (Item.is(Construct) &&
@@ -181,7 +201,11 @@ private:
 } // namespace
 
 void placeDirectives(Unit &Source) {
-  Placer(Source).TraverseDecl(Source.Ast->getTranslationUnitDecl());
+  Placer Search(Source);
+  for (const bool Instances : {false, true}) {
+    Search.ShouldVisitTemplateInstantiations = Instances;
+    Search.TraverseDecl(Source.Ast->getTranslationUnitDecl());
+  }
   for (const Directive &Item : Source.Directives)
     if (!Item.Carrier && !Item.is(Routine))
       Source.Report.error(Item.Where,

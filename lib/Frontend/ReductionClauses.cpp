@@ -110,10 +110,11 @@ void ReductionClauses::read(const DataItem &Item, ir::ReductionOp Op) {
   ir::Reduction New{nullptr, Op};
   if (Declared && Names.isLocal(*Declared))
     New.Var = Names.use(*Declared, Item.where());
+  else if (Declared)
+    New.Var = Names.outer(*Declared, Item.Name->Tokens.size() == 1);
   else
-    New.Var = Declared || !isa<MemberExpr, ArraySubscriptExpr>(Item.Name->Resolved)
-                  ? Clauses.subject(Item)
-                  : standIn(Item);
+    New.Var = !isa<MemberExpr, ArraySubscriptExpr>(Item.Name->Resolved) ? Clauses.subject(Item)
+                                                                        : standIn(Item);
   if (!New.Var)
     return;
   QualType Ty = Item.Name->Resolved->getType();

@@ -9,6 +9,7 @@
 
 #include "Frontend/ComplexLiterals.h"
 #include "Frontend/DataClauses.h"
+#include "Frontend/Instances.h"
 #include "Frontend/OuterVariables.h"
 #include "Frontend/Settings.h"
 #include "llvm/ADT/StringExtras.h"
@@ -63,7 +64,7 @@ public:
         llvm::any_of(Inner, [](const ir::StmtRef &Node) { return isa<ir::Declare>(*Node); });
     llvm::append_range(Code.Statements,
                        HasPrivates && Declares ? ir::Body{ir::makeScope(Inner)} : Inner);
-    Code.Ambient = findAmbient(Source, Written);
+    llvm::append_range(Code.Ambient, findAmbient(Source, Written));
 
     const Directive *Next = adjacentRegion(Source, Written);
     Code.IsFollowedByRegion = Next != nullptr;
@@ -191,7 +192,12 @@ static std::function<bool(const std::string &)> takenNames(const Unit &Source) {
 }
 
 static std::string stemOf(const FunctionDecl &Function) {
-  return Function.getIdentifier() ? Function.getName().str() : "operator";
+  if (Function.getIdentifier())
+    return Function.getName().str();
+  const auto *Class = dyn_cast<CXXRecordDecl>(Function.getDeclContext());
+  if (Class && Class->isLambda())
+    return "lambda";
+  return Class && Class->getIdentifier() ? Class->getName().str() : "operator";
 }
 
 /// Where such a loop runs as it is written, declarations hide its private variables.
@@ -200,18 +206,18 @@ static void readOrphanPrivates(Unit &Source, const Directive &Loop, Program &Res
   ClauseReader Clauses(Source, Names, *Result.Orphans);
   std::set<const VarDecl *> Seen;
   for (const DataItem *Item : Loop.items(ClauseKind::Private)) {
-    if (Loop.Function->isTemplated())
-      Source.Report.unsupported(Item->where(), "'private' in a template");
-    else if (ir::Variable *Copy = Clauses.privateCopy(*Item);
-             Copy && Seen.insert(Item->variable()).second)
+    if (ir::Variable *Copy = Clauses.privateCopy(*Item);
+        Copy && Seen.insert(Item->variable()).second)
       Result.Privates[&Loop].push_back(Copy);
   }
 }
 
-static std::string handleFor(const Directive &Written, unsigned Line, std::size_t Earlier) {
+static std::string handleFor(const Directive &Written, unsigned Line, const Unit &Source) {
   // Directives in different headers may have the same line.
+  const auto IsSame = [&](const Directive &Other) { return Other.Where == Written.Where; };
   if (Written.is(DeclareKind))
-    return "declared" + std::to_string(Earlier + 1);
+    return "declared" +
+           std::to_string(llvm::find_if(Source.Directives, IsSame) - Source.Directives.begin() + 1);
   return Written.is(Data | HostData) ? "data" + std::to_string(Line) : "region";
 }
 
@@ -227,6 +233,8 @@ Program readRegions(Unit &Source) {
   const auto IsNameTaken = takenNames(Source);
   const auto ConstantBytes = std::make_shared<std::uint64_t>();
   for (const Directive &Written : Source.Directives) {
+    if (Written.isTemplated())
+      continue;
     if (Written.Info->Kinds == LoopKind && !Written.enclosing(Compute))
       readOrphanPrivates(Source, Written, Result);
     if (Written.is(Routine | BarrierKind | Atomic | Cache) || Written.Info->Kinds == LoopKind)
@@ -242,7 +250,8 @@ Program readRegions(Unit &Source) {
     Code.Comment = "// " + Written.Text;
     Code.IsNameTaken = IsNameTaken;
     Code.ConstantBytes = ConstantBytes;
-    Code.Handle = Code.freshName(handleFor(Written, Code.Where.Line, Result.Regions.size() - 1));
+    Code.Handle = Code.freshName(handleFor(Written, Code.Where.Line, Source));
+    describeInstance(Written, Source, Code);
     RegionReader Reader(Source, Written, Code);
     Reader.readClauses();
     if (!Written.is(Compute))

@@ -51,7 +51,7 @@ bool StmtReader::isVisible(const NamedDecl &Named) const {
   const auto *First = Named.getCanonicalDecl();
   return !Names.isBoundName(Name) && (IsData || !Names.isLocalName(Name)) &&
          (First->isImplicit() ||
-          Source.isBefore(First->getLocation(), Construct.Function->getBeginLoc()));
+          Source.isBefore(First->getLocation(), Construct.Outermost->getBeginLoc()));
 }
 
 bool StmtReader::canInline(const FunctionDecl &Definition, ArrayRef<const Expr *> Arguments) const {

@@ -158,6 +158,10 @@ ir::Body StmtReader::dispatch(const Stmt &Node, const Schedule *Plan) {
   if (const auto *Choice = dyn_cast<IfStmt>(&Node);
       Choice && !Choice->getInit() && !Choice->getConditionVariable() && !Choice->isConstexpr())
     return {branch(*Choice)};
+  // The branch that an instance discards need not be valid in it.
+  if (const auto *Choice = dyn_cast<IfStmt>(&Node);
+      Choice && Choice->isConstexpr() && !Choice->getInit())
+    return {ir::makeScope(body(*Choice->getNondiscardedCase(*Source.Ast)))};
   if (const auto *Counted = dyn_cast<ForStmt>(&Node))
     return {loop(*Counted, Plan)};
   if (isa<BreakStmt, ContinueStmt>(Node)) {

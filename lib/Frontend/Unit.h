@@ -38,7 +38,7 @@ struct Unit {
   /// Null until the file is parsed.
   clang::ASTContext *Ast = nullptr;
 
-  /// In the order of the text.
+  /// In the order of the text, and then those of the instances of templates.
   std::deque<Directive> Directives;
   std::vector<Annotation> Annotations;
   std::vector<Inclusion> Inclusions;

@@ -1,5 +1,6 @@
 #include "Frontend/Updates.h"
 
+#include "Frontend/Members.h"
 #include "Frontend/Placement.h"
 
 namespace acc2cuda::frontend {
@@ -14,13 +15,13 @@ static const Expr *bare(const Expr *Code) {
 
 const VarDecl *variableIn(const Expr *Code) {
   const auto *Use = dyn_cast<DeclRefExpr>(bare(Code));
-  return Use ? dyn_cast<VarDecl>(Use->getDecl()->getCanonicalDecl()) : nullptr;
+  return Use ? dyn_cast<VarDecl>(Use->getDecl()->getCanonicalDecl()) : memberVariable(*bare(Code));
 }
 
 bool mentions(const Stmt *Code, const VarDecl *Var) {
   bool Found = false;
   forEachNode(Code, [&](const Stmt &Node) {
-    Found |= isa<DeclRefExpr>(Node) && variableIn(cast<Expr>(&Node)) == Var;
+    Found |= isa<DeclRefExpr, MemberExpr>(Node) && variableIn(cast<Expr>(&Node)) == Var;
   });
   return Found;
 }

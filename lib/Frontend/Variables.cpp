@@ -1,5 +1,6 @@
 #include "Frontend/Variables.h"
 
+#include "Frontend/Members.h"
 #include "Frontend/Placement.h"
 #include "Frontend/Updates.h"
 #include "clang/AST/DeclCXX.h"
@@ -157,9 +158,16 @@ Variables::Variables(Unit &Source, ir::Region &Code, const FunctionDecl *Home)
     : Source(Source), Code(Code), Home(Home) {
   if (!Home)
     return;
-  for (const ParmVarDecl *Parameter : Home->parameters())
-    LocalNames.insert(Source.Text.nameOf(*Parameter));
-  forEachNode(Home->getBody(), [&](const Stmt &Node) {
+  // A lambda sees the variables of the functions round it.
+  const FunctionDecl *Outermost = Home;
+  for (const DeclContext *Scope = Home; Scope; Scope = Scope->getParent()) {
+    if (!isa<FunctionDecl>(Scope))
+      continue;
+    Outermost = cast<FunctionDecl>(Scope);
+    for (const ParmVarDecl *Parameter : Outermost->parameters())
+      LocalNames.insert(Source.Text.nameOf(*Parameter));
+  }
+  forEachNode(Outermost->getBody(), [&](const Stmt &Node) {
     if (const auto *Declarations = dyn_cast<DeclStmt>(&Node))
       for (const Decl *Item : Declarations->decls())
         if (const auto *Named = dyn_cast<NamedDecl>(Item))
@@ -228,12 +236,22 @@ ir::Variable *Variables::outer(const VarDecl &Var, bool IsInScope) {
     return Entry.Var;
   ir::Variable New = describe(Var);
   New.IsOuter = true;
-  if (Home && !IsInScope && !Var.isLocalVarDeclOrParm() &&
-      (isLocalName(New.Name) || !Var.getDeclContext()->getRedeclContext()->Encloses(Home))) {
+  if (standsForThis(Var)) {
+    New.Name = Code.freshName(New.Name);
+    New.DeclaredLength = "1";
+    Code.HostNames += "auto *" + New.Name + " = this;\n";
+  } else if (const FieldDecl *Field = fieldOf(Var)) {
+    // A template finds the members of its bases only through `this`.
+    if (isLocalName(New.Name) || !Field->getParent()->Encloses(Home)) {
+      New.Name = Code.freshName(New.Name + "_member");
+      Code.HostNames += "auto &" + New.Name + " = this->" + Field->getNameAsString() + ";\n";
+    }
+  } else if (Home && !IsInScope && !Var.isLocalVarDeclOrParm() &&
+             (isLocalName(New.Name) || !Var.getDeclContext()->getRedeclContext()->Encloses(Home))) {
     const std::string Path =
         Var.getDeclContext()->getRedeclContext()->isTranslationUnit() ? New.Name : fullName(Var);
     New.Name = Code.freshName(New.Name + "_global");
-    Code.GlobalNames += "auto &" + New.Name + " = ::" + Path + ";\n";
+    Code.HostNames += "auto &" + New.Name + " = ::" + Path + ";\n";
   }
   if (New.Ty.Kind == ir::Type::Reference) {
     New.Ty = ir::Type(*New.Ty.Element);
@@ -257,7 +275,7 @@ ir::Variable *Variables::use(const VarDecl &Var, SourceLocation Where, bool IsQu
     return Local;
   if (constantValue(Var))
     return nullptr;
-  if (IsInlining)
+  if (IsInlining && !Var.hasLocalStorage() && !Var.isImplicit())
     return useInRoutine(Var, Where);
   ir::Variable *Result = outer(Var, !IsQualified);
   if (SourceLocation &First = Outers[Var.getCanonicalDecl()].Use; First.isInvalid())

@@ -12,9 +12,9 @@ using namespace clang;
 /// A reference may lead into memory that a kernel changes.
 static bool readsThroughReference(const Stmt &Node) {
   const VarDecl *Var = isa<DeclRefExpr>(Node) ? variableIn(cast<Expr>(&Node)) : nullptr;
-  return Var &&
-         (Var->getType().isVolatileQualified() ||
-          (Var->getType()->isReferenceType() && Var->getType()->getPointeeType()->isScalarType()));
+  return isa<CXXThisExpr>(Node) || (Var && (Var->getType().isVolatileQualified() ||
+                                            (Var->getType()->isReferenceType() &&
+                                             Var->getType()->getPointeeType()->isScalarType())));
 }
 
 static bool isQuiet(const Unit &Source, const Stmt *Node);
@@ -56,7 +56,8 @@ const Directive *adjacentRegion(const Unit &Source, const Directive &Construct) 
 
 const Stmt *quietLoopRound(const Unit &Source, const Directive &Construct) {
   const Stmt *Found = nullptr;
-  forEachNode(Construct.Function->getBody(), [&](const Stmt &Node) {
+  // The instances of a template share the loop's text, and may not agree.
+  forEachNode(Construct.Pattern ? nullptr : Construct.Function->getBody(), [&](const Stmt &Node) {
     if (Found || !isa<ForStmt, WhileStmt, DoStmt>(Node) || Node.getBeginLoc().isMacroID() ||
         Source.Text.endsInsideMacro(Source.Text.extentOf(Node).getEnd()))
       return;

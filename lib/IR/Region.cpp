@@ -58,7 +58,9 @@ Variable *Region::addPrivateSection(const Variable &Original, const ExprRef &Fir
   Described.Ty = IsSmall ? Type::arrayOf(Element, End) : Type::derived(Type::Array, Element);
   Described.First = IsSmall ? nullptr : First;
   Described.Count = IsSmall ? nullptr : Count;
-  return addPrivateCopy(Described);
+  Variable *Copy = addPrivateCopy(Described);
+  Copy->IsSection = true;
+  return Copy;
 }
 
 ExprRef Region::addHostValue(const std::string &Hint, const ExprRef &Value) {

@@ -52,6 +52,13 @@ struct AmbientDeclaration {
   std::string Text;
 };
 
+/// A type that is not complete where kernels stand, and so is a parameter of theirs.
+struct LateType {
+  std::string Spelling, Parameter;
+  /// Its name at the directive.
+  std::string Argument;
+};
+
 struct Region {
   enum class Construct : unsigned char {
     Parallel,
@@ -109,13 +116,17 @@ struct Region {
   /// What the host runs, if the user's own text would not do.
   Body HostVersion;
 
-  /// Host names for global variables that the region cannot name plainly. The clauses use them.
-  std::string GlobalNames;
+  /// Host names for the globals and members that the region cannot name plainly. The clauses use
+  /// them.
+  std::string HostNames;
   /// Host declarations that come before the statements.
   Body Aliases;
   /// Scalars that the host version, which is otherwise the user's own text, must leave unchanged.
   std::vector<Variable *> HostPrivates;
   std::vector<AmbientDeclaration> Ambient;
+  std::vector<LateType> LateTypes;
+  /// In a template: the constant expression that holds in this instance alone.
+  std::string Instance;
   Body Statements;
 
   /// Whether the user's program gives the name a meaning here.

@@ -94,6 +94,8 @@ struct Variable {
   std::string Symbol;
   /// The elements of a private array whose place or length is not constant.
   std::shared_ptr<const Expr> First, Count;
+  /// It is an array that holds a section of the variable that it hides.
+  bool IsSection = false;
   /// The region keeps its address in a pointer.
   bool Escapes = false;
   /// The outer bound of a parameter that was declared as an array, or the length of a

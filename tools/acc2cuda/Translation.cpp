@@ -66,7 +66,7 @@ private:
 
   void transform(frontend::Program &Regions) {
     for (const frontend::Directive &Written : Source->Directives)
-      if (Written.is(frontend::Compute) && !Source->Report.hasErrors())
+      if (Written.is(frontend::Compute) && !Written.isTemplated() && !Source->Report.hasErrors())
         transforms::runPipeline(Regions.Regions.at(&Written), Given.Passes, Source->Report,
                                 llvm::errs());
   }
@@ -78,6 +78,8 @@ private:
     if (Given.PrintsRemarks && !Given.Writing.IsHostOnly)
       Source->Report.printRemarks(llvm::errs());
     codegen::editHostCode(*Source, Regions, Given.Writing);
+    if (Source->Report.hasErrors())
+      return;
     llvm::Expected<std::string> Text = codegen::assemble(*Source, Given.Writing);
     if (Text)
       Result.Text = std::move(*Text);

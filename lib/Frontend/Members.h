@@ -1,0 +1,19 @@
+// In a member function, a region takes each data member that it names as a variable of its own,
+// like a reference. Kernels then need no access to the class, and the passes see plain arrays and
+// scalars.
+#ifndef ACC2CUDA_FRONTEND_MEMBERS_H
+#define ACC2CUDA_FRONTEND_MEMBERS_H
+
+#include "clang/AST/ExprCXX.h"
+
+namespace acc2cuda::frontend {
+
+/// The variable for `this`, or for a data member of `*this`. Null for any other expression.
+const clang::VarDecl *memberVariable(const clang::Expr &Code);
+/// The member that \p Var stands for, or null.
+const clang::FieldDecl *fieldOf(const clang::VarDecl &Var);
+bool standsForThis(const clang::VarDecl &Var);
+
+} // namespace acc2cuda::frontend
+
+#endif
