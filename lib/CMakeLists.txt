@@ -26,6 +26,9 @@ set(ClangHeaders <clang/AST/ASTContext.h> <clang/AST/ExprCXX.h> <clang/AST/StmtC
 add_component(Frontend USES IR clang-cpp PRECOMPILE ${ClangHeaders})
 add_component(CodeGen USES Frontend PRECOMPILE ${ClangHeaders})
 add_component(Driver PRECOMPILE ${SupportHeaders})
+list(GET CUDAToolkit_INCLUDE_DIRS 0 CudaIncludes)
 target_compile_definitions(Driver PRIVATE ACC2CUDA_NVCC="${CUDAToolkit_NVCC_EXECUTABLE}"
                                           ACC2CUDA_CUDART="$<TARGET_FILE:CUDA::cudart_static>"
+                                          ACC2CUDA_CUDA_INCLUDES="${CudaIncludes}"
+                                          ACC2CUDA_CUDA_LIBRARIES="${CUDAToolkit_LIBRARY_DIR}"
                                           ACC2CUDA_FIBERS="$<TARGET_FILE:Boost::context>")

@@ -14,3 +14,4 @@ endforeach()
 
 set_target_properties(acc2cuda acc2cuda-cc acc2cuda-c++ PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS acc2cuda acc2cuda-cc acc2cuda-c++ DESTINATION bin)
+add_subdirectory(package)

@@ -3,6 +3,8 @@
 #define ACC2CUDA_CLANGUAGE_H
 
 #include "acc2cuda/Cuda.h"
+#include <string.h>
+#include <type_traits>
 
 namespace acc2cuda {
 
@@ -14,6 +16,13 @@ template <typename From> struct Converted {
 
 template <typename From> __host__ __device__ Converted<From> converted(From Value) {
   return {Value};
+}
+
+/// A compound literal whose address is used, in storage that outlives its expression.
+template <typename T>
+__host__ __device__ T &stored(T &Storage, const std::remove_reference_t<T> &Value) {
+  memcpy(static_cast<void *>(&Storage), static_cast<const void *>(&Value), sizeof Storage);
+  return Storage;
 }
 
 } // namespace acc2cuda

@@ -95,6 +95,8 @@ public:
   /// Tells the functions that kernels call where a global variable is. \p Symbol is a `__device__`
   /// pointer.
   void bindGlobal(const void *Symbol, const volatile void *OnDevice);
+  /// Likewise for each ExportedGlobal, for a kernel that calls a routine in another file.
+  void bindExportedGlobals();
   /// The device copy of a scalar that is present, for functions to read.
   const void *presentScalar(const char *Name, const Section &Scalar);
 
@@ -192,6 +194,16 @@ void waitForRegions();
 /// A `declare` directive for static data, which acts on each device when that is first used.
 struct Declared {
   Declared(const char *File, int Line, void (*Clauses)(Region &));
+};
+
+/// A global variable that a routine uses, which kernels of other files may call.
+struct ExportedGlobal {
+  template <typename T> ExportedGlobal(const void *Symbol, T &Variable) {
+    add(Symbol, static_cast<const volatile void *>(&Variable), std::is_pointer_v<T>);
+  }
+
+private:
+  static void add(const void *Symbol, const volatile void *Host, bool IsPointer);
 };
 
 /// While it lives, errors in runtime routines are those of a directive.

@@ -123,9 +123,12 @@ private:
 /// Stands in for a pointer to variable-length arrays, which device code cannot have. \p Rank
 /// subscripts lead to a pointer to \p T.
 template <typename T, int Rank> struct Varying {
-  __device__ auto operator[](long long Index) const {
-    T *Row = reinterpret_cast<T *>(const_cast<char *>(static_cast<const char *>(Address)) +
-                                   Index * static_cast<long long>(Strides[0]));
+  /// For a function that takes it.
+  __host__ __device__ operator const void *() const { return Address; }
+  template <typename Integer> __host__ __device__ auto operator[](Integer Index) const {
+    T *Row =
+        reinterpret_cast<T *>(const_cast<char *>(static_cast<const char *>(Address)) +
+                              static_cast<long long>(Index) * static_cast<long long>(Strides[0]));
     if constexpr (Rank == 1) {
       return Row;
     } else {

@@ -2,6 +2,7 @@
 
 #include "Driver/Installation.h"
 
+#include "Driver/LinkInputs.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -171,19 +172,50 @@ private:
                         Given.ForNvcc;
     for (const std::string &Word : Given.CodeGeneration)
       Command.push_back("-Xcompiler=" + llvm::join(llvm::split(Word, ','), "\\,"));
+    if (const auto Text = llvm::MemoryBuffer::getFile(File);
+        Text && (*Text)->getBuffer().take_front(1024).contains("nvcc needs -rdc=true"))
+      Command.emplace_back("-rdc=true");
     // Unused variables, and string literals as `char *`, are the host compiler's business.
     return execute(Command + Arguments{"-diag-suppress=177,550,2464"} + Common);
   }
 
-  Error link(const Arguments &Objects) const {
-    const std::string Libraries = Prefix + "/lib/";
-    Arguments Runtime{Libraries + "libacc2cuda-host.a"};
-    if (Given.Device == Target::Gpu)
-      Runtime = {Libraries + "libacc2cuda.a", ACC2CUDA_CUDART, "-ldl", "-lrt"};
-    else if (Given.Device == Target::Simulator)
-      Runtime = {Libraries + "libacc2cuda-sim.a", ACC2CUDA_FIBERS,
-                 "-Wl,-rpath," + path::parent_path(ACC2CUDA_FIBERS).str()};
-    return execute(Arguments{"c++"} + Given.CodeGeneration + Objects + Runtime +
+  /// A process has one present table only if all its parts use the shared runtime.
+  Arguments runtime(const Arguments &Files) const {
+    Arguments Compiled;
+    llvm::copy_if(Files, std::back_inserter(Compiled),
+                  [](StringRef File) { return File.ends_with(".o"); });
+    const bool IsShared = Given.MakesLibrary || !filesHolding(Compiled, "dlopen").empty() ||
+                          !filesHolding(Files, "libacc2cuda").empty();
+    const char *Variant = Given.Device == Target::Host ? "-host" : "-sim";
+    const std::string Name =
+        std::string("libacc2cuda") + (Given.Device == Target::Gpu ? "" : Variant);
+    Arguments Libraries{Prefix + "/lib/" + Name + ".a"};
+    if (IsShared)
+      Libraries = {Prefix + "/lib/" + Name + "-shared.so", "-Wl,-rpath," + Prefix + "/lib"};
+    if (Given.Device == Target::Simulator)
+      return Libraries +
+             Arguments{ACC2CUDA_FIBERS, "-Wl,-rpath," + path::parent_path(ACC2CUDA_FIBERS).str()};
+    if (Given.Device == Target::Host)
+      return Libraries;
+    return Libraries + (IsShared
+                            ? Arguments{"-L" ACC2CUDA_CUDA_LIBRARIES,
+                                        "-Wl,-rpath," ACC2CUDA_CUDA_LIBRARIES, "-lcudart", "-ldl"}
+                            : Arguments{ACC2CUDA_CUDART, "-ldl", "-lrt"});
+  }
+
+  Error link(Arguments Objects) const {
+    const Arguments Files = filesOfLink(Objects);
+    Arguments Relocatable = filesHolding(Files, "__nv_relfatbin");
+    llvm::erase_if(Relocatable,
+                   [](StringRef File) { return path::filename(File).contains(".so"); });
+    if (Given.Device == Target::Gpu && !Relocatable.empty()) {
+      Objects.insert(Objects.begin(), Scratch + "/device.o");
+      if (Error Failure = execute(
+              Arguments{ACC2CUDA_NVCC, "-dlink", "-Xcompiler=-fPIC", "-o", Objects.front()} +
+              Given.ForNvcc + Relocatable))
+        return Failure;
+    }
+    return execute(Arguments{"c++"} + Given.CodeGeneration + Objects + runtime(Files) +
                    Arguments{"-pthread", "-o", Given.Output.empty() ? "a.out" : Given.Output});
   }
 

@@ -1,6 +1,7 @@
 #include "Driver/CompilerArguments.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Path.h"
 
 namespace acc2cuda::driver {
@@ -27,20 +28,59 @@ static llvm::Error readTarget(StringRef Name, CompilerArguments &Result) {
 }
 
 static llvm::Error readGpuOptions(StringRef List, CompilerArguments &Result) {
+  static constexpr std::pair<StringRef, StringRef> ForNvcc[] = {
+      {"lineinfo", "-lineinfo"},    {"fastmath", "--use_fast_math"},
+      {"nofma", "--fmad=false"},    {"ptxinfo", "--ptxas-options=-v"},
+      {"ccall", "-arch=all-major"}, {"ccnative", "-arch=native"}};
   for (StringRef Option : llvm::split(List, ',')) {
-    if (Option == "noopt")
+    const auto *Row =
+        llvm::find_if(ForNvcc, [&](const auto &Item) { return Item.first == Option; });
+    if (Row != std::end(ForNvcc))
+      Result.ForNvcc.push_back(Row->second.str());
+    else if (Option == "noopt")
       Result.ForTranslator.emplace_back("-O0");
-    else if (Option == "lineinfo")
-      Result.ForNvcc.emplace_back("-lineinfo");
+    else if (Option.consume_front("maxregcount:"))
+      Result.ForNvcc.push_back("--maxrregcount=" + Option.str());
     else if (Option.size() > 2 && llvm::isDigit(Option[2]) && Option.consume_front("cc"))
       Result.ForNvcc.push_back(
           ("-gencode=arch=compute_" + Option + ",code=[sm_" + Option + ",compute_" + Option + "]")
               .str());
-    else
-      return llvm::createStringError("-gpu=" + Option +
-                                     " is not supported; use ccNN, lineinfo or noopt");
+    // These ask for what is done anyway.
+    else if (!Option.empty() && !isOneOf(Option, "fma rdc mem:separate") &&
+             !Option.starts_with("cuda"))
+      return llvm::createStringError("-gpu=" + Option + " is not supported; see --help");
   }
   return llvm::Error::success();
+}
+
+/// The options that Makefiles have for NVIDIA's compilers, as those of ours and of the host's.
+static Arguments respelled(StringRef Word) {
+  if (Word.consume_front("-ta=") || Word.consume_front("-target=")) {
+    const StringRef Target = Word.take_front(Word.find_first_of(":,"));
+    const StringRef Options = Word.substr(Target.size() + 1);
+    if (isOneOf(Target, "tesla nvidia gpu"))
+      return {"-gpu=" + Options.str()};
+    return {"-acc=" + Target.str()};
+  }
+  if (Word.consume_front("-cudalib=")) {
+    Arguments Libraries{"-I" ACC2CUDA_CUDA_INCLUDES, "-L" ACC2CUDA_CUDA_LIBRARIES,
+                        "-Wl,-rpath," ACC2CUDA_CUDA_LIBRARIES};
+    for (const StringRef Name : llvm::split(Word, ','))
+      Libraries.push_back("-l" + Name.str());
+    return Libraries;
+  }
+  if (Word.starts_with("-Minfo="))
+    return llvm::any_of(llvm::split(Word.split('=').second, ','),
+                        [](StringRef Topic) { return isOneOf(Topic, "accel acc all"); })
+               ? Arguments{"-Minfo=accel"}
+               : Arguments();
+  if (Word.starts_with("-Minform=") || Word.starts_with("-tp="))
+    return {};
+  if (Word == "-mp" || Word == "-mp=multicore")
+    return {"-fopenmp"};
+  if (isOneOf(Word, "-c89 -c99 -c11"))
+    return {"-std=gnu" + Word.drop_front(2).str()};
+  return {Word == "-fast" ? "-O3" : Word.str()};
 }
 
 static std::string languageOf(StringRef File, bool IsCxx) {
@@ -59,6 +99,7 @@ static void sortOption(const Arguments &Option, CompilerArguments &Result) {
   if (startsWithOneOf(Word, "-l -L -Wl, -Xlinker -shared -static -rdynamic")) {
     for (const std::string &Part : Option)
       Result.Inputs.push_back({Part, ""});
+    Result.MakesLibrary |= Word == "-shared";
     return;
   }
   if (startsWithOneOf(Word, "-Minfo --strict --dialect= --disable-pass= --print-after="))
@@ -75,8 +116,17 @@ static void sortOption(const Arguments &Option, CompilerArguments &Result) {
   llvm::append_range(*List, Option);
 }
 
-llvm::Expected<CompilerArguments> parseCompilerArguments(llvm::ArrayRef<const char *> Words,
+llvm::Expected<CompilerArguments> parseCompilerArguments(llvm::ArrayRef<const char *> Given,
                                                          bool IsCxx) {
+  llvm::BumpPtrAllocator Memory;
+  llvm::SmallVector<const char *> Expanded(Given);
+  if (llvm::Error Failure = llvm::cl::ExpansionContext(Memory, llvm::cl::TokenizeGNUCommandLine)
+                                .expandResponseFiles(Expanded))
+    return Failure;
+  Arguments All;
+  for (const char *Word : Expanded)
+    llvm::append_range(All, respelled(Word));
+  llvm::ArrayRef<std::string> Words = All;
   CompilerArguments Result;
   std::string Language;
   for (; !Words.empty(); Words = Words.drop_front()) {

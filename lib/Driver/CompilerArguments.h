@@ -24,6 +24,7 @@ struct CompilerArguments {
   /// Nothing is to be compiled or linked, as with `-E`, so the host compiler does the whole job.
   bool IsForHostCompiler = false;
   bool IsVerbose = false;
+  bool MakesLibrary = false;
   std::string Output, Standard;
   std::vector<Input> Inputs;
 
@@ -34,7 +35,7 @@ struct CompilerArguments {
 };
 
 /// With \p IsCxx, `.c` files are C++, as for `c++`.
-llvm::Expected<CompilerArguments> parseCompilerArguments(llvm::ArrayRef<const char *> Words,
+llvm::Expected<CompilerArguments> parseCompilerArguments(llvm::ArrayRef<const char *> Given,
                                                          bool IsCxx);
 
 } // namespace acc2cuda::driver

@@ -32,6 +32,10 @@ static bool isIn(StringRef List, StringRef Name) {
          (Name.consume_back("f") && llvm::is_contained(llvm::split(List, ' '), Name));
 }
 
+static std::string pathOf(const VarDecl &Var, const Unit &Source) {
+  return "::" + (Source.Ast->getLangOpts().CPlusPlus ? fullName(Var) : Source.Text.nameOf(Var));
+}
+
 static const FunctionDecl *userDefinition(const FunctionDecl &Function, const Unit &Source) {
   const FunctionDecl *Definition = Function.getDefinition();
   return Definition && Source.Text.isUserCode(Definition->getLocation()) ? Definition : nullptr;
@@ -91,6 +95,38 @@ void DeviceFunctions::makePublic(const CXXMethodDecl &Method) {
   Source.Text.wrap(Whole->getSourceRange(), "public: ", Restore);
 }
 
+void DeviceFunctions::importRoutine(const FunctionDecl &Function, SourceLocation Call,
+                                    FunctionFacts &Facts) {
+  const std::string Name = "'" + Function.getNameAsString() + "'";
+  const Directive *Written = Declared.directiveOf(Function);
+  if (!Written)
+    Source.Report.error(Call,
+                        Name + " is not defined in this file, so it needs a 'routine' directive");
+  else if (Written->find(ClauseKind::Gang))
+    Source.Report.unsupported(Call, "calling a gang routine in another file");
+  else if (Written->find(ClauseKind::Worker) || Written->find(ClauseKind::Vector))
+    Source.Report.remark(Source.Report.locate(Call),
+                         "the loops of " + Name + " are sequential, since it is in another file");
+  for (const auto &[Position, Parameter] : llvm::enumerate(Function.parameters()))
+    if (const QualType Target = Parameter->getType()->getPointeeType(); !Target.isNull())
+      Facts.Arguments[Position].Writes = !Target.isConstant(*Source.Ast);
+  Facts.IsExternal = Facts.LoadsPointers = Source.SharesDeviceCode = true;
+  Facts.Cost = 100;
+  annotate(Function);
+}
+
+void DeviceFunctions::exportRoutines() {
+  std::set<std::string> Symbols;
+  for (const FunctionDecl *Function : Declared.exported()) {
+    require(*Function, Function->getLocation());
+    Source.SharesDeviceCode = true;
+    for (const GlobalUse &Use : globalsOf(*Function))
+      if (Symbols.insert(Use.Symbol).second)
+        Source.Epilogue += "static const acc2cuda::ExportedGlobal " + Use.Symbol + "_exported(&" +
+                           Use.Symbol + ", " + pathOf(*Use.Var, Source) + ");\n";
+  }
+}
+
 void DeviceFunctions::readLibraryFunction(const FunctionDecl &Function, SourceLocation Call,
                                           FunctionFacts &Facts) {
   const std::string Name = plainName(Function);
@@ -107,8 +143,7 @@ void DeviceFunctions::readLibraryFunction(const FunctionDecl &Function, SourceLo
     Facts.Arguments[0] = {false, true, false, false, false};
   } else if (Source.Text.isUserCode(Function.getFirstDecl()->getLocation()) &&
              Function.getBuiltinID() == 0) {
-    Source.Report.error(Call, "'" + Name + "' is not defined in this file; calling a routine in " +
-                                  "another file is not supported yet");
+    importRoutine(Function, Call, Facts);
   } else {
     Source.Report.error(Call, "'" + Function.getQualifiedNameAsString() +
                                   "' cannot be called on the device");
@@ -159,7 +194,7 @@ static void checkGlobal(const VarDecl &Var, const Variables::Outer &Entry, const
 std::string DeviceFunctions::shadow(const FunctionDecl &Definition, const VarDecl &Var,
                                     bool IsPointer) {
   const std::string Name = Source.Text.nameOf(Var);
-  const std::string Path = "::" + (Source.Ast->getLangOpts().CPlusPlus ? fullName(Var) : Name);
+  const std::string Path = pathOf(Var, Source);
   std::string Symbol = "acc2cuda" + llvm::join(llvm::split(Path, "::"), "_") + "_on_device";
   if (Shadows.emplace(SourceLocation(), Symbol).second)
     Source.Preamble += "static __device__ void *" + Symbol + ";\n";
@@ -173,16 +208,25 @@ std::string DeviceFunctions::shadow(const FunctionDecl &Definition, const VarDec
   return Symbol;
 }
 
+std::vector<const FunctionFacts *>
+DeviceFunctions::reachedFrom(const FunctionDecl &Function) const {
+  llvm::SetVector<const FunctionFacts *> Reached;
+  Reached.insert(&Known.at(Function.getCanonicalDecl()));
+  for (std::size_t Next = 0; Next < Reached.size(); ++Next)
+    for (const FunctionDecl *Callee : Reached[Next]->Callees)
+      Reached.insert(&Known.at(Callee));
+  return {Reached.begin(), Reached.end()};
+}
+
 std::vector<GlobalUse> DeviceFunctions::globalsOf(const FunctionDecl &Function) const {
   std::vector<GlobalUse> Found;
-  llvm::SetVector<const FunctionDecl *> Reached;
-  Reached.insert(Function.getCanonicalDecl());
-  for (std::size_t Next = 0; Next < Reached.size(); ++Next) {
-    const FunctionFacts &Facts = Known.at(Reached[Next]);
-    llvm::append_range(Found, Facts.Globals);
-    Reached.insert_range(Facts.Callees);
-  }
+  for (const FunctionFacts *Facts : reachedFrom(Function))
+    llvm::append_range(Found, Facts->Globals);
   return Found;
+}
+
+bool DeviceFunctions::leavesFile(const FunctionDecl &Function) const {
+  return llvm::any_of(reachedFrom(Function), std::mem_fn(&FunctionFacts::IsExternal));
 }
 
 void DeviceFunctions::readDefinition(const FunctionDecl &Definition, FunctionFacts &Facts) {
@@ -268,6 +312,7 @@ const FunctionFacts &DeviceFunctions::require(const FunctionDecl &Function, Sour
     readDefinition(*Definition, Facts);
     Entry->second = std::move(Facts);
     annotate(*Definition);
+    Source.OnDevice.insert(Definition);
   }
   return Entry->second;
 }

@@ -35,6 +35,8 @@ struct FunctionFacts {
   std::vector<const clang::FunctionDecl *> Callees;
   bool HasEffects = false;
   bool LoadsPointers = false;
+  /// It is defined in another file.
+  bool IsExternal = false;
   unsigned Cost = 1;
 };
 
@@ -52,6 +54,10 @@ public:
   const Routines &routines() const { return Declared; }
   /// Those of a function that has been required, and of all that it calls.
   std::vector<GlobalUse> globalsOf(const clang::FunctionDecl &Function) const;
+  /// Whether the function, or any that it calls, is defined in another file.
+  bool leavesFile(const clang::FunctionDecl &Function) const;
+  /// Makes device code of the routines that other files may call.
+  void exportRoutines();
 
   /// Reports an error at \p Call if the function cannot run on a device.
   const FunctionFacts &require(const clang::FunctionDecl &Function, clang::SourceLocation Call);
@@ -67,6 +73,9 @@ private:
                            FunctionFacts &Facts);
   void readDefinition(const clang::FunctionDecl &Definition, FunctionFacts &Facts);
   void annotate(const clang::FunctionDecl &Definition);
+  void importRoutine(const clang::FunctionDecl &Function, clang::SourceLocation Call,
+                     FunctionFacts &Facts);
+  std::vector<const FunctionFacts *> reachedFrom(const clang::FunctionDecl &Function) const;
   /// Makes the name of \p Var mean its device copy while \p Definition runs there. Returns the
   /// symbol.
   std::string shadow(const clang::FunctionDecl &Definition, const clang::VarDecl &Var,

@@ -43,6 +43,10 @@ public:
   /// The first place that takes any other pointer out of memory. Invalid if there is none.
   clang::SourceLocation pointerLoad() const { return PointerLoad; }
   const std::vector<const clang::FunctionDecl *> &callees() const { return Callees; }
+  bool leavesFile() const {
+    return llvm::any_of(
+        Callees, [&](const clang::FunctionDecl *Item) { return Functions.leavesFile(*Item); });
+  }
   const Routines &routines() const { return Functions.routines(); }
 
 private:

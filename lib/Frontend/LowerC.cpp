@@ -3,10 +3,12 @@
 #include "Frontend/DeviceFunctions.h"
 #include "Frontend/Variables.h"
 
+#include "Frontend/LowerArrays.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/Expr.h"
 #include "clang/AST/TypeLoc.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace acc2cuda::frontend {
 
@@ -117,12 +119,45 @@ public:
           cast(*Conversion);
         TraverseStmt(Item);
       }
+      // The lines stay, so that later ones keep their numbers.
+      if (hasDesignators(*List))
+        Source.Text.replace(
+            List->getSyntacticForm()->getSourceRange(),
+            positional(*List) +
+                std::string(
+                    Source.Text.original(Source.Text.bytesOf(List->getSourceRange())).count('\n'),
+                    '\n'));
       return true;
     }
+    const llvm::SaveAndRestore Inside(IsInRegion, IsInRegion || (Written && Written->is(Compute)));
     return ConstDynamicRecursiveASTVisitor::TraverseStmt(Written ? &Written->statement() : Node);
   }
 
+  /// In C such a literal lives to the end of its block, and has an address.
+  void keepLiteral(const Expr *Code) {
+    const auto *Literal = dyn_cast<CompoundLiteralExpr>(Code->IgnoreParens());
+    if (!Literal || Literal->isFileScope() || IsInRegion || !Body ||
+        typeProblem(Literal->getType(), Ast))
+      return;
+    const std::string Name = "acc2cuda_literal" + std::to_string(++Literals);
+    Source.Text.wrap(
+        Body->getBeginLoc(), "",
+        " " + readType(Literal->getType(), Ast).onHost().withConst(false).declare(Name) + ";");
+    Source.Text.replace({Literal->getLParenLoc(),
+                         Source.Text.tokenBefore(Literal->getInitializer()->getBeginLoc())},
+                        "");
+    Source.Text.wrap(Literal->getSourceRange(), "acc2cuda::stored(" + Name + ", ", ")");
+  }
+
+  bool VisitUnaryOperator(const UnaryOperator *Code) override {
+    if (Code->getOpcode() == UO_AddrOf)
+      keepLiteral(Code->getSubExpr());
+    return true;
+  }
+
   bool VisitImplicitCastExpr(const ImplicitCastExpr *Code) override {
+    if (Code->getCastKind() == CK_ArrayToPointerDecay)
+      keepLiteral(Code->getSubExpr());
     if (!Code->isPartOfExplicitCast() && needsCast(*Code, Ast))
       cast(*Code);
     return true;
@@ -131,6 +166,10 @@ public:
   /// C++ would pick the overload for the type of the argument.
   bool VisitCallExpr(const CallExpr *Call) override {
     const FunctionDecl *Callee = Call->getDirectCallee();
+    // Such a parameter has become a pointer to `void`.
+    for (const Expr *Argument : Call->arguments())
+      if (Callee && Argument->getType().getCanonicalType()->isVariablyModifiedType())
+        Converted.insert(Argument);
     if (Callee && Callee->isImplicit() && Callee->getBuiltinID() == 0)
       Source.Report.error(Call->getBeginLoc(),
                           "'" + Callee->getName() + "' must be declared before it is called");
@@ -149,6 +188,9 @@ public:
   }
 
   bool VisitFunctionDecl(const FunctionDecl *Function) override {
+    lowerArrayParameters(*Function, Source);
+    if (Function->doesThisDeclarationHaveABody())
+      Body = Function->getBody();
     const FileID File = Source.Text.bytesOf(Function->getBeginLoc()).File;
     if (!Function->isExternallyVisible() || Function->isMain() || Function->isImplicit() ||
         Function->isLocalExternDecl() || !isFirstWritten(*Function) ||
@@ -177,10 +219,8 @@ public:
   }
 
   bool VisitParmVarDecl(const ParmVarDecl *Parameter) override {
-    if (Parameter->getType()->isVariablyModifiedType() && typeProblem(Parameter->getType(), Ast))
-      Source.Report.unsupported(
-          Parameter->getLocation(),
-          "a parameter that is a variable-length array of several dimensions");
+    if (Parameter->getType().getCanonicalType()->isVariablyModifiedType())
+      return true;
     const TypeSourceInfo *Written = Parameter->getTypeSourceInfo();
     const auto Array =
         Written ? Written->getTypeLoc().IgnoreParens().getAs<ArrayTypeLoc>() : ArrayTypeLoc();
@@ -192,6 +232,28 @@ public:
   }
 
 private:
+  static bool hasDesignators(const InitListExpr &List) {
+    const InitListExpr *Written = List.getSyntacticForm();
+    return Written && llvm::any_of(Written->inits(), llvm::IsaPred<DesignatedInitExpr>);
+  }
+
+  /// C++ takes initialisers only in order.
+  std::string positional(const InitListExpr &List) const {
+    std::vector<std::string> Items;
+    for (const Expr *Item : List.inits()) {
+      if (const auto *Inner = dyn_cast_if_present<InitListExpr>(Item))
+        Items.push_back(positional(*Inner));
+      else
+        Items.push_back(!Item || isa<ImplicitValueInitExpr>(Item)
+                            ? "{}"
+                            : Source.Text.of(Item->getSourceRange()));
+    }
+    const FieldDecl *Chosen = List.getInitializedFieldInUnion();
+    const bool IsNamed = Chosen && Chosen->getIdentifier() && !Items.empty();
+    return "{" + (IsNamed ? "." + Source.Text.nameOf(*Chosen) + " = " : "") +
+           llvm::join(Items, ", ") + "}";
+  }
+
   static bool isFirstWritten(const FunctionDecl &Function) {
     return !Function.getPreviousDecl() || Function.getPreviousDecl()->isImplicit();
   }
@@ -244,6 +306,10 @@ private:
   const ASTContext &Ast;
   std::set<SourceLocation> Linked;
   std::set<const Expr *> Converted;
+  /// Of the function being visited.
+  const Stmt *Body = nullptr;
+  bool IsInRegion = false;
+  unsigned Literals = 0;
 };
 
 } // namespace

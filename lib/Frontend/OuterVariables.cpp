@@ -52,7 +52,10 @@ public:
                                    ? !Var.Symbol.empty()
                                    : Code.Queue && IsNamed && Var.Ty.Kind == ir::Type::Floating &&
                                          !Var.Ty.IsConst && Var.HasClause;
-    Var.IsResident = isNumber(Var) && !IsFirstPrivate && (Var.IsResident || StaysOnDevice);
+    Var.IsResident =
+        isNumber(Var) && !IsFirstPrivate &&
+        (Var.IsResident || StaysOnDevice ||
+         (Code.CallsOtherFiles && IsNamed && Declared.isFileVarDecl() && !Var.Ty.IsConst));
     Var.Escapes |= Var.IsResident;
     if (Entry.Use.isInvalid())
       return;

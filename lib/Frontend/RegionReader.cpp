@@ -69,6 +69,7 @@ public:
     const Directive *Next = adjacentRegion(Source, Written);
     Code.IsFollowedByRegion = Next != nullptr;
     readHints();
+    Code.CallsOtherFiles = Expressions.leavesFile();
     describeOuterVariables(Written, Source, Code, Names, Clauses, Expressions, Host,
                            Statements.indices());
     for (const auto &[Declared, Entry] : Names.outers())
@@ -263,6 +264,7 @@ Program readRegions(Unit &Source) {
         Functions, Hosts.try_emplace(Written.Function, Source, *Written.Function).first->second,
         Result.Privates);
   }
+  Functions.exportRoutines();
   for (const std::function<void()> &Edit : Source.LateEdits)
     Edit();
   for (const Annotation &Item : Source.Annotations)

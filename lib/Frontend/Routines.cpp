@@ -124,6 +124,22 @@ void Routines::checkLevels(const Directive &Loop) const {
                         "a gang loop outside a compute construct cannot have a reduction");
 }
 
+std::vector<const FunctionDecl *> Routines::exported() const {
+  const SourceManager &Sources = Source.Text.sources();
+  const bool HasMain = llvm::any_of(
+      Candidates, [](const Candidate &Item) { return Item.Function && Item.Function->isMain(); });
+  std::vector<const FunctionDecl *> Found;
+  for (const Candidate &Item : Candidates) {
+    const auto *Function = dyn_cast<FunctionDecl>(Item.Named);
+    // Linking device code has a cost, which a program in one file should not pay.
+    if (Function && Function->doesThisDeclarationHaveABody() && directiveOf(*Function) &&
+        Function->isExternallyVisible() && !Function->isInlined() && !Function->isTemplated() &&
+        (!HasMain || !Sources.isInMainFile(Function->getFirstDecl()->getLocation())))
+      Found.push_back(&onDevice(*Function));
+  }
+  return Found;
+}
+
 const Directive *Routines::directiveOf(const FunctionDecl &Function) const {
   const auto Found = Directives.find(keyOf(Function));
   return Found == Directives.end() ? nullptr : Found->second;

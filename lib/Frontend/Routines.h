@@ -19,6 +19,9 @@ public:
   /// function or in what it calls. Null if there is none.
   const Directive *parallelLoopIn(const clang::FunctionDecl &Function, bool OfGangs = false) const;
 
+  /// The definitions with a `routine` directive that other files may call.
+  std::vector<const clang::FunctionDecl *> exported() const;
+
 private:
   /// A function, or a variable that holds a lambda.
   struct Candidate {

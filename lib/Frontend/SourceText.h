@@ -30,6 +30,9 @@ public:
 
   /// The tokens of \p Node, with its final semicolon.
   clang::SourceRange extentOf(const clang::Stmt &Node) const;
+  clang::SourceLocation tokenBefore(clang::SourceLocation Where) const {
+    return Tokens[*indexOf(Where) - 1].getLocation();
+  }
   /// The bytes that hold \p Range and all macro uses that it touches.
   FileRange bytesOf(clang::SourceRange Range) const;
   /// Whether more tokens of the same macro use follow the one at \p Where.

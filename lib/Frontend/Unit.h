@@ -8,6 +8,7 @@
 #include "Frontend/Reporter.h"
 
 #include "clang/AST/ASTContext.h"
+#include <set>
 
 namespace acc2cuda::frontend {
 
@@ -51,8 +52,14 @@ struct Unit {
   std::map<const clang::Stmt *, const Directive *> Carried;
   /// Edits to functions, which must wait until no kernel can take their text any more.
   std::vector<std::function<void()>> LateEdits;
+  /// The definitions that have become device code too.
+  std::set<const clang::FunctionDecl *> OnDevice;
   /// Declarations that come before all of the user's text.
   std::string Preamble;
+  /// Likewise after it.
+  std::string Epilogue;
+  /// Its device code calls that of another file, or may be called by it.
+  bool SharesDeviceCode = false;
 
   /// The comment that follows \p Bytes on the same line. It is empty if there is none.
   FileRange commentAfter(const FileRange &Bytes) const {

@@ -1,5 +1,6 @@
 #include "Frontend/Variables.h"
 
+#include "Frontend/LowerArrays.h"
 #include "Frontend/Members.h"
 #include "Frontend/Placement.h"
 #include "Frontend/Updates.h"
@@ -264,9 +265,10 @@ ir::Variable *Variables::outer(const VarDecl &Var, bool IsInScope) {
     New.Ty.IsRestrict = true;
   }
   if (const auto *Parameter = dyn_cast<ParmVarDecl>(&Var))
-    if (const ArrayType *Array = Source.Ast->getAsArrayType(Parameter->getOriginalType()))
-      if (const std::optional<std::int64_t> Length = lengthOf(*Array, *Source.Ast))
-        New.DeclaredLength = std::to_string(*Length);
+    if (const ArrayType *Array = Source.Ast->getAsArrayType(Parameter->getOriginalType())) {
+      const std::optional<std::int64_t> Length = lengthOf(*Array, *Source.Ast);
+      New.DeclaredLength = Length ? std::to_string(*Length) : lengthOfParameter(*Parameter, Source);
+    }
   return Entry.Var = Code.addVariable(std::move(New));
 }
 

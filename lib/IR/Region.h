@@ -93,6 +93,8 @@ struct Region {
   /// The `finalize` or `if_present` clause.
   bool HasFlag = false;
   bool DefaultsToPresent = false;
+  /// It calls a routine in another file, which may use any global variable that is declared.
+  bool CallsOtherFiles = false;
   /// The next thing that the host does is to start another compute region.
   bool IsFollowedByRegion = false;
   /// It is in a loop where the host only starts regions and computes with its own scalars.

@@ -6,18 +6,24 @@ set(Sources Attachments.cpp Clause.cpp DataEnvironment.cpp DataRoutines.cpp Devi
             UnifiedMemory.cpp)
 add_library(RuntimeCore OBJECT ${Sources})
 
-# A program links the core with exactly one backend.
+# A program links the core with exactly one backend. A process with several parts shares it.
 function(add_runtime Target FileName)
-  add_library(${Target} STATIC $<TARGET_OBJECTS:RuntimeCore> ${ARGN})
+  add_library(${Target}Backend OBJECT ${ARGN})
+  add_library(${Target} STATIC $<TARGET_OBJECTS:RuntimeCore> $<TARGET_OBJECTS:${Target}Backend>)
+  add_library(${Target}Shared SHARED $<TARGET_OBJECTS:RuntimeCore> $<TARGET_OBJECTS:${Target}Backend>)
   set_target_properties(${Target} PROPERTIES OUTPUT_NAME ${FileName}
                                              ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
-  install(TARGETS ${Target} DESTINATION lib)
+  set_target_properties(${Target}Shared PROPERTIES OUTPUT_NAME ${FileName}-shared INSTALL_RPATH_USE_LINK_PATH ON
+                                                   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+  install(TARGETS ${Target} ${Target}Shared DESTINATION lib)
 endfunction()
 
 add_runtime(RuntimeHost acc2cuda-host HostBackend.cpp)
 set(CudaFiles CudaStaging.h CudaStaging.cpp CudaBackend.cpp)
 add_runtime(RuntimeCuda acc2cuda ${CudaFiles})
 target_link_libraries(RuntimeCuda PUBLIC CUDA::cudart_static)
+target_link_libraries(RuntimeCudaBackend PRIVATE CUDA::cudart_static)
+target_link_libraries(RuntimeCudaShared PRIVATE CUDA::cudart)
 
 set(Amalgam ${PROJECT_BINARY_DIR}/share/acc2cuda/runtime.cpp)
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/acc2cuda)

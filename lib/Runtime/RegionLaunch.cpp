@@ -120,6 +120,46 @@ void Region::bindGlobal(const void *Symbol, const volatile void *OnDevice) {
   Self->Data->device().setPointer(Symbol, pointerTo(addressOf(OnDevice)));
 }
 
+namespace {
+
+struct Export {
+  const void *Symbol;
+  Address Host;
+  bool IsPointer;
+};
+
+struct Exports {
+  static Exports &get() {
+    static auto &Instance = *new Exports;
+    return Instance;
+  }
+
+  std::mutex Lock;
+  std::vector<Export> List;
+};
+
+} // namespace
+
+void ExportedGlobal::add(const void *Symbol, const volatile void *Host, bool IsPointer) {
+  const std::scoped_lock Guard(Exports::get().Lock);
+  Exports::get().List.push_back({Symbol, addressOf(Host), IsPointer});
+}
+
+void Region::bindExportedGlobals() {
+  const State::Access Locked(*Self);
+  const std::scoped_lock Guard(Exports::get().Lock);
+  for (const Export &Item : Exports::get().List) {
+    const Address Host = Item.IsPointer ? pointerAt(Item.Host) : Item.Host;
+    Mapping *Entry = Host == 0 ? nullptr : Self->targetOf(Host);
+    if (Entry)
+      Entry->KnownValue.clear();
+    // A pointer may be the device's already. Absent data gives a fault, and no stale value.
+    const Address Otherwise =
+        Item.IsPointer && Host != 0 && Self->Data->device().owns(pointerTo(Host)) ? Host : 0;
+    bindGlobal(Item.Symbol, pointerTo(Entry ? Entry->toDevice(Host) : Otherwise));
+  }
+}
+
 Bounds Region::bounds(const volatile void *Host) {
   const State::Access Locked(*Self);
   const Mapping *Entry = Host ? Self->targetOf(addressOf(Host)) : nullptr;

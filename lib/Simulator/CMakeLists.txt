@@ -1,2 +1,4 @@
 add_runtime(RuntimeSimulator acc2cuda-sim Scheduler.cpp SimulatorBackend.cpp Streams.cpp)
-target_link_libraries(RuntimeSimulator PUBLIC Boost::context)
+foreach(Target RuntimeSimulator RuntimeSimulatorBackend RuntimeSimulatorShared)
+  target_link_libraries(${Target} PUBLIC Boost::context)
+endforeach()

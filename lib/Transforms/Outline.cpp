@@ -24,6 +24,8 @@ public:
   void run() {
     const std::vector<Parameter> Results = std::exchange(Kernel.Parameters, {});
     const VariableSet Free = freeVariables(Kernel.Inner);
+    if (Code.CallsOtherFiles)
+      Kernel.Prelude.push_back(makeLeaf(call(Code.Handle + ".bindExportedGlobals", {})));
     for (Variable *Var : Free)
       pass(Var);
     for (const Parameter &Item : Results)

@@ -7,9 +7,36 @@ namespace acc2cuda::transforms {
 
 using namespace ir;
 
-void parallelise(Region &Code, Diagnostics & /*Report*/) {
+/// Such as `x[i] += a[i][j]` in a `loop` over j, which programs expect to be noticed.
+static void orderSureRaces(const Launch &Kernel, const analysis::Summary &Facts,
+                           Diagnostics &Report) {
+  const auto IsIndependent = [](const Loop &Node) { return Node.Mode == Loop::Order::Independent; };
+  // Every gang would repeat such a loop if it ran in order.
+  const std::vector<Loop *> ForGangs =
+      Kernel.IsGangRedundant ? outermostLoops(Kernel.Inner, IsIndependent) : std::vector<Loop *>();
+  for (Loop *Node : collect<Loop>(Kernel.Inner)) {
+    if (!IsIndependent(*Node) || Node->MeetsAtBarrier || llvm::is_contained(ForGangs, Node) ||
+        (Kernel.IsGangRedundant && Node->Asked.Gang.IsOn) ||
+        tripCount(Node->Header)->constant().value_or(2) < 2)
+      continue;
+    for (const Variable *Var : analysis::overwrittenByAll(*Node, Facts)) {
+      if (!Var || !Var->IsOuter || !IsIndependent(*Node))
+        continue;
+      Report.warning(
+          Node->Where,
+          "every iteration of this parallel loop writes the same part of '" + Var->Name +
+              "', so it runs in order; name that part in a 'reduction' or 'private' clause");
+      Node->Mode = Loop::Order::Sequential;
+      Node->Asked = {};
+    }
+  }
+}
+
+void parallelise(Region &Code, Diagnostics &Report) {
   for (const Launch *Kernel : collect<Launch>(Code.Statements)) {
     const analysis::Summary Facts = analysis::summarise(Kernel->Inner);
+    if (Code.Kind != Region::Construct::Serial)
+      orderSureRaces(*Kernel, Facts, Report);
     for (Loop *Node : collect<Loop>(Kernel->Inner)) {
       if (Code.Kind == Region::Construct::Serial) {
         Node->Mode = Loop::Order::Sequential;

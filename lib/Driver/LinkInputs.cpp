@@ -1,0 +1,39 @@
+#include "Driver/LinkInputs.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+namespace acc2cuda::driver {
+
+using llvm::StringRef;
+
+static Arguments valuesOf(const Arguments &Words, StringRef Option) {
+  Arguments Values;
+  for (const auto &[Position, Word] : llvm::enumerate(Words))
+    if (StringRef(Word).starts_with(Option))
+      Values.push_back(Word == Option && Position + 1 < Words.size() ? Words[Position + 1]
+                                                                     : Word.substr(Option.size()));
+  return Values;
+}
+
+Arguments filesOfLink(const Arguments &Words) {
+  Arguments Files = Words;
+  for (const std::string &Directory : valuesOf(Words, "-L"))
+    for (const std::string &Name : valuesOf(Words, "-l"))
+      for (const char *Extension : {".so", ".a"})
+        if (Directory != ACC2CUDA_CUDA_LIBRARIES)
+          Files.push_back(Directory + "/lib" + Name + Extension);
+  llvm::erase_if(Files,
+                 [](const std::string &File) { return !llvm::sys::fs::is_regular_file(File); });
+  return Files;
+}
+
+Arguments filesHolding(const Arguments &Files, StringRef Marker) {
+  Arguments Found;
+  for (const std::string &File : Files)
+    if (const auto Bytes = llvm::MemoryBuffer::getFile(File);
+        Bytes && (*Bytes)->getBuffer().contains(Marker))
+      Found.push_back(File);
+  return Found;
+}
+
+} // namespace acc2cuda::driver
