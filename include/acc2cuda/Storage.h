@@ -101,6 +101,21 @@ private:
   T *Slots;
 };
 
+namespace detail {
+template <typename T>
+__host__ __device__ auto elementsOf(T &Array, int /*Preferred*/) -> decltype((Array._M_elems)) {
+  return Array._M_elems;
+}
+template <typename T> __host__ __device__ T &elementsOf(T &Other, long /*Otherwise*/) {
+  return Other;
+}
+} // namespace detail
+
+/// The built-in array inside a `std::array`. Another instance of a template may pass anything.
+template <typename T> __host__ __device__ decltype(auto) elementsOf(T &&Array) {
+  return detail::elementsOf(Array, 0);
+}
+
 /// The type of a private copy.
 template <typename T> using Plain = std::remove_cv_t<std::remove_reference_t<T>>;
 

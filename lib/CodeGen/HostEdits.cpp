@@ -45,8 +45,9 @@ public:
         editCompute(Written, Instances);
         if (Instances.front()->WaitsAfterLoop && !Settings.IsHostOnly)
           LoopsThatWait.insert(Regions.QuietLoops.at(&Written));
-        for (const ir::Region *Code : Settings.IsHostOnly ? std::vector<ir::Region *>() : Instances)
-          Kernels[Written.Outermost] += printKernels(*Code, Settings.HasLineDirectives);
+        std::string &Definitions = Kernels[Written.Outermost];
+        for (const ir::Region *Code : Instances)
+          Definitions += Settings.IsHostOnly ? "" : printKernels(*Code, Settings.HasLineDirectives);
       } else {
         editData(Written, Instances);
       }
@@ -54,7 +55,7 @@ public:
     for (const clang::Stmt *Loop : LoopsThatWait)
       waitAfter(*Loop);
     for (const auto &[Function, Definitions] : Kernels)
-      insertBefore(*Function, Definitions);
+      insertBefore(*Function, Source.MovedTypes[Function] + Definitions);
   }
 
 private:

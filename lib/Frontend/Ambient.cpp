@@ -2,6 +2,7 @@
 
 #include "Frontend/Variables.h"
 
+#include "Frontend/LocalTypes.h"
 #include "clang/AST/DeclCXX.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/TypeLoc.h"
@@ -41,6 +42,15 @@ public:
     return true;
   }
 
+  /// The body of a lambda from outside takes the place of its call.
+  bool VisitCXXOperatorCallExpr(const CXXOperatorCallExpr *Call) override {
+    const auto *Method = dyn_cast_if_present<CXXMethodDecl>(Call->getDirectCallee());
+    if (Method && Method->getParent()->isLambda() && isLocal(*Method->getParent()) &&
+        Entered.insert(Method).second)
+      TraverseStmt(Method->getBody());
+    return true;
+  }
+
   bool VisitTypedefTypeLoc(TypedefTypeLoc Use) override {
     const TypedefNameDecl &Alias = *Use.getDecl();
     if (Use.getQualifierLoc() || (isLocal(Alias) ? !isOutside(Alias) : !isOfClass(Alias)))
@@ -55,7 +65,9 @@ public:
   }
 
   bool VisitTagTypeLoc(TagTypeLoc Use) override {
-    if (isLocal(*Use.getDecl()) && isOutside(*Use.getDecl()))
+    if (const std::string Name = movedName(*Use.getDecl()); !Name.empty())
+      add(*Use.getDecl(), "using " + Name, Use.getBeginLoc());
+    else if (isLocal(*Use.getDecl()) && isOutside(*Use.getDecl()))
       Source.Report.unsupported(Use.getBeginLoc(),
                                 "a type that has no name outside its function in a compute region");
     return true;
@@ -104,12 +116,13 @@ private:
       Found.push_back({Source.Text.nameOf(Named), Text + ";"});
     // A macro hides the name from a search of the kernel's text.
     if (Use.isMacroID() && !Source.Text.sources().isMacroArgExpansion(Use))
-      Found[Entry->second] = {"", "[[maybe_unused]] " + Text + ";"};
+      Found[Entry->second] = {"", (isa<TagDecl>(Named) ? "" : "[[maybe_unused]] ") + Text + ";"};
   }
 
   Unit &Source;
   const Directive &Construct;
   std::map<const NamedDecl *, std::size_t> Positions;
+  std::set<const FunctionDecl *> Entered;
 };
 
 } // namespace

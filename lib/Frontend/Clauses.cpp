@@ -1,5 +1,6 @@
 #include "Frontend/Clauses.h"
 
+#include "Frontend/Containers.h"
 #include "Frontend/Placement.h"
 #include "Frontend/Updates.h"
 #include "IR/Walk.h"
@@ -73,6 +74,14 @@ const VarDecl *ClauseReader::variable(const DataItem &Item) {
 
 ir::Variable *ClauseReader::subject(const DataItem &Item) {
   const Expr *Path = Item.Name->Resolved;
+  if (const QualType Element = elementOfContainer(Path->getType());
+      !Element.isNull() && (!Item.Dimensions.empty() || !isStandardArray(Path->getType()))) {
+    ir::Variable Elements;
+    Elements.Name = expression(*Item.Name)->Text + ".data()";
+    Elements.DeclaredLength = expression(*Item.Name)->Text + ".size()";
+    Elements.Ty = readType(Source.Ast->getPointerType(Element), *Source.Ast);
+    return Code.addVariable(std::move(Elements));
+  }
   if (!isa<MemberExpr, ArraySubscriptExpr, CXXThisExpr>(Path)) {
     const VarDecl *Var = variable(Item);
     return Var ? Names.outer(*Var, Item.Name->Tokens.size() == 1) : nullptr;

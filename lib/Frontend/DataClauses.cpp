@@ -1,4 +1,5 @@
 #include "Frontend/DataClauses.h"
+#include "Frontend/Containers.h"
 #include "Frontend/Placement.h"
 #include "Frontend/Updates.h"
 
@@ -162,7 +163,9 @@ private:
     New.Section = Clauses.section(Item, *New.Var);
     const bool IsBarePointer = !New.Section && Item.Dimensions.empty();
     const ir::ExprRef Name = ir::code(Var.Name);
-    const auto *Member = dyn_cast<MemberExpr>(Item.Name->Resolved);
+    const auto *Member = elementOfContainer(Item.Name->Resolved->getType()).isNull()
+                             ? dyn_cast<MemberExpr>(Item.Name->Resolved)
+                             : nullptr;
     const bool MeansTarget = New.Kind == Action::Present || New.Kind == Action::NoCreate ||
                              (!Member && Written.is(ExitData | Update));
     if (IsBarePointer && (MeansTarget || Member))

@@ -3,6 +3,7 @@
 #include "Frontend/ExprReader.h"
 #include "Frontend/Placement.h"
 
+#include "Frontend/Containers.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
@@ -68,18 +69,33 @@ void DeviceFunctions::redirect(const CallExpr &Call) {
 
 bool DeviceFunctions::foldLimit(const CallExpr &Call, bool InKernel) {
   const auto *Method = dyn_cast_if_present<CXXMethodDecl>(Call.getDirectCallee());
+  if (const std::optional<ContainerCall> Size = matchContainerCall(Call);
+      Size && Size->Kind == ContainerCall::Size && isStandardArray(Size->Object->getType()) &&
+      !Size->Object->HasSideEffects(*Source.Ast)) {
+    const auto *Class = cast<ClassTemplateSpecializationDecl>(Method->getParent());
+    return putValue(Call, APValue(Class->getTemplateArgs()[1].getAsIntegral()), InKernel);
+  }
   Expr::EvalResult Limit;
   if (!Method || !Method->getParent()->isInStdNamespace() ||
       Method->getParent()->getName() != "numeric_limits" || Call.getNumArgs() != 0 ||
       !Source.Text.isUserCode(Call.getBeginLoc()) || !Call.EvaluateAsRValue(Limit, *Source.Ast))
     return false;
+  return putValue(Call, Limit.Val, InKernel);
+}
+
+bool DeviceFunctions::putValue(const CallExpr &Call, const APValue &Number, bool InKernel) {
   const std::string Value =
-      "static_cast<" + readType(Call.getType(), *Source.Ast).Name + ">(" + literal(Limit.Val) + ")";
+      "static_cast<" + readType(Call.getType(), *Source.Ast).Name + ">(" + literal(Number) + ")";
   if (InKernel)
     Source.Text.replaceInKernel(Call.getSourceRange(), Value);
   else if (Edited.insert(Call.getBeginLoc()).second)
     Source.Text.replace(Call.getSourceRange(), Value);
   return true;
+}
+
+void DeviceFunctions::openArray(const Expr &Array) {
+  if (Opened.emplace(Array.getBeginLoc(), Array.getEndLoc()).second)
+    Source.Text.wrap(Array.getSourceRange(), "acc2cuda::elementsOf(", ")");
 }
 
 void DeviceFunctions::makePublic(const CXXMethodDecl &Method) {
@@ -299,9 +315,10 @@ const FunctionFacts &DeviceFunctions::require(const FunctionDecl &Function, Sour
   const auto *Method = dyn_cast<CXXMethodDecl>(&Function);
   const FunctionDecl *Definition = userDefinition(Function, Source);
   if (Method && (Method->isVirtual() || Method->getParent()->isLambda())) {
-    Source.Report.unsupported(Call, Twine("calling a ") +
-                                        (Method->isVirtual() ? "virtual function" : "lambda") +
-                                        " on the device");
+    Source.Report.unsupported(
+        Call, Twine("calling a ") +
+                  (Method->isVirtual() ? "virtual function" : "lambda that cannot be inlined") +
+                  " on the device");
   } else if (!Definition) {
     readLibraryFunction(Function, Call, Entry->second);
   } else {
@@ -309,7 +326,9 @@ const FunctionFacts &DeviceFunctions::require(const FunctionDecl &Function, Sour
     FunctionFacts Facts;
     for (unsigned Position = 0; Position < Function.getNumParams(); ++Position)
       Entry->second.Arguments[Position] = {};
+    Source.Report.Calls.emplace_back(Call, Function.getNameAsString());
     readDefinition(*Definition, Facts);
+    Source.Report.Calls.pop_back();
     Entry->second = std::move(Facts);
     annotate(*Definition);
     Source.OnDevice.insert(Definition);

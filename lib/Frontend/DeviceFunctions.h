@@ -63,8 +63,11 @@ public:
   const FunctionFacts &require(const clang::FunctionDecl &Function, clang::SourceLocation Call);
   /// Sends a call to `std::min` or `std::max` to the version that works on both sides.
   void redirect(const clang::CallExpr &Call);
-  /// If the call is to a member of `std::numeric_limits`, puts its value in its place.
+  /// If the call is to a member of `std::numeric_limits`, or for the size of a `std::array`, puts
+  /// its value in its place.
   bool foldLimit(const clang::CallExpr &Call, bool InKernel);
+  /// Subscripts \p Array, a `std::array`, with no call into its header.
+  void openArray(const clang::Expr &Array);
   /// Lets kernels call a member function that is not public.
   void makePublic(const clang::CXXMethodDecl &Method);
 
@@ -73,6 +76,7 @@ private:
                            FunctionFacts &Facts);
   void readDefinition(const clang::FunctionDecl &Definition, FunctionFacts &Facts);
   void annotate(const clang::FunctionDecl &Definition);
+  bool putValue(const clang::CallExpr &Call, const clang::APValue &Number, bool InKernel);
   void importRoutine(const clang::FunctionDecl &Function, clang::SourceLocation Call,
                      FunctionFacts &Facts);
   std::vector<const FunctionFacts *> reachedFrom(const clang::FunctionDecl &Function) const;
@@ -86,6 +90,7 @@ private:
   std::map<const clang::FunctionDecl *, FunctionFacts> Known;
   std::set<std::pair<clang::SourceLocation, std::string>> Shadows;
   std::set<clang::SourceLocation> Edited;
+  std::set<std::pair<clang::SourceLocation, clang::SourceLocation>> Opened;
 };
 
 } // namespace acc2cuda::frontend

@@ -119,6 +119,8 @@ ExprReader::Located ExprReader::locate(const Expr *Code, ir::Expr &Into) {
     Source.Text.replaceInKernel(Code->getSourceRange(), Var->Name);
     return ir::Place{Var, false, {}, "", false, false};
   }
+  if (takesContainerCall(*Code))
+    return locateInContainer(*Code, Into);
   if (const auto *Use = dyn_cast<DeclRefExpr>(Code))
     return locateVariable(*Use, Into);
   if (const auto *Member = dyn_cast<MemberExpr>(Code))
@@ -219,8 +221,9 @@ ExprReader::Located ExprReader::pointee(const Expr *Code, ir::Expr &Into) {
   ir::Expr Part;
   evaluate(Code, Part);
   append(Into, Part);
-  const bool IsVariable = isa<DeclRefExpr>(Code) || (!Callee && memberVariable(*Code)) ||
-                          Names.standInFor(Code) || (Unary && Unary->isIncrementDecrementOp());
+  const bool IsVariable = isa<DeclRefExpr>(Code) || takesContainerCall(*Code) ||
+                          (!Callee && memberVariable(*Code)) || Names.standInFor(Code) ||
+                          (Unary && Unary->isIncrementDecrementOp());
   if (!IsVariable || Part.Accesses.empty() || !Part.Accesses.back().What.isWholeVariable())
     return ir::Place();
   ir::Place Target = targetOf(Part.Accesses.back().What.Var);

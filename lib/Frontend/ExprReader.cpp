@@ -82,7 +82,7 @@ void ExprReader::evaluate(const Expr *Code, ir::Expr &Into) {
   Code = Code->IgnoreParens();
   const auto *Unary = dyn_cast<UnaryOperator>(Code);
   if (isa<DeclRefExpr, ArraySubscriptExpr, MemberExpr>(Code) || Names.standInFor(Code) ||
-      (Unary && Unary->getOpcode() == UO_Deref)) {
+      takesContainerCall(*Code) || (Unary && Unary->getOpcode() == UO_Deref)) {
     const Located What = locate(Code, Into);
     touch(What, *Code, true, false, Into);
     if (What && What->isWholeVariable() && isInteger(Code)) {

@@ -26,6 +26,8 @@ public:
   /// Stores \p Var in \p Place.
   ir::ExprRef readStore(const clang::Expr *Place, ir::Variable *Var);
   ir::ExprRef readAtomic(const Directive &Written);
+  /// The standard container from outside the region that \p Object names, or null.
+  const clang::VarDecl *outerContainer(const clang::Expr &Object) const;
   /// Adds all that a statement may do to \p Into, without its structure, and what it declares to
   /// \p Locals.
   void scan(const clang::Stmt *Node, ir::Expr &Into, std::vector<ir::Variable *> &Locals);
@@ -89,6 +91,10 @@ private:
                                ir::Expr &Into);
   const clang::FunctionDecl &boundCallee(const clang::CallExpr &Code);
   void openMethod(const clang::CallExpr &Code, const clang::CXXMethodDecl &Method);
+
+  // In ExprContainers.cpp.
+  bool takesContainerCall(const clang::Expr &Code) const;
+  Located locateInContainer(const clang::Expr &Code, ir::Expr &Into);
 
   // In ExprNumbers.cpp.
   void checkNumber(const clang::Expr &Code);

@@ -318,6 +318,9 @@ void lowerC(Unit &Source) {
   if (Source.Ast->getLangOpts().CPlusPlus)
     return;
   respellWords(Source);
+  // Read as C++, <mpi.h> would add bindings that `mpicc` does not link.
+  if (Source.Ast->Idents.get("MPI_VERSION").hadMacroDefinition())
+    Source.Preamble += "#define OMPI_SKIP_MPICXX 1\n#define MPICH_SKIP_MPICXX 1\n";
   Lowerer(Source).TraverseDecl(Source.Ast->getTranslationUnitDecl());
 }
 

@@ -1,12 +1,13 @@
 #include "Frontend/Members.h"
+#include "Frontend/Containers.h"
 #include "clang/AST/ASTContext.h"
 
 namespace acc2cuda::frontend {
 
 using namespace clang;
 
-/// By the member, which is null for `this`, and the type that it has in the function.
-using MadeVariables = std::map<std::pair<const FieldDecl *, const void *>, const VarDecl *>;
+/// By the member or the container, which is null for `this`, and by the type.
+using MadeVariables = std::map<std::pair<const ValueDecl *, const void *>, const VarDecl *>;
 
 /// The nodes belong to the one tree that the process has.
 static MadeVariables &madeVariables() {
@@ -14,34 +15,56 @@ static MadeVariables &madeVariables() {
   return Made;
 }
 
-static const VarDecl *variableFor(const Decl &Origin, const FieldDecl *Field, QualType Ty) {
-  const VarDecl *&Known = madeVariables()[{Field, Ty.getCanonicalType().getAsOpaquePtr()}];
+static const VarDecl *variableFor(ASTContext &Ast, const ValueDecl *Origin, const std::string &Name,
+                                  QualType Ty) {
+  const VarDecl *&Known = madeVariables()[{Origin, Ty.getCanonicalType().getAsOpaquePtr()}];
   if (Known)
     return Known;
-  ASTContext &Ast = Origin.getASTContext();
-  VarDecl *New = VarDecl::Create(Ast, Ast.getTranslationUnitDecl(), {}, {},
-                                 Field ? Field->getIdentifier() : &Ast.Idents.get("self"),
-                                 Field ? Ast.getLValueReferenceType(Ty) : Ty, nullptr, SC_Extern);
+  VarDecl *New = VarDecl::Create(Ast, Ast.getTranslationUnitDecl(), {}, {}, &Ast.Idents.get(Name),
+                                 Ty, nullptr, SC_Extern);
   New->setImplicit();
   return Known = New;
 }
 
+static const ValueDecl *originOf(const VarDecl &Var) {
+  for (const auto &[Key, Made] : madeVariables())
+    if (Made == &Var)
+      return Key.first;
+  return nullptr;
+}
+
 const VarDecl *memberVariable(const Expr &Code) {
   if (isa<CXXThisExpr>(Code))
-    return variableFor(*Code.getType()->getPointeeCXXRecordDecl(), nullptr, Code.getType());
+    return variableFor(Code.getType()->getPointeeCXXRecordDecl()->getASTContext(), nullptr, "self",
+                       Code.getType());
   const auto *Member = dyn_cast<MemberExpr>(&Code);
   const auto *Field = Member ? dyn_cast<FieldDecl>(Member->getMemberDecl()) : nullptr;
   if (!Field || !Field->getIdentifier() || Field->isBitField() ||
       !isa<CXXThisExpr>(Member->getBase()->IgnoreParenImpCasts()))
     return nullptr;
-  return variableFor(*Field, Field, Code.getType());
+  ASTContext &Ast = Field->getASTContext();
+  return variableFor(Ast, Field, Field->getNameAsString(),
+                     Ast.getLValueReferenceType(Code.getType()));
+}
+
+const VarDecl &elementsOf(const VarDecl &Container) {
+  ASTContext &Ast = Container.getASTContext();
+  return *variableFor(Ast, &Container, Container.getNameAsString() + "_data",
+                      Ast.getPointerType(elementOfContainer(Container.getType())));
+}
+
+const VarDecl &sizeOfContainer(const VarDecl &Container) {
+  ASTContext &Ast = Container.getASTContext();
+  return *variableFor(Ast, &Container, Container.getNameAsString() + "_size",
+                      Ast.UnsignedLongTy.withConst());
 }
 
 const FieldDecl *fieldOf(const VarDecl &Var) {
-  for (const auto &[Key, Made] : madeVariables())
-    if (Made == &Var)
-      return Key.first;
-  return nullptr;
+  return dyn_cast_if_present<FieldDecl>(originOf(Var));
+}
+
+const VarDecl *containerOf(const VarDecl &Var) {
+  return dyn_cast_if_present<VarDecl>(originOf(Var));
 }
 
 bool standsForThis(const VarDecl &Var) {

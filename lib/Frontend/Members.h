@@ -1,6 +1,6 @@
 // In a member function, a region takes each data member that it names as a variable of its own,
 // like a reference. Kernels then need no access to the class, and the passes see plain arrays and
-// scalars.
+// scalars. The same goes for the parts of a container.
 #ifndef ACC2CUDA_FRONTEND_MEMBERS_H
 #define ACC2CUDA_FRONTEND_MEMBERS_H
 
@@ -13,6 +13,12 @@ const clang::VarDecl *memberVariable(const clang::Expr &Code);
 /// The member that \p Var stands for, or null.
 const clang::FieldDecl *fieldOf(const clang::VarDecl &Var);
 bool standsForThis(const clang::VarDecl &Var);
+
+/// A pointer to the elements of a standard container, and their number.
+const clang::VarDecl &elementsOf(const clang::VarDecl &Container);
+const clang::VarDecl &sizeOfContainer(const clang::VarDecl &Container);
+/// The container that \p Var is one of those two for, or null.
+const clang::VarDecl *containerOf(const clang::VarDecl &Var);
 
 } // namespace acc2cuda::frontend
 

@@ -1,4 +1,5 @@
 #include "Frontend/OuterVariables.h"
+#include "Frontend/Containers.h"
 #include "Frontend/DataClauses.h"
 #include "Frontend/Members.h"
 #include "IR/Walk.h"
@@ -46,7 +47,8 @@ public:
          (isNumber(Var) && (IsNamed || Entry.IsInRoutine || Var.IsResident || fieldOf(Declared))));
     Var.IsLiveAfter = Host.isLiveAfter(Declared, Written);
     Var.IsOnlyUsedHere = HostFacts::isOnlyUsedIn(Declared, Written);
-    Var.MayBePresent = isNumber(Var) && (IsNamed || Host.mayBePresent(Declared));
+    Var.MayBePresent =
+        isNumber(Var) && !containerOf(Declared) && (IsNamed || Host.mayBePresent(Declared));
     // To pass these by value, the host would have to wait for the queue, or would miss a store.
     const bool StaysOnDevice = Changed.contains(&Var)
                                    ? !Var.Symbol.empty()
@@ -122,8 +124,10 @@ private:
     for (const Directive *Scope : Visible)
       for (const Clause &Given : Scope->Clauses)
         for (const DataItem &Item : Given.Items)
-          if (Item.root() == &Declared && Given.kind() != ClauseKind::Attach &&
-              (Given.isData() || Scope->is(HostData)))
+          if (Item.root() == (containerOf(Declared) && Declared.getType()->isPointerType()
+                                  ? containerOf(Declared)
+                                  : &Declared) &&
+              Given.kind() != ClauseKind::Attach && (Given.isData() || Scope->is(HostData)))
             Found.push_back({Scope, Given.kind(), &Item});
     return Found;
   }
@@ -174,6 +178,9 @@ private:
     if (const char *Problem = typeProblem(Ty, *Source.Ast))
       Source.Report.error(Entry.Use, Name + " cannot be used in a compute region: " + Problem +
                                          " is not supported yet");
+    else if (!elementOfContainer(Ty).isNull() && !isStandardArray(Ty))
+      Source.Report.error(Entry.Use,
+                          "a region can use only the elements, 'data()' and 'size()' of " + Name);
     else if (!Source.isBefore(Declared.getLocation(), Written.Where))
       Source.Report.error(
           Entry.Use,

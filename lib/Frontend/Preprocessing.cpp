@@ -163,8 +163,9 @@ private:
     const ArrayRef<Token> Before = Found.Text.tokens();
     if (!Found.Text.isUserCode(New.Where))
       Found.Report.unsupported(New.Where, "a directive in a system header");
-    else if (!Before.empty() && sharesMacro(Before.back(), New))
-      Found.Report.unsupported(New.Where, "a macro that holds a directive and other code");
+    else if (!Before.empty() && sharesMacro(Before.back(), New) &&
+             (New.is(~(LoopKind | Atomic | Cache)) || New.find(ClauseKind::Private)))
+      Found.Report.unsupported(New.Where, "this directive after other code of the same macro");
     else if (New.IsAtFileScope && !New.is(Routine | DeclareKind))
       Found.Report.error(New.Where,
                          "a '" + New.Info->Name + "' directive must be inside a function");
@@ -178,7 +179,7 @@ private:
     return Use.File == Source.Bytes.File && Use.Begin == Source.Bytes.Begin;
   }
 
-  void enterCarrier(const Directive &Source) {
+  void enterCarrier(Directive &Source) {
     std::vector<Token> Tokens;
     const auto Add = [&](std::initializer_list<tok::TokenKind> Kinds) {
       for (const tok::TokenKind Kind : Kinds) {
@@ -226,11 +227,13 @@ private:
 
   /// Clang's own errors for these would be about the carrier.
   void checkNextToken(const Token &Next) {
-    const Directive &Source = *std::exchange(Open, nullptr);
-    if (sharesMacro(Next, Source))
-      Found.Report.lastError(Source.Where,
-                             "a macro that holds a directive and other code is not supported yet");
-    else if (Source.is(LoopKind) && !Next.is(tok::kw_for))
+    Directive &Source = *std::exchange(Open, nullptr);
+    // The macro is written out, and the directive's own text goes before it.
+    if (sharesMacro(Next, Source)) {
+      Source.Bytes.End = Source.Bytes.Begin;
+      Found.Text.expand(Source.Where);
+    }
+    if (Source.is(LoopKind) && !Next.is(tok::kw_for))
       Found.Report.lastError(Source.Where,
                              "'" + Source.Info->Name + "' must be followed by a 'for' loop");
     else if (Source.is(Construct) &&
@@ -251,7 +254,8 @@ private:
   void see(const Token &Seen) {
     if (Seen.isAnnotation() || !Found.Text.isUserCode(Seen.getLocation()))
       return;
-    if (CarrierTokensLeft > 0) {
+    const bool IsOfCarrier = CarrierTokensLeft > 0;
+    if (IsOfCarrier) {
       --CarrierTokensLeft;
     } else {
       if (Open)
@@ -264,7 +268,7 @@ private:
       OpensNamespace.push_back(isInNamespaceHead());
     else if (Seen.is(tok::r_brace) && !OpensNamespace.empty())
       OpensNamespace.pop_back();
-    Found.Text.log(Seen);
+    Found.Text.log(Seen, IsOfCarrier);
   }
 
   Preprocessor &PP;
@@ -274,7 +278,7 @@ private:
   bool HasSeenAspen = false;
   std::deque<std::vector<Token>> Carriers;
   /// The directive whose next token has not been seen yet.
-  const Directive *Open = nullptr;
+  Directive *Open = nullptr;
   std::size_t CarrierTokensLeft = 0;
   /// For each brace that is open.
   std::vector<bool> OpensNamespace;

@@ -10,6 +10,7 @@
 #include "Frontend/ComplexLiterals.h"
 #include "Frontend/DataClauses.h"
 #include "Frontend/Instances.h"
+#include "Frontend/LocalTypes.h"
 #include "Frontend/OuterVariables.h"
 #include "Frontend/Settings.h"
 #include "llvm/ADT/StringExtras.h"
@@ -227,6 +228,7 @@ Program readRegions(Unit &Source) {
   DeviceFunctions Functions(Source);
   editAtomics(Source);
   editComplexLiterals(Source);
+  moveLocalTypes(Source);
   if (Source.Report.hasErrors())
     return Result;
   std::map<const FunctionDecl *, HostFacts> Hosts;

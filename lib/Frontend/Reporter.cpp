@@ -20,6 +20,11 @@ void Reporter::report(SourceLocation Where, bool IsError, const std::string &Mes
   const DiagnosticsEngine::Level Level =
       IsError ? DiagnosticsEngine::Error : DiagnosticsEngine::Warning;
   Engine.Report(Where, Engine.getCustomDiagID(Level, "%0")) << Message << Fix;
+  for (const auto &[Call, Name] : llvm::reverse(Calls))
+    if (IsError)
+      Engine.Report(Call, Engine.getCustomDiagID(DiagnosticsEngine::Note,
+                                                 "'%0' runs on the device because of this"))
+          << Name;
 }
 
 void Reporter::error(SourceLocation Where, const Twine &Message) {

@@ -38,6 +38,9 @@ public:
   /// In the order of their lines.
   void printRemarks(llvm::raw_ostream &Out) const;
 
+  /// The calls that lead from a region to the function being read. An error shows them.
+  std::vector<std::pair<clang::SourceLocation, std::string>> Calls;
+
 private:
   void report(clang::SourceLocation Where, bool IsError, const std::string &Message,
               const clang::FixItHint &Fix = {});

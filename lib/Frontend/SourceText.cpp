@@ -14,7 +14,8 @@ bool SourceText::isUserCode(SourceLocation Where) const {
          Sources.getFileEntryRefForID(Sources.getFileID(InFile));
 }
 
-void SourceText::log(const Token &Seen) {
+void SourceText::log(const Token &Seen, bool IsOfCarrier) {
+  AreOfCarriers.push_back(IsOfCarrier);
   Indices[Seen.getLocation()] = Tokens.size();
   Tokens.push_back(Seen);
 }
@@ -257,6 +258,8 @@ std::string SourceText::tokenText(unsigned First, unsigned Last, bool KeepsHalve
     std::string Run;
     for (unsigned Index = Begin; Index < End; ++Index) {
       const Token &Next = Tokens[Index];
+      if (AreOfCarriers[Index] && (KeepsHalves || !AreOfCarriers[First]))
+        continue;
       if (Index > First &&
           (Next.hasLeadingSpace() || Next.isAtStartOfLine() ||
            Pasting.AvoidConcat(Tokens[std::max(Index, 2U) - 2], Tokens[Index - 1], Next)))

@@ -23,7 +23,7 @@ public:
   explicit SourceText(clang::Preprocessor &PP) : PP(PP), Sources(PP.getSourceManager()) {}
 
   /// Records a token that the parser has seen in a user's file.
-  void log(const clang::Token &Seen);
+  void log(const clang::Token &Seen, bool IsOfCarrier);
   llvm::ArrayRef<clang::Token> tokens() const { return Tokens; }
   const clang::SourceManager &sources() const { return Sources; }
   bool isUserCode(clang::SourceLocation Where) const;
@@ -88,6 +88,8 @@ private:
   clang::Preprocessor &PP;
   const clang::SourceManager &Sources;
   std::vector<clang::Token> Tokens;
+  /// For each token, whether it belongs to the statement that stands for a directive.
+  std::vector<bool> AreOfCarriers;
   llvm::DenseMap<clang::SourceLocation, unsigned> Indices;
   /// By where they begin, in bytes of a file or in tokens.
   std::map<clang::FileID, std::multimap<unsigned, Edit>> Edits;

@@ -42,6 +42,54 @@ static bool returnsPlainly(ArrayRef<const Stmt *> Nodes, const Unit &Source) {
          returnsPlainly(statementsOf(Branch->getElse()), Source);
 }
 
+/// Whether \p Node does anything with the variable but take the value.
+static bool mayChange(const Stmt *Node, const VarDecl *Parameter) {
+  const auto *Load = dyn_cast_if_present<ImplicitCastExpr>(Node);
+  if (!Node || (Load && Load->getCastKind() == CK_LValueToRValue && variableIn(Load)))
+    return false;
+  if (const auto *Use = dyn_cast<DeclRefExpr>(Node))
+    return Use->getDecl() == Parameter;
+  return llvm::any_of(Node->children(),
+                      [&](const Stmt *Child) { return mayChange(Child, Parameter); });
+}
+
+/// Whether the captured variables themselves can take the place of the closure's members.
+bool StmtReader::hasPlainCaptures(const CXXRecordDecl &Closure) const {
+  const Stmt *Whole = cast<FunctionDecl>(Closure.getDeclContext())->getBody();
+  const SourceLocation Start = Closure.getLocation();
+  return llvm::all_of(Closure.captures(), [&](const LambdaCapture &Capture) {
+    const auto *Var =
+        Capture.capturesVariable() ? dyn_cast<VarDecl>(Capture.getCapturedVar()) : nullptr;
+    if (!Var || Var->isInitCapture())
+      return Capture.getCaptureKind() == LCK_This;
+    bool IsHidden = false;
+    bool IsAddressed = false;
+    const Stmt *Block = Whole;
+    forEachNode(Whole, [&](const Stmt &Node) {
+      if (isa<CompoundStmt>(Node) && Source.isBefore(Node.getBeginLoc(), Start) &&
+          Source.isBefore(Start, Node.getEndLoc()))
+        Block = &Node;
+      const auto *Unary = dyn_cast<UnaryOperator>(&Node);
+      IsAddressed |=
+          Unary && Unary->getOpcode() == UO_AddrOf && variableIn(Unary->getSubExpr()) == Var;
+      if (const auto *Declarations = dyn_cast<DeclStmt>(&Node))
+        for (const auto *Other :
+             llvm::make_filter_range(Declarations->decls(), llvm::IsaPred<VarDecl>)) {
+          const auto &Named = cast<VarDecl>(*Other);
+          IsHidden |= Named.getDeclName() == Var->getDeclName() &&
+                      Source.isBefore(Start, Named.getLocation()) &&
+                      Source.isBefore(Named.getLocation(), Construct.statement().getEndLoc());
+          IsAddressed |= Named.getType()->isReferenceType() && Named.hasInit() &&
+                         variableIn(Named.getInit()) == Var;
+        }
+    });
+    // A copy is as good as the original while that keeps its value.
+    return !IsHidden &&
+           (Capture.getCaptureKind() == LCK_ByRef || Var->getType().isConstQualified() ||
+            (!Var->getType()->isReferenceType() && !IsAddressed && !mayChange(Block, Var)));
+  });
+}
+
 /// Whether the plain name of something outside the function means the same in a kernel.
 bool StmtReader::isVisible(const NamedDecl &Named) const {
   if (Named.getParentFunctionOrMethod() || !Named.getIdentifier() || Named.isImplicit())
@@ -59,7 +107,9 @@ bool StmtReader::canInline(const FunctionDecl &Definition, ArrayRef<const Expr *
   const DeclContext *Scope =
       Method ? Method->getParent()->getDeclContext() : Definition.getDeclContext();
   const QualType Result = Definition.getReturnType();
-  if ((Method && !Method->getParent()->isLambda()) || !Scope->getRedeclContext()->isFileContext() ||
+  if ((Method && !Method->getParent()->isLambda()) ||
+      (Method && Scope->isFunctionOrMethod() ? !hasPlainCaptures(*Method->getParent())
+                                             : !Scope->getRedeclContext()->isFileContext()) ||
       !Scope->getRedeclContext()->Encloses(Construct.Function) ||
       Definition.isTemplateInstantiation() || Definition.isVariadic() ||
       Arguments.size() != Definition.getNumParams() || llvm::is_contained(Inlining, &Definition) ||
@@ -95,17 +145,6 @@ bool StmtReader::canInline(const FunctionDecl &Definition, ArrayRef<const Expr *
             (!Var || HasVisibleType(Var->getType()));
   });
   return Fits;
-}
-
-/// Whether the function does anything with the variable but take the value.
-static bool mayChange(const Stmt *Node, const VarDecl *Parameter) {
-  const auto *Load = dyn_cast_if_present<ImplicitCastExpr>(Node);
-  if (!Node || (Load && Load->getCastKind() == CK_LValueToRValue && variableIn(Load)))
-    return false;
-  if (const auto *Use = dyn_cast<DeclRefExpr>(Node))
-    return Use->getDecl() == Parameter;
-  return llvm::any_of(Node->children(),
-                      [&](const Stmt *Child) { return mayChange(Child, Parameter); });
 }
 
 /// The caller's variable, if it can simply take the place of \p Parameter.

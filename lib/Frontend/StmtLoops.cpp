@@ -1,5 +1,6 @@
 // The `for` loops of a compute region, and the directives on them.
 #include "Frontend/LoopForms.h"
+#include "Frontend/Members.h"
 #include "Frontend/Placement.h"
 #include "Frontend/ReductionClauses.h"
 #include "Frontend/StmtReader.h"
@@ -91,10 +92,6 @@ std::vector<ir::ExprRef> StmtReader::tileSizes(const Clause &Given) {
 }
 
 ir::Body StmtReader::directedLoop(const Directive &Written) {
-  if (!isa<ForStmt>(Written.statement())) {
-    Source.Report.unsupported(Written.Where, "a directive on a range-based 'for'");
-    return {ir::makeScope({})};
-  }
   const ReductionClauses Reduced(Written, Source, Code, Names, Expressions, Clauses);
   Schedule Plan;
   Plan.Written = &Written;
@@ -137,25 +134,25 @@ static const ForStmt *loopAmong(const Stmt *Node) {
 }
 
 /// Private copies belong to the innermost of the tightly nested loops that the directive covers.
-ir::Body StmtReader::loopBody(const ForStmt &Node, const Schedule *Plan,
+ir::Body StmtReader::loopBody(const Stmt *Inner, const Schedule *Plan,
                               std::vector<ir::Variable *> &Copies) {
   if (!Plan)
-    return body(Node.getBody());
+    return body(Inner);
   if (Plan->Loops > 1) {
     Schedule Rest = *Plan;
     --Rest.Loops;
     Rest.IsOutermost = false;
     Rest.Asked.Gang.Chunk = nullptr;
-    if (const ForStmt *Next = onlyLoop(Node.getBody()))
+    if (const ForStmt *Next = onlyLoop(Inner))
       return statement(*Next, &Rest);
     // The code between runs once for each outer iteration, which therefore takes the gangs.
     Rest.IsOutermost = true;
     Rest.Asked = Plan->Asked.Gang.IsOn ? ir::Levels{{}, Plan->Asked.Worker, Plan->Asked.Vector}
                                        : ir::Levels();
-    if (const ForStmt *Next = Plan->IsForced ? loopAmong(Node.getBody()) : nullptr)
+    if (const ForStmt *Next = Plan->IsForced ? loopAmong(Inner) : nullptr)
       Forced[Next] = Rest;
     else
-      Source.Report.error(Node.getBody()->getBeginLoc(),
+      Source.Report.error(Inner->getBeginLoc(),
                           Twine("'") + (Plan->TileSizes.empty() ? "collapse" : "tile") +
                               "' needs another 'for' loop here" +
                               (Plan->IsForced ? ", and only one" : ", and nothing beside it"));
@@ -174,12 +171,12 @@ ir::Body StmtReader::loopBody(const ForStmt &Node, const Schedule *Plan,
     if (ir::Variable *Copy = Clauses.privateCopy(*Item))
       Hidden.emplace_back(Var, Names.bind(*Var, Copies.emplace_back(Copy)));
   }
-  ir::Body Result = body(Node.getBody());
+  ir::Body Result = body(Inner);
   for (const auto &[Var, Before] : Hidden)
     Names.bind(*Var, Before);
   if (!HasCopies && Inlining.empty())
     Privates[Plan->Written] = Copies;
-  Forced.erase(loopAmong(Node.getBody()));
+  Forced.erase(loopAmong(Inner));
   return Result;
 }
 
@@ -187,7 +184,7 @@ ir::Body StmtReader::loopBody(const ForStmt &Node, const Schedule *Plan,
 static bool hasGangPerIteration(const Directive &Written, const ir::LoopHeader &Header,
                                 const LoopForm &Form) {
   const Clause *Gangs = Written.find(ClauseKind::Gang);
-  return Gangs && Gangs->argument() && !Written.find(ClauseKind::Collapse) &&
+  return Gangs && Gangs->argument() && Form.Index && !Written.find(ClauseKind::Collapse) &&
          !Written.find(ClauseKind::Worker) && !Written.find(ClauseKind::Vector) &&
          Header.First->constant() == 0 && Header.Step->constant() == 1 &&
          Form.Comparison == BO_LT &&
@@ -213,6 +210,53 @@ void StmtReader::applySchedule(const Schedule &Plan, const LoopForm &Form, bool 
   (Asked.Worker.IsOn ? Asked.Worker : Asked.Vector).Size = Plan.TileSizes[Plan.Loops - 1];
 }
 
+/// Null if the range is not an array or a standard container from outside the region.
+ir::StmtRef StmtReader::rangeLoop(const CXXForRangeStmt &Node, const Schedule *Plan) {
+  const Expr *Range = Node.getRangeInit()->IgnoreParenImpCasts();
+  const VarDecl *Container = Expressions.outerContainer(*Range);
+  const VarDecl *Array = Range->getType()->isConstantArrayType() ? variableIn(Range) : nullptr;
+  if ((!Container && !Array) || Node.getInit() || isa<DecompositionDecl>(Node.getLoopVariable())) {
+    if (Plan)
+      Source.Report.unsupported(Range->getBeginLoc(),
+                                "a directive on a loop over anything but an array, a "
+                                "'std::vector', a 'std::array' or a 'std::span'");
+    return nullptr;
+  }
+  const SourceLocation Where = Range->getBeginLoc();
+  ir::Variable *Data = Names.use(Container ? elementsOf(*Container) : *Array, Where);
+  const ir::ExprRef Count =
+      Container ? ir::name(Names.use(sizeOfContainer(*Container), Where))
+                : ir::constant(Source.Ast->getAsConstantArrayType(Range->getType())->getSExtSize());
+  ir::Variable *Item = Names.declare(*Node.getLoopVariable());
+  ir::Variable *Index = Code.addTemporary(Item->Name + "_index", ir::Type::longLong());
+  const std::shared_ptr<ir::Loop> New = ir::makeLoop(Index, ir::constant(0), Count);
+  New->Mode = Order::Unknown;
+  New->Header.Test = Index->Name + " < (long long)" + Count->Text;
+
+  const bool IsPointer = Data->Ty.Kind == ir::Type::Pointer;
+  const bool IsReference = Item->Ty.Kind == ir::Type::Reference;
+  ir::Expr Element =
+      *ir::code("{}[{}]", {IsPointer ? ir::name(Data) : ir::mention(Data), ir::name(Index)});
+  ir::Access &Use = Element.Accesses.emplace_back();
+  Use.What = {Data, IsPointer, {ir::name(Index)}, "", false, false};
+  Use.Reads = !IsReference;
+  Use.TakesAddress = IsReference;
+  Element.Kind = IsReference ? ir::Expr::Address : ir::Expr::Opaque;
+  Element.Target = Use.What;
+  Data->Escapes |= IsReference && !IsPointer;
+  New->Inner = {ir::makeDeclare(Item, std::make_shared<const ir::Expr>(std::move(Element)))};
+  if (Plan && Plan->Loops > 1)
+    Source.Report.unsupported(Where, "joining a range-based 'for' with the loops inside it");
+  llvm::append_range(New->Inner, loopBody(Node.getBody(), Plan, New->Privates));
+  if (const Stmt *Exit = Plan && Plan->Mode == Order::Independent
+                             ? findExit(Node.getBody(), Stmt::BreakStmtClass)
+                             : nullptr)
+    Source.Report.error(Exit->getBeginLoc(), "'break' cannot leave a parallel loop");
+  if (Plan)
+    applySchedule(*Plan, {}, /*IsTight=*/true, *New);
+  return New;
+}
+
 ir::StmtRef StmtReader::loop(const ForStmt &Node, const Schedule *Plan) {
   const LoopForm Form = matchLoop(Node, *Source.Ast);
   const bool MustCount = Plan && Plan->Mode == Order::Independent;
@@ -232,7 +276,7 @@ ir::StmtRef StmtReader::loop(const ForStmt &Node, const Schedule *Plan) {
   else
     New->Header = readHeader(Node, Form, Source, Names, Expressions);
   const bool IsNewIndex = Plan && Indices.insert(New->Header.Index).second;
-  New->Inner = loopBody(Node, Plan, New->Privates);
+  New->Inner = loopBody(Node.getBody(), Plan, New->Privates);
   if (IsNewIndex)
     Indices.erase(New->Header.Index);
   if (Plan)

@@ -130,6 +130,8 @@ ir::Body StmtReader::statement(const Stmt &Node, const Schedule *Plan) {
   for (const ir::StmtRef &Part : Result)
     if (Part->Where.Line == 0)
       Part->Where = Source.Report.locate(Node.getBeginLoc());
+  if (Result.empty() && IsHere)
+    NotesTaken = std::max(NotesTaken, Bytes.End);
   if (Result.empty() || !IsHere)
     return Result;
   Result.front()->Comments.insert(0, Comments);
@@ -164,6 +166,9 @@ ir::Body StmtReader::dispatch(const Stmt &Node, const Schedule *Plan) {
     return {ir::makeScope(body(*Choice->getNondiscardedCase(*Source.Ast)))};
   if (const auto *Counted = dyn_cast<ForStmt>(&Node))
     return {loop(*Counted, Plan)};
+  if (const auto *Range = dyn_cast<CXXForRangeStmt>(&Node))
+    if (const ir::StmtRef Counted = rangeLoop(*Range, Plan))
+      return {Counted};
   if (isa<BreakStmt, ContinueStmt>(Node)) {
     auto Exit = std::make_shared<ir::Jump>();
     Exit->IsBreak = isa<BreakStmt>(Node);
@@ -189,6 +194,9 @@ ir::Body StmtReader::declarations(const DeclStmt &Node) {
   ir::Body Result;
   for (const Decl *Item : Node.decls()) {
     const auto &Var = *cast<VarDecl>(Item);
+    // Its calls are inlined, and any other use of it is refused.
+    if (Var.hasInit() && isa<LambdaExpr>(Var.getInit()->IgnoreUnlessSpelledInSource()))
+      continue;
     auto New = std::make_shared<ir::Declare>();
     New->Init = Expressions.readDeclaration(Var, New->Var);
     if (Node.isSingleDecl() && !New->Var->Ty.differsOnHost())

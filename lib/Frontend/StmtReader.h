@@ -51,12 +51,13 @@ private:
   // In StmtLoops.cpp.
   ir::Body directedLoop(const Directive &Written);
   ir::Levels askedLevels(const Directive &Written);
+  ir::StmtRef rangeLoop(const clang::CXXForRangeStmt &Node, const Schedule *Plan);
   void readGangArguments(const Clause &Given, ir::Level &Into);
   std::vector<ir::ExprRef> tileSizes(const Clause &Given);
   static void applySchedule(const Schedule &Plan, const LoopForm &Form, bool IsTight,
                             ir::Loop &Node);
   ir::StmtRef loop(const clang::ForStmt &Node, const Schedule *Plan);
-  ir::Body loopBody(const clang::ForStmt &Node, const Schedule *Plan,
+  ir::Body loopBody(const clang::Stmt *Inner, const Schedule *Plan,
                     std::vector<ir::Variable *> &Copies);
 
   // In StmtCalls.cpp.
@@ -64,6 +65,7 @@ private:
   bool canInline(const clang::FunctionDecl &Definition,
                  llvm::ArrayRef<const clang::Expr *> Arguments) const;
   bool isVisible(const clang::NamedDecl &Named) const;
+  bool hasPlainCaptures(const clang::CXXRecordDecl &Closure) const;
   ir::Body inlined(const clang::FunctionDecl &Definition,
                    llvm::ArrayRef<const clang::Expr *> Arguments, ir::Variable *Result);
   ir::Body returning(llvm::ArrayRef<const clang::Stmt *> Nodes, ir::Variable *Result);

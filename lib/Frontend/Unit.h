@@ -54,6 +54,8 @@ struct Unit {
   std::vector<std::function<void()>> LateEdits;
   /// The definitions that have become device code too.
   std::set<const clang::FunctionDecl *> OnDevice;
+  /// Definitions that go before a declaration, and before its kernels.
+  std::map<const clang::Decl *, std::string> MovedTypes;
   /// Declarations that come before all of the user's text.
   std::string Preamble;
   /// Likewise after it.

@@ -1,5 +1,6 @@
 #include "Frontend/Variables.h"
 
+#include "Frontend/LocalTypes.h"
 #include "Frontend/LowerArrays.h"
 #include "Frontend/Members.h"
 #include "Frontend/Placement.h"
@@ -24,6 +25,8 @@ static std::optional<std::int64_t> lengthOf(const ArrayType &Array, const ASTCon
 
 /// Keeps a typedef that is visible where the kernel stands.
 static std::string spell(QualType Ty, const ASTContext &Ast) {
+  if (const TagDecl *Tag = Ty->getAsTagDecl(); Tag && !movedName(*Tag).empty())
+    return movedName(*Tag);
   const auto *Alias = Ty->getAs<TypedefType>();
   while (Alias && (!Alias->getDecl()->getDeclContext()->getRedeclContext()->isFileContext() ||
                    Alias->desugar().hasQualifiers()))
@@ -112,7 +115,8 @@ const char *typeProblem(QualType Ty, const ASTContext &Ast) {
   if (Ty->isRecordType() && anyPart(Ty, [](QualType Part) { return !classFor(Part).empty(); }))
     return "a struct that holds '_Complex' or 'long double' data";
   const TagDecl *Tag = Ty->getAsTagDecl();
-  if (Tag && (Tag->getParentFunctionOrMethod() || !Tag->hasNameForLinkage()))
+  if (Tag && movedName(*Tag).empty() &&
+      (Tag->getParentFunctionOrMethod() || !Tag->hasNameForLinkage()))
     return "a type that has no name outside its function";
   return nullptr;
 }
@@ -231,29 +235,39 @@ ir::Variable *Variables::bind(const VarDecl &Var, ir::Variable *Copy) {
   return std::exchange(Bound[Var.getCanonicalDecl()], Copy);
 }
 
-ir::Variable *Variables::outer(const VarDecl &Var, bool IsInScope) {
-  Outer &Entry = Outers[Var.getCanonicalDecl()];
-  if (Entry.Var)
-    return Entry.Var;
-  ir::Variable New = describe(Var);
-  New.IsOuter = true;
+/// Gives \p New another name if the host has no plain one for \p Var at the directive.
+void Variables::nameOnHost(const VarDecl &Var, bool IsInScope, ir::Variable &New) {
+  const auto Declare = [&](const std::string &Hint, const std::string &Type,
+                           const std::string &Value) {
+    New.Name = Code.freshName(Hint);
+    Code.HostNames += Type + New.Name + " = " + Value + ";\n";
+  };
   if (standsForThis(Var)) {
-    New.Name = Code.freshName(New.Name);
+    Declare(New.Name, "auto *", "this");
     New.DeclaredLength = "1";
-    Code.HostNames += "auto *" + New.Name + " = this;\n";
+  } else if (const VarDecl *Container = containerOf(Var)) {
+    const std::string Whole = outer(*Container, IsInScope)->Name;
+    const bool IsData = Var.getType()->isPointerType();
+    Declare(New.Name, IsData ? "auto *" : "const auto ", Whole + (IsData ? ".data()" : ".size()"));
+    New.DeclaredLength = IsData ? Whole + ".size()" : "";
   } else if (const FieldDecl *Field = fieldOf(Var)) {
     // A template finds the members of its bases only through `this`.
-    if (isLocalName(New.Name) || !Field->getParent()->Encloses(Home)) {
-      New.Name = Code.freshName(New.Name + "_member");
-      Code.HostNames += "auto &" + New.Name + " = this->" + Field->getNameAsString() + ";\n";
-    }
+    if (isLocalName(New.Name) || !Field->getParent()->Encloses(Home))
+      Declare(New.Name + "_member", "auto &", "this->" + Field->getNameAsString());
   } else if (Home && !IsInScope && !Var.isLocalVarDeclOrParm() &&
              (isLocalName(New.Name) || !Var.getDeclContext()->getRedeclContext()->Encloses(Home))) {
-    const std::string Path =
-        Var.getDeclContext()->getRedeclContext()->isTranslationUnit() ? New.Name : fullName(Var);
-    New.Name = Code.freshName(New.Name + "_global");
-    Code.HostNames += "auto &" + New.Name + " = ::" + Path + ";\n";
+    Declare(New.Name + "_global", "auto &",
+            "::" + (Var.getDeclContext()->getRedeclContext()->isTranslationUnit() ? New.Name
+                                                                                  : fullName(Var)));
   }
+}
+
+ir::Variable *Variables::outer(const VarDecl &Var, bool IsInScope) {
+  if (ir::Variable *Known = Outers.lookup(Var.getCanonicalDecl()).Var)
+    return Known;
+  ir::Variable New = describe(Var);
+  New.IsOuter = true;
+  nameOnHost(Var, IsInScope, New);
   if (New.Ty.Kind == ir::Type::Reference) {
     New.Ty = ir::Type(*New.Ty.Element);
     New.IsAlias = true;
@@ -269,7 +283,7 @@ ir::Variable *Variables::outer(const VarDecl &Var, bool IsInScope) {
       const std::optional<std::int64_t> Length = lengthOf(*Array, *Source.Ast);
       New.DeclaredLength = Length ? std::to_string(*Length) : lengthOfParameter(*Parameter, Source);
     }
-  return Entry.Var = Code.addVariable(std::move(New));
+  return Outers[Var.getCanonicalDecl()].Var = Code.addVariable(std::move(New));
 }
 
 ir::Variable *Variables::use(const VarDecl &Var, SourceLocation Where, bool IsQualified) {

@@ -77,6 +77,7 @@ public:
 
 private:
   ir::Variable describe(const clang::VarDecl &Var) const;
+  void nameOnHost(const clang::VarDecl &Var, bool IsInScope, ir::Variable &New);
 
   Unit &Source;
   ir::Region &Code;

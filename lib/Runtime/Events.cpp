@@ -107,7 +107,10 @@ void loadTools() {
   static std::atomic<bool> IsLoaded;
   if (IsLoaded.load(std::memory_order_relaxed) || IsLoaded.exchange(true))
     return;
-  if (acc_register_library)
+  // GCC's OpenMP library has a function of this name, which ends the program.
+  if (Dl_info Owner; acc_register_library &&
+                     (dladdr(reinterpret_cast<void *>(acc_register_library), &Owner) == 0 ||
+                      !std::strstr(Owner.dli_fname, "libgomp")))
     acc_register_library(acc_callback_register, acc_callback_unregister, acc_prof_lookup);
   if (const char *Paths = std::getenv("ACC_PROFLIB"))
     loadLibraries(Paths);

@@ -18,7 +18,7 @@ void f(Mesh mesh, float *a, _Complex float z, Wide *wide, float (*function)(floa
   {
     a[0] = std::rand(); // expected-error {{'rand' cannot be called on the device}}
     a[1] = elsewhere(1); // expected-error {{'elsewhere' is not defined in this file}}
-    a[2] = norm(z);
+    a[2] = norm(z); // expected-note {{'norm' runs on the device because of this}}
     a[3] = function(1); // expected-error {{a call through a pointer}}
     mesh.refine(); // expected-error {{calling a virtual function}}
     a[4] = __real__(z); // expected-error {{'__real__' or '__imag__' on the device}}
