@@ -61,6 +61,8 @@ public:
 
   /// Modifiers of the last clause.
   Region &zero();
+  /// After `follow`: leaves the pointer alone if its object was already present.
+  Region &inNewCopy();
   Region &alwaysIn();
   Region &alwaysOut();
   Region &capture();

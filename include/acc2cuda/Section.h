@@ -89,6 +89,18 @@ template <typename T> Section whole(T &Variable) {
   return section(__builtin_addressof(Variable), 0, 1, sizeof(T));
 }
 
+/// A member that is a pointer or a reference, and that may be private.
+template <typename T> void *const &pointerIn(const T &Object, std::size_t Offset) {
+  const void *Member = reinterpret_cast<const char *>(__builtin_addressof(Object)) + Offset;
+  // The compiler must not assume that the member and the result are different objects.
+  asm volatile("" : "+r"(Member) : : "memory");
+  return *static_cast<void *const *>(Member);
+}
+
+template <std::size_t Size> auto &bytesAt(const void *Start) {
+  return *static_cast<const char (*)[Size]>(Start);
+}
+
 inline Section accessed(const volatile void *Base, Span Elements, std::size_t ElementSize) {
   Section Result = section(Base, Elements.First,
                            Elements.empty() ? 0 : Elements.Last - Elements.First + 1, ElementSize);

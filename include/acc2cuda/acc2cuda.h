@@ -3,6 +3,10 @@
 #ifndef ACC2CUDA_ACC2CUDA_H
 #define ACC2CUDA_ACC2CUDA_H
 
+#ifdef ACC2CUDA_USES_STD_COMPLEX
+#include "acc2cuda/StandardComplex.h"
+#endif
+
 #include "acc2cuda/CLanguage.h"
 #include "acc2cuda/Loops.h"
 

@@ -122,6 +122,8 @@ llvm::Expected<std::string> assemble(Unit &Source, const Options &Settings) {
       ".\n";
   if (Source.SharesDeviceCode)
     Text += "// It shares device code with other files, so nvcc needs -rdc=true.\n";
+  if (Source.UsesStandardComplex)
+    Text += "#define ACC2CUDA_USES_STD_COMPLEX\n";
   std::string Program = "\n" + Source.Preamble;
   for (const std::string &Line : Settings.MacroLines)
     Program += Line + "\n";

@@ -1,13 +1,16 @@
 #include "Frontend/DeviceFunctions.h"
 
-#include "Frontend/ExprReader.h"
-#include "Frontend/Placement.h"
-
 #include "Frontend/Containers.h"
+#include "Frontend/ExprReader.h"
+#include "Frontend/InnerPointers.h"
+#include "Frontend/Placement.h"
+#include "Frontend/VirtualCalls.h"
+
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
 
 namespace acc2cuda::frontend {
 
@@ -111,6 +114,25 @@ void DeviceFunctions::makePublic(const CXXMethodDecl &Method) {
   Source.Text.wrap(Whole->getSourceRange(), "public: ", Restore);
 }
 
+void DeviceFunctions::bindStatically(const CXXMemberCallExpr &Call, bool InKernel) {
+  const auto *Name = cast<MemberExpr>(Call.getCallee()->IgnoreParens());
+  if (Name->hasQualifier())
+    return;
+  const SourceLocation Where = Name->getMemberLoc();
+  const std::string Qualifier = Call.getMethodDecl()->getParent()->getNameAsString() + "::";
+  if (InKernel) {
+    // An implicit `this` has been spelled out before the name.
+    std::string Text = Source.Text.of(Where);
+    Source.Text.replaceInKernel(
+        Where, Text.insert(Text.size() - Call.getMethodDecl()->getName().size(), Qualifier));
+  } else if (const auto [Entry, IsNew] = Qualifiers.emplace(Where, Qualifier); IsNew) {
+    Source.Text.wrap(Where, Qualifier, "");
+  } else if (Entry->second != Qualifier) {
+    Source.Report.unsupported(
+        Where, "a virtual call whose class differs between the instances of its template");
+  }
+}
+
 void DeviceFunctions::importRoutine(const FunctionDecl &Function, SourceLocation Call,
                                     FunctionFacts &Facts) {
   const std::string Name = "'" + Function.getNameAsString() + "'";
@@ -143,10 +165,32 @@ void DeviceFunctions::exportRoutines() {
   }
 }
 
+/// Whether acc2cuda/StandardComplex.h has it for the device.
+static bool isFromComplexHeader(const FunctionDecl &Function, const Unit &Source) {
+  const SourceManager &Sources = Source.Text.sources();
+  return !Source.Text.isUserCode(Function.getLocation()) &&
+         llvm::sys::path::filename(
+             Sources.getFilename(Sources.getExpansionLoc(Function.getLocation()))) == "complex" &&
+         !llvm::is_contained({OO_LessLess, OO_GreaterGreater}, Function.getOverloadedOperator()) &&
+         !StringRef(Function.getNameAsString()).starts_with("_");
+}
+
+static void describeComplexFunction(const FunctionDecl &Function, FunctionFacts &Facts) {
+  const auto *Method = dyn_cast<CXXMethodDecl>(&Function);
+  const bool Assigns = Function.getOverloadedOperator() == OO_Equal;
+  Facts.Object = {!Assigns, Method && !Method->isConst(), Assigns, true, false};
+  for (unsigned Position = 0; Position < Function.getNumParams(); ++Position)
+    Facts.Arguments[Position] = {true, false, false, true, false};
+  Facts.Cost = Function.getIdentifier() && !Method ? 25 : 4;
+}
+
 void DeviceFunctions::readLibraryFunction(const FunctionDecl &Function, SourceLocation Call,
                                           FunctionFacts &Facts) {
   const std::string Name = plainName(Function);
-  if (isMathFunction(Function, Source)) {
+  if (isFromComplexHeader(Function, Source)) {
+    Source.UsesStandardComplex = true;
+    describeComplexFunction(Function, Facts);
+  } else if (isMathFunction(Function, Source)) {
     Facts.Cost = isIn(QuickMath, Name) ? 1 : 25;
     for (const auto &[Position, Parameter] : llvm::enumerate(Function.parameters()))
       if (Parameter->getType()->isPointerType() &&
@@ -255,6 +299,7 @@ void DeviceFunctions::readDefinition(const FunctionDecl &Definition, FunctionFac
   const auto *Method = dyn_cast<CXXMethodDecl>(&Definition);
   ir::Variable *Self = Method && Method->isInstance() ? Names.self(Method->getThisType()) : nullptr;
   const ir::Expr Body = Reader.readFunction();
+  noteDowncasts(Definition.getBody(), Source);
 
   Facts.Callees = Reader.callees();
   for (const auto &[Var, Entry] : Names.outers()) {
@@ -308,17 +353,33 @@ void DeviceFunctions::annotate(const FunctionDecl &Definition) {
   }
 }
 
+void DeviceFunctions::requireRelatives(const CXXMethodDecl &Method, SourceLocation Call) {
+  for (const CXXMethodDecl *Relative : relativesOf(Method)) {
+    if (Source.Text.isUserCode(Relative->getLocation()) &&
+        (Relative->isDefined() || Relative->isPureVirtual()))
+      require(*Relative, Call);
+    else
+      Source.Report.error(
+          Call, "'" + Relative->getQualifiedNameAsString() +
+                    "' must be defined in this file, since it runs on the device together with '" +
+                    Method.getQualifiedNameAsString() + "'");
+  }
+}
+
 const FunctionFacts &DeviceFunctions::require(const FunctionDecl &Function, SourceLocation Call) {
   const auto [Entry, IsNew] = Known.try_emplace(Function.getCanonicalDecl());
   if (!IsNew)
     return Entry->second;
   const auto *Method = dyn_cast<CXXMethodDecl>(&Function);
   const FunctionDecl *Definition = userDefinition(Function, Source);
-  if (Method && (Method->isVirtual() || Method->getParent()->isLambda())) {
+  if (Method && ((Method->isVirtual() && isa<CXXDestructorDecl>(Method)) ||
+                 Method->getParent()->isLambda())) {
     Source.Report.unsupported(
         Call, Twine("calling a ") +
-                  (Method->isVirtual() ? "virtual function" : "lambda that cannot be inlined") +
+                  (Method->isVirtual() ? "virtual destructor" : "lambda that cannot be inlined") +
                   " on the device");
+  } else if (Function.isPureVirtual() && !Definition) {
+    annotate(Function);
   } else if (!Definition) {
     readLibraryFunction(Function, Call, Entry->second);
   } else {
@@ -333,6 +394,8 @@ const FunctionFacts &DeviceFunctions::require(const FunctionDecl &Function, Sour
     annotate(*Definition);
     Source.OnDevice.insert(Definition);
   }
+  if (Method && Method->isVirtual() && !isa<CXXDestructorDecl>(Method))
+    requireRelatives(*Method, Call);
   return Entry->second;
 }
 

@@ -68,6 +68,8 @@ public:
   bool foldLimit(const clang::CallExpr &Call, bool InKernel);
   /// Subscripts \p Array, a `std::array`, with no call into its header.
   void openArray(const clang::Expr &Array);
+  /// Qualifies the name in a virtual call whose target is known.
+  void bindStatically(const clang::CXXMemberCallExpr &Call, bool InKernel);
   /// Lets kernels call a member function that is not public.
   void makePublic(const clang::CXXMethodDecl &Method);
 
@@ -76,6 +78,7 @@ private:
                            FunctionFacts &Facts);
   void readDefinition(const clang::FunctionDecl &Definition, FunctionFacts &Facts);
   void annotate(const clang::FunctionDecl &Definition);
+  void requireRelatives(const clang::CXXMethodDecl &Method, clang::SourceLocation Call);
   bool putValue(const clang::CallExpr &Call, const clang::APValue &Number, bool InKernel);
   void importRoutine(const clang::FunctionDecl &Function, clang::SourceLocation Call,
                      FunctionFacts &Facts);
@@ -90,6 +93,8 @@ private:
   std::map<const clang::FunctionDecl *, FunctionFacts> Known;
   std::set<std::pair<clang::SourceLocation, std::string>> Shadows;
   std::set<clang::SourceLocation> Edited;
+  /// The qualifier of each virtual call in a function.
+  std::map<clang::SourceLocation, std::string> Qualifiers;
   std::set<std::pair<clang::SourceLocation, clang::SourceLocation>> Opened;
 };
 

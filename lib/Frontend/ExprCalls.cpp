@@ -1,5 +1,6 @@
 // What calls do to their arguments.
 #include "Frontend/ExprReader.h"
+#include "Frontend/VirtualCalls.h"
 
 #include "clang/AST/ExprCXX.h"
 
@@ -178,10 +179,19 @@ void ExprReader::evaluateCall(const CallExpr &Code, ir::Expr &Into) {
     Object = Arguments.front();
     Arguments = Arguments.drop_front();
   }
+  const bool IsVirtual = isa<CXXMethodDecl>(Function) && cast<CXXMethodDecl>(Function)->isVirtual();
+  if (IsVirtual && !reachesNamedFunction(Code)) {
+    Source.Report.error(Code.getExprLoc(),
+                        "the target of this virtual call must be known on the device; make the "
+                        "function or its class 'final', or qualify its name");
+    return;
+  }
   const FunctionDecl &Target = boundCallee(Code);
   if (!Callee && isa<CXXMethodDecl>(Target))
     openMethod(Code, cast<CXXMethodDecl>(Target));
   evaluateArguments(Target, Code, isa<CXXMethodDecl>(Target) ? Object : nullptr, Arguments, Into);
+  if (IsVirtual)
+    Functions.bindStatically(cast<CXXMemberCallExpr>(Code), /*InKernel=*/!Callee);
 }
 
 void ExprReader::requireDestructor(QualType Ty, SourceLocation Where, ir::Expr &Into) {

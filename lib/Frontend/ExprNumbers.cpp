@@ -9,6 +9,9 @@ using namespace clang;
 
 void ExprReader::checkNumber(const Expr &Code) {
   const QualType Ty = Code.getType();
+  Source.UsesStandardComplex |= involvesStandardComplex(Ty);
+  if (isStandardComplex(Ty) && Source.Ast->getTypeSize(Ty) > 128)
+    Source.Report.unsupported(Code.getExprLoc(), "'std::complex<long double>' on the device");
   if (Ty->isComplexIntegerType() || (Ty->isComplexType() && Callee))
     Source.Report.unsupported(Code.getExprLoc(),
                               Callee ? "'_Complex' arithmetic in a function that a region calls"

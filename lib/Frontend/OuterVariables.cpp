@@ -1,6 +1,7 @@
 #include "Frontend/OuterVariables.h"
 #include "Frontend/Containers.h"
 #include "Frontend/DataClauses.h"
+#include "Frontend/InnerPointers.h"
 #include "Frontend/Members.h"
 #include "IR/Walk.h"
 
@@ -262,9 +263,17 @@ private:
     if (HasParts && !Var.HasClause)
       mapMembers(Var);
     const QualType Ty = Declared.getType().getNonReferenceType();
+    const QualType Element = Var.Ty.Element ? QualType(Ty->getPointeeOrArrayElementType(), 0) : Ty;
+    const bool IsIndirect = Declared.getType()->isReferenceType() || Ty->isPointerType();
     Var.LeadsFurther =
-        Expressions.pointerLoad().isValid() && !HasTargets &&
-        holdsPointers(Var.Ty.Element ? QualType(Ty->getPointeeOrArrayElementType(), 0) : Ty);
+        (Expressions.pointerLoad().isValid() && !HasTargets && holdsPointers(Element)) ||
+        (IsIndirect && mayBeLarger(Element, Source));
+    const bool IsThis = standsForThis(Declared);
+    if (Var.LeadsFurther && (IsThis || Ty->isRecordType()) && Mentions.empty() &&
+        !Code.DefaultsToPresent && Written.is(Compute))
+      Var.LeadsFurther =
+          !followInnerPointers((IsThis ? "*" : "") + Var.Name, IsThis ? "this" : Var.Name,
+                               IsThis ? Ty->getPointeeType() : Ty, IsIndirect, Source, Code);
   }
 
   const Directive &Written;
@@ -283,6 +292,7 @@ void describeOuterVariables(const Directive &Written, Unit &Source, ir::Region &
                             const Variables &Names, const ClauseReader &Clauses,
                             const ExprReader &Expressions, const HostFacts &Host,
                             const std::set<const ir::Variable *> &Indices) {
+  noteDowncasts(Written.is(Compute) ? &Written.statement() : nullptr, Source);
   Describer Outside(Written, Source, Code, Clauses, Expressions);
   for (const auto &[Declared, Entry] : Names.outers()) {
     Outside.describe(*Declared, Entry, Host);

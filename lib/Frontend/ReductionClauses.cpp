@@ -35,7 +35,9 @@ static std::string problemWith(QualType Ty, ir::ReductionOp Op) {
 static std::string addFields(const RecordDecl &Record, std::uint64_t Offset, ir::Reduction &Into) {
   const ASTContext &Ast = Record.getASTContext();
   const auto *Class = dyn_cast<CXXRecordDecl>(&Record);
-  if (Record.isUnion() || (Class && (Class->getNumBases() != 0 || !Class->isTrivial())))
+  const bool IsComplex = isStandardComplex(Ast.getCanonicalTagType(&Record));
+  if (Record.isUnion() ||
+      (Class && !IsComplex && (Class->getNumBases() != 0 || !Class->isTrivial())))
     return "cannot be reduced, since it is not a plain struct";
   for (const FieldDecl *Field : Record.fields()) {
     const QualType Element = Ast.getBaseElementType(Field->getType());

@@ -62,6 +62,10 @@ struct Unit {
   std::string Epilogue;
   /// Its device code calls that of another file, or may be called by it.
   bool SharesDeviceCode = false;
+  /// The classes that device code casts each base class to.
+  std::map<const clang::CXXRecordDecl *, std::set<const clang::CXXRecordDecl *>> Downcasts;
+  /// Its device code has `std::complex` data.
+  bool UsesStandardComplex = false;
 
   /// The comment that follows \p Bytes on the same line. It is empty if there is none.
   FileRange commentAfter(const FileRange &Bytes) const {

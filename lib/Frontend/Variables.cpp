@@ -83,10 +83,15 @@ ir::Type readType(QualType Ty, const ASTContext &Ast) {
   return Result;
 }
 
+bool isStandardComplex(QualType Ty) {
+  const RecordDecl *Record = Ty->getAsRecordDecl();
+  return Record && Record->isInStdNamespace() && Record->getName() == "complex";
+}
+
 static bool anyPart(QualType Ty, llvm::function_ref<bool(QualType)> Test) {
   const QualType Element(Ty->getBaseElementTypeUnsafe(), 0);
   const RecordDecl *Record = Element->getAsRecordDecl();
-  if (!Record || !Record->getDefinition())
+  if (!Record || !Record->getDefinition() || isStandardComplex(Element))
     return Test(Element);
   const auto *Class = dyn_cast<CXXRecordDecl>(Record->getDefinition());
   return llvm::any_of(Record->fields(),
@@ -94,6 +99,12 @@ static bool anyPart(QualType Ty, llvm::function_ref<bool(QualType)> Test) {
          (Class && llvm::any_of(Class->bases(), [&](const CXXBaseSpecifier &Base) {
             return anyPart(Base.getType(), Test);
           }));
+}
+
+bool involvesStandardComplex(QualType Ty) {
+  while (!Ty->getPointeeType().isNull())
+    Ty = Ty->getPointeeType();
+  return anyPart(Ty, isStandardComplex);
 }
 
 bool holdsPointers(QualType Ty) {

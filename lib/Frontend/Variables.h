@@ -12,6 +12,9 @@ namespace acc2cuda::frontend {
 ir::Type readType(clang::QualType Ty, const clang::ASTContext &Ast);
 /// Whether an object of the type holds a pointer or a reference.
 bool holdsPointers(clang::QualType Ty);
+bool isStandardComplex(clang::QualType Ty);
+/// Whether the type is that, holds one, or points to such a type.
+bool involvesStandardComplex(clang::QualType Ty);
 /// What a kernel would get wrong about a variable of the type, or null.
 const char *typeProblem(clang::QualType Ty, const clang::ASTContext &Ast);
 /// Such as `grid::cells`.

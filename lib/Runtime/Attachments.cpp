@@ -44,7 +44,11 @@ void DataEnvironment::attachAll(std::vector<Clause> &Clauses) {
   for (Clause &Item : Clauses) {
     const Address Holder = addressOf(Item.Data.Holder);
     Mapping *Parent = Holder == 0 ? nullptr : Table.containing(pointerRange(Holder));
+    const auto HasMadeParent = [&](const Clause &Other) {
+      return Other.Entry == Parent && Other.HasCreated;
+    };
     if (!Parent || Parent->IsUnified ||
+        (Item.NeedsNewCopy && std::none_of(Clauses.begin(), Clauses.end(), HasMadeParent)) ||
         (Item.Kind == Clause::Follow && !holdsHostPointer(Clauses, *Parent, Holder)))
       continue;
     const Address Value = pointerAt(Holder);

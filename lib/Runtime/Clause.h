@@ -29,6 +29,8 @@ struct Clause {
   /// What it holds a reference to. Null for empty sections and null pointers.
   Mapping *Entry = nullptr;
   bool Zeroes = false, AlwaysCopiesIn = false, AlwaysCopiesOut = false, Captures = false;
+  /// It attaches its pointer only in a copy that this directive has made.
+  bool NeedsNewCopy = false;
   /// It has made the device copy, or has attached its pointer.
   bool HasCreated = false, HasAttached = false;
 

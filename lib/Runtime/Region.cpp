@@ -127,6 +127,11 @@ Region &Region::followPointer(const char *Name, const volatile void *Holder) {
   return *this;
 }
 
+Region &Region::inNewCopy() {
+  Self->modify(&Clause::NeedsNewCopy);
+  return *this;
+}
+
 Region &Region::zero() {
   Self->modify(&Clause::Zeroes);
   return *this;

@@ -20,7 +20,7 @@ void f(Mesh mesh, float *a, _Complex float z, Wide *wide, float (*function)(floa
     a[1] = elsewhere(1); // expected-error {{'elsewhere' is not defined in this file}}
     a[2] = norm(z); // expected-note {{'norm' runs on the device because of this}}
     a[3] = function(1); // expected-error {{a call through a pointer}}
-    mesh.refine(); // expected-error {{calling a virtual function}}
+    (&mesh)[1].refine(); // expected-error {{the target of this virtual call must be known}}
     a[4] = __real__(z); // expected-error {{'__real__' or '__imag__' on the device}}
     wide[0] = wide[1]; // expected-error {{a struct that holds '_Complex' or 'long double' data}}
     static int calls; // expected-error {{a 'static' or 'extern' variable}}

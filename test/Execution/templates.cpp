@@ -122,7 +122,7 @@ public:
   double total = 1;
 
 private:
-  enum { Stride = 3 };
+  enum : char { Stride = 3 };
 };
 
 static void classes(int n, double *a, double *b, double *c) {
@@ -143,7 +143,8 @@ static void lambdas(int n, double *a, double *b, double *c) {
   const auto shift = [&](auto by) {
 #pragma acc kernels
     for (int i = 0; i < n; i++) {
-      last = b[i] + by / 2;
+      const auto half = by / 2;
+      last = b[i] + half;
       a[i] += last;
     }
   };
