@@ -193,6 +193,10 @@ private:
 /// Waits for this thread's last region, if that has left its wait to the next.
 void waitForRegions();
 
+/// Ends the program if OpenMP would miscount a loop, whose index holds at most \p Most.
+void checkSpanForOpenMp(const char *File, int Line, long long Trips, long long Step,
+                        long long Most);
+
 /// A `declare` directive for static data, which acts on each device when that is first used.
 struct Declared {
   Declared(const char *File, int Line, void (*Clauses)(Region &));

@@ -2,6 +2,7 @@
 
 #include "CodeGen/Kernels.h"
 #include "CodeGen/Layout.h"
+#include "CodeGen/OpenMp.h"
 #include "IR/Printer.h"
 
 #include "CodeGen/HostCode.h"
@@ -194,6 +195,8 @@ private:
                                     ir::print(Own.HostVersion) + "}\n"
                               : "");
         });
+    if (Settings.IsMulticore)
+      addOpenMp(Source, Written.statement(), Instances);
     if (Settings.IsHostOnly) {
       replace(Written, "", Prologue, "", IsRewritten);
       return;

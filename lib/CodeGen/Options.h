@@ -14,6 +14,8 @@ struct Options {
   bool HasLineDirectives = false;
   /// Leave out kernels and data transfers.
   bool IsHostOnly = false;
+  /// Share the loops of the host version among the cores.
+  bool IsMulticore = false;
   /// Put the user's headers, the runtime and its headers into the output.
   bool IsStandalone = false;
   /// Holds `include/` and `share/`.

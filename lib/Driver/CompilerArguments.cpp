@@ -18,11 +18,11 @@ static bool startsWithOneOf(StringRef Word, StringRef List) {
 }
 
 static llvm::Error readTarget(StringRef Name, CompilerArguments &Result) {
-  if (Name == "multicore")
-    return llvm::createStringError("-acc=multicore is not supported yet");
-  if (!isOneOf(Name, "gpu host sim"))
-    return llvm::createStringError("unknown target in -acc=" + Name + "; use gpu, host or sim");
-  const Target OnCpu = Name == "host" ? Target::Host : Target::Simulator;
+  Result.UsesAllCores = Name == "multicore";
+  if (!isOneOf(Name, "gpu host multicore sim"))
+    return llvm::createStringError("unknown target in -acc=" + Name +
+                                   "; use gpu, host, multicore or sim");
+  const Target OnCpu = Name == "sim" ? Target::Simulator : Target::Host;
   Result.Device = Name == "gpu" ? Target::Gpu : OnCpu;
   return llvm::Error::success();
 }
@@ -162,6 +162,10 @@ llvm::Expected<CompilerArguments> parseCompilerArguments(llvm::ArrayRef<const ch
     }
   }
   Result.IsForHostCompiler |= Result.Inputs.empty();
+  if (Result.UsesAllCores) {
+    Result.ForTranslator.emplace_back("--multicore");
+    Result.CodeGeneration.emplace_back("-fopenmp");
+  }
   return Result;
 }
 

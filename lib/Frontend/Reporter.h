@@ -35,6 +35,7 @@ public:
   void remark(ir::Location Where, const std::string &Message) override;
   bool hasErrors() const override { return Sources.getDiagnostics().hasErrorOccurred(); }
 
+  void dropRemarks() { Remarks.clear(); }
   /// In the order of their lines.
   void printRemarks(llvm::raw_ostream &Out) const;
 

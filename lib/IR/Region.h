@@ -59,6 +59,29 @@ struct LateType {
   std::string Argument;
 };
 
+/// A loop of the host version, and how the cores share it.
+struct CoreLoop {
+  Location Where;
+  /// Why they do not, or nothing.
+  std::string Obstacle;
+  /// The names that an iteration has for itself: true if the text must have a variable outside.
+  std::map<std::string, bool> Privates;
+  /// Private too, and used after the loop.
+  std::vector<std::string> LastValues;
+  /// A name, its section if it has one, and the operator.
+  std::vector<std::tuple<std::string, std::string, ReductionOp>> Reductions;
+  std::string Index;
+  /// A call that the host makes first, if the span of the index may overflow, and the names in it.
+  std::string SpanCheck;
+  std::vector<std::string> SpanNames;
+
+  bool operator==(const CoreLoop &Other) const {
+    return std::tie(Where.Encoded, Obstacle, Privates, LastValues, Reductions, SpanCheck) ==
+           std::tie(Other.Where.Encoded, Other.Obstacle, Other.Privates, Other.LastValues,
+                    Other.Reductions, Other.SpanCheck);
+  }
+};
+
 struct Region {
   enum class Construct : unsigned char {
     Parallel,
@@ -117,6 +140,9 @@ struct Region {
   std::shared_ptr<std::uint64_t> ConstantBytes;
   /// What the host runs, if the user's own text would not do.
   Body HostVersion;
+  /// The host version is to use all cores.
+  bool IsForCores = false;
+  std::vector<CoreLoop> CoreLoops;
 
   /// Host names for the globals and members that the region cannot name plainly. The clauses use
   /// them.

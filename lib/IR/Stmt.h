@@ -196,6 +196,8 @@ struct Loop : StmtOf<StmtKind::Loop> {
   std::vector<Reduction> Reductions;
   /// Scalars that no iteration reads, and in which all that write store the same value.
   std::vector<Variable *> Settled;
+  /// The names of the scalars to which added code gives the value that the last iteration left.
+  std::vector<std::string> LastValues;
   /// Its iterations are independent only if this holds.
   LaunchTest Needs;
   /// Its iterations meet at a barrier, so each has a thread of its own. That holds for every loop

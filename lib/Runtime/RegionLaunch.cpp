@@ -201,6 +201,14 @@ void waitForRegions() {
     Last->wait();
 }
 
+void checkSpanForOpenMp(const char *File, int Line, long long Trips, long long Step,
+                        long long Most) {
+  if (Trips <= 0 || Trips < Most / Step)
+    return;
+  const SiteScope Scope({File, Line});
+  fail("the bounds of this loop are too far apart for -acc=multicore; give it a 'long' index");
+}
+
 void Region::wait() {
   Self->HasRunningKernels = true;
   Self->wait();

@@ -21,6 +21,7 @@ PassFunction inferData;
 PassFunction copyFirstPrivates;
 PassFunction split;
 PassFunction parallelise;
+PassFunction planCores;
 PassFunction sinkScalars;
 PassFunction dealChunks;
 PassFunction chooseLevels;

@@ -19,6 +19,7 @@ llvm::ArrayRef<Pass> passes() {
       {"copy-firstprivates", copyFirstPrivates, Required, "copy the firstprivates that change"},
       {"split", split, Required, "cut a region into kernels and the host code between them"},
       {"parallelise", parallelise, Required, "decide which 'auto' loops are independent"},
+      {"plan-cores", planCores, Required, "choose the loops for OpenMP, under --multicore"},
       {"sink-scalars", sinkScalars, Optional, "move scalar code inwards to make nests tight"},
       {"deal-chunks", dealChunks, Required, "cut 'gang(static:)' loops into their chunks"},
       {"choose-levels", chooseLevels, Required, "share gangs and threads among the loops"},

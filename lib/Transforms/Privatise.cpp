@@ -129,6 +129,10 @@ private:
       const StmtRef Store = makeLeaf(assign(Var, indexAfter(Header, tripCount(Header))));
       After.push_back(OuterLoopsRun.empty() ? Store : makeIf(join(" && ", OuterLoopsRun), {Store}));
       hide(*Member, Var);
+      for (Loop *Around :
+           llvm::ArrayRef(Nest).take_until([&](const Loop *Other) { return Other == Member; }))
+        Around->LastValues.push_back(Var->Name);
+      Member->LastValues.push_back(Var->Name);
       return;
     }
     if (isFlag(Node, Var))
@@ -154,8 +158,10 @@ private:
     Statements.push_back(makeLeaf(assign(Result, name(Copy))));
     Nest.back()->Inner = {makeDeclare(Result, nullptr), makeScope(std::move(Statements)),
                           makeIf(join(" && ", IsLast), {makeLeaf(assign(Var, name(Result)))})};
-    for (Loop *Member : Nest)
+    for (Loop *Member : Nest) {
       Member->Settled.push_back(Var);
+      Member->LastValues.push_back(Var->Name);
+    }
   }
 
   Region &Code;

@@ -14,6 +14,7 @@ static constexpr const char *Usage = R"( [options] FILE...
 Compiles and links C and C++ with OpenACC. Other options go to the host compiler.
 
   -acc=gpu|host|sim     Run regions on a GPU (the default), on the host, or on the simulator
+  -acc=multicore        Run them on all cores of the host, with OpenMP
   -gpu=ccNN             Generate code for this compute capability, as in cc90
   -gpu=noopt            Translate with no optional pass
   -gpu=lineinfo         Keep source lines in device code, for profilers

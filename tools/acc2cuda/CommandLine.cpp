@@ -21,6 +21,7 @@ Translates C or C++ with OpenACC directives into CUDA. Build the result with
   --standalone          Put the runtime in the output, so that plain nvcc builds it
   --line-directives     Make compilers and debuggers refer to the input's lines
   --host-only           Leave out kernels and data transfers
+  --multicore           Likewise, and share loops among the cores with OpenMP
   -O0                   Run no optional pass
   --list-passes         List the passes, in order
   --disable-pass=NAME   Skip an optional pass
@@ -59,6 +60,7 @@ static bool readSwitch(StringRef Word, CommandLine &Result) {
       {"--standalone", &Result.Writing.IsStandalone, true},
       {"--line-directives", &Result.Writing.HasLineDirectives, true},
       {"--host-only", &Result.Writing.IsHostOnly, true},
+      {"--multicore", &Result.Writing.IsMulticore, true},
       {"-O0", &Result.Passes.Optimises, false},
       {"-O1", &Result.Passes.Optimises, true},
       {"-O2", &Result.Passes.Optimises, true},

@@ -65,6 +65,9 @@ private:
   }
 
   void transform(frontend::Program &Regions) {
+    Given.Writing.IsHostOnly |= Given.Writing.IsMulticore;
+    for (auto &[Written, Code] : Regions.Regions)
+      Code.IsForCores = Given.Writing.IsMulticore;
     for (const frontend::Directive &Written : Source->Directives)
       if (Written.is(frontend::Compute) && !Written.isTemplated() && !Source->Report.hasErrors())
         transforms::runPipeline(Regions.Regions.at(&Written), Given.Passes, Source->Report,
@@ -75,9 +78,12 @@ private:
     for (const frontend::Inclusion &Item : Source->Inclusions)
       if (fs::equivalent(Item.Header->getName(), Given.Writing.OutputPath))
         Result.Failure = "the output '" + Given.Writing.OutputPath + "' is a header of the input";
-    if (Given.PrintsRemarks && !Given.Writing.IsHostOnly)
-      Source->Report.printRemarks(llvm::errs());
+    // Those so far are about kernels.
+    if (Given.Writing.IsHostOnly)
+      Source->Report.dropRemarks();
     codegen::editHostCode(*Source, Regions, Given.Writing);
+    if (Given.PrintsRemarks)
+      Source->Report.printRemarks(llvm::errs());
     if (Source->Report.hasErrors())
       return;
     llvm::Expected<std::string> Text = codegen::assemble(*Source, Given.Writing);
