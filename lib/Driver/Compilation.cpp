@@ -205,10 +205,11 @@ private:
 
   Error link(Arguments Objects) const {
     const Arguments Files = filesOfLink(Objects);
-    Arguments Relocatable = filesHolding(Files, "__nv_relfatbin");
+    Arguments Relocatable =
+        Given.Device == Target::Gpu ? filesHolding(Files, "__nv_relfatbin") : Arguments();
     llvm::erase_if(Relocatable,
                    [](StringRef File) { return path::filename(File).contains(".so"); });
-    if (Given.Device == Target::Gpu && !Relocatable.empty()) {
+    if (!Relocatable.empty()) {
       Objects.insert(Objects.begin(), Scratch + "/device.o");
       if (Error Failure = execute(
               Arguments{ACC2CUDA_NVCC, "-dlink", "-Xcompiler=-fPIC", "-o", Objects.front()} +

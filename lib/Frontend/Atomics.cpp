@@ -191,9 +191,7 @@ void editAtomics(Unit &Source) {
     if (!Form || !Edited.insert(Written.Where).second)
       continue;
     Source.LateEdits.emplace_back([&Text = Source.Text, &Written, Form] {
-      const SourceRange Range = Text.extentOf(Written.statement());
-      const std::size_t Lines = Text.original(Text.bytesOf(Range)).count('\n');
-      Text.replace(Range, atomicText(*Form, Text) + ";" + std::string(Lines, '\n'));
+      Text.replaceKeepingLines(Text.extentOf(Written.statement()), atomicText(*Form, Text) + ";");
     });
   }
 }

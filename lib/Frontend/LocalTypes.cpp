@@ -84,8 +84,7 @@ void moveLocalTypes(Unit &Source) {
             const std::string Definition = Source.Text.of(Range);
             Source.MovedTypes[Written.Outermost] +=
                 "namespace " + Space + " {\n" + Earlier + Definition + "\n}\n\n";
-            Source.Text.replace(Range, "using " + Name + ";" +
-                                           std::string(StringRef(Definition).count('\n'), '\n'));
+            Source.Text.replaceKeepingLines(Range, "using " + Name + ";");
           });
       Earlier += "using " + Name + ";\n";
     });

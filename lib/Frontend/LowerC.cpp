@@ -119,14 +119,9 @@ public:
           cast(*Conversion);
         TraverseStmt(Item);
       }
-      // The lines stay, so that later ones keep their numbers.
       if (hasDesignators(*List))
-        Source.Text.replace(
-            List->getSyntacticForm()->getSourceRange(),
-            positional(*List) +
-                std::string(
-                    Source.Text.original(Source.Text.bytesOf(List->getSourceRange())).count('\n'),
-                    '\n'));
+        Source.Text.replaceKeepingLines(List->getSyntacticForm()->getSourceRange(),
+                                        positional(*List));
       return true;
     }
     const llvm::SaveAndRestore Inside(IsInRegion, IsInRegion || (Written && Written->is(Compute)));

@@ -108,6 +108,10 @@ void SourceText::replace(SourceRange Range, std::string Text) {
   editTokens(Range, std::move(Text), "", EditKind::Replace);
 }
 
+void SourceText::replaceKeepingLines(SourceRange Range, const std::string &Text) {
+  replace(Range, Text + std::string(original(bytesOf(Range)).count('\n'), '\n'));
+}
+
 void SourceText::replaceInKernel(SourceRange Range, std::string Text) {
   dropKernelEdits(Range, true);
   editTokens(Range, std::move(Text), "", EditKind::ReplaceInKernel);

@@ -42,6 +42,8 @@ public:
   /// Like wrap, for an edit that is needed only if the macro round it is expanded.
   void wrapIfExpanded(clang::SourceRange Range, std::string Before, std::string After);
   void replace(clang::SourceRange Range, std::string Text);
+  /// Like replace, for \p Text of one line. Later lines keep their numbers.
+  void replaceKeepingLines(clang::SourceRange Range, const std::string &Text);
   /// Like replace, for the text of a kernel alone. It takes the place of an earlier such edit.
   void replaceInKernel(clang::SourceRange Range, std::string Text);
   /// Undoes those that lie in \p Range.

@@ -17,10 +17,6 @@ void checkCuda(cudaError_t Status, const char *Action) {
                                   " (" + cudaGetErrorName(Status) + ")");
 }
 
-static std::size_t reachOf(const Rows &Shape) {
-  return (Shape.Count - 1) * Shape.Pitch + Shape.Bytes;
-}
-
 Staging::~Staging() {
   for (auto &[Size, List] : Buffers) {
     for (const Buffer &Item : List) {
@@ -81,7 +77,7 @@ void Staging::copyPiece(char *Host, char *Device, const Rows &Shape, Direction W
 void Staging::copy(char *Host, char *Device, const Rows &Shape, Direction Way, cudaStream_t On) {
   const std::scoped_lock Guard(Lock);
   if (Way == Direction::ToDevice)
-    finishDownloads(Host, reachOf(Shape));
+    finishDownloads(Host, Shape.reach());
   const std::size_t RowsAtOnce = std::max<std::size_t>(1, LargestBuffer / Shape.Bytes);
   for (std::size_t Row = 0; Row < Shape.Count; Row += RowsAtOnce) {
     for (std::size_t Byte = 0; Byte < Shape.Bytes; Byte += LargestBuffer) {
@@ -100,7 +96,7 @@ void Staging::finishDownloads(const void *Host, std::size_t Bytes) {
   for (auto &[Size, List] : Buffers)
     for (const Buffer &Item : List)
       if (const char *Target = Item.Target;
-          Target && Target < Begin + Bytes && Begin < Target + reachOf(Item.Shape))
+          Target && Target < Begin + Bytes && Begin < Target + Item.Shape.reach())
         checkCuda(cudaEventSynchronize(Item.Done), "the work on the GPU");
 }
 

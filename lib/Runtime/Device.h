@@ -15,6 +15,9 @@ struct Rows {
   std::size_t Bytes;
   std::size_t Count = 1;
   std::size_t Pitch = 0;
+
+  /// From the first byte to the end of the last run.
+  std::size_t reach() const { return (Count - 1) * Pitch + Bytes; }
 };
 
 enum class Direction : unsigned char { ToDevice, ToHost, WithinDevice };

@@ -30,8 +30,6 @@ simulator::Order requestedOrder() {
   return simulator::Order::Forward;
 }
 
-std::size_t reachOf(const Rows &Shape) { return (Shape.Count - 1) * Shape.Pitch + Shape.Bytes; }
-
 void copyRows(void *To, const void *From, const Rows &Shape) {
   for (std::size_t Row = 0; Row < Shape.Count; ++Row)
     std::memmove(static_cast<char *>(To) + Row * Shape.Pitch,
@@ -146,7 +144,7 @@ public:
 
   void copy(void *To, const void *From, const Rows &Shape, Direction Way, Stream On) override {
     const std::scoped_lock Guard(Lock);
-    const std::size_t Reach = reachOf(Shape);
+    const std::size_t Reach = Shape.reach();
     if ((Way != Direction::ToHost && !holds(To, Reach)) ||
         (Way != Direction::ToDevice && !holds(From, Reach)))
       fail(acc_error_invalid_argument, "the device's side of a copy is not in device memory");

@@ -4,9 +4,10 @@ Every iteration stores only to cells that it owns, so each nest is valid under t
 reductions, privates and data clauses that it states.
 """
 
-import argparse
 import dataclasses
 import random
+
+from seeds import read_seeds
 
 LEVELS = ["gang", "worker", "vector"]
 INDICES = ["i", "j", "k"]
@@ -225,11 +226,7 @@ class Nest:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("first", type=int, help="the seed of the first nest")
-    parser.add_argument("count", type=int, help="the number of nests")
-    given = parser.parse_args()
-    seeds = range(given.first, given.first + given.count)
+    seeds = read_seeds(__doc__)
     print(PROLOGUE)
     for seed in seeds:
         body = Nest(seed).body()

@@ -4,8 +4,9 @@ The nests carry dependences, alias their arrays, and ask for arbitrary levels an
 loop is declared independent, so the serial result is the only right one.
 """
 
-import argparse
 import random
+
+from seeds import read_seeds
 
 ARRAYS = ["p", "q", "r"]
 SCALARS = ["t", "u", "sum", "top", "flag", "at"]
@@ -153,11 +154,7 @@ class Nest:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("first", type=int, help="the seed of the first nest")
-    parser.add_argument("count", type=int, help="the number of nests")
-    given = parser.parse_args()
-    seeds = range(given.first, given.first + given.count)
+    seeds = read_seeds(__doc__)
     print('#include "check.h"\n#include <math.h>\n')
     for seed in seeds:
         print(Nest(seed).function(f"nest{seed}"))
