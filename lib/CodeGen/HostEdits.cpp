@@ -47,14 +47,16 @@ public:
         if (Instances.front()->WaitsAfterLoop && !Settings.IsHostOnly)
           LoopsThatWait.insert(Regions.QuietLoops.at(&Written));
         std::string &Definitions = Kernels[Written.Outermost];
-        for (const ir::Region *Code : Instances)
-          Definitions += Settings.IsHostOnly ? "" : printKernels(*Code, Settings.HasLineDirectives);
+        for (const Directive *Instance : instancesOf(Written))
+          Definitions += Settings.IsHostOnly ? "" : placeKernels(*Instance);
       } else {
         editData(Written, Instances);
       }
     }
     for (const clang::Stmt *Loop : LoopsThatWait)
       waitAfter(*Loop);
+    for (const auto &[Function, Declarations] : Source.MovedTypes)
+      Kernels.try_emplace(Function);
     for (const auto &[Function, Definitions] : Kernels)
       insertBefore(*Function, Source.MovedTypes[Function] + Definitions);
   }
@@ -80,6 +82,21 @@ private:
                           "two instances of this template cannot be told apart here; declare the "
                           "types that they use before the template");
     return Found;
+  }
+
+  /// Returns what goes before the function.
+  std::string placeKernels(const Directive &Instance) {
+    const ir::Region &Code = Regions.Regions.at(&Instance);
+    const bool ComeLast = Source.DefinedLast.count(&Instance) != 0;
+    std::string Definitions = printKernels(Code, Settings.HasLineDirectives, ComeLast);
+    if (!ComeLast)
+      return Definitions;
+    for (const clang::DeclContext *Scope = Instance.Outermost->getLexicalDeclContext(); Scope;
+         Scope = Scope->getParent())
+      if (const auto *Space = llvm::dyn_cast<clang::NamespaceDecl>(Scope))
+        Definitions = "namespace " + Space->getNameAsString() + " {\n" + Definitions + "}\n";
+    Source.Epilogue += "\n" + Definitions;
+    return declareKernels(Code);
   }
 
   /// The text that all instances give.

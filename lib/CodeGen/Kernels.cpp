@@ -59,17 +59,18 @@ static std::string signature(const Launch &Kernel, const std::string &Suffix, bo
 }
 
 static std::string entryPoint(const Launch &Kernel, const std::string &Suffix, bool Restricts,
-                              const std::string &Body) {
+                              const std::optional<std::string> &Body) {
   // Up to this size a block fits whatever number of registers nvcc picks.
   constexpr unsigned AlwaysFits = 256;
   const std::string Bounds = Kernel.MostThreads > AlwaysFits
                                  ? "__launch_bounds__(" + std::to_string(Kernel.MostThreads) + ") "
                                  : "";
-  return "static __global__ void " + Bounds + signature(Kernel, Suffix, Restricts) + " {\n" + Body +
-         "}\n\n";
+  return "static __global__ void " + Bounds + signature(Kernel, Suffix, Restricts) +
+         (Body ? " {\n" + *Body + "}\n\n" : ";\n\n");
 }
 
-static std::string printKernel(const Region &Code, const Launch &Kernel, bool HasLineDirectives) {
+static std::string printKernel(const Region &Code, const Launch &Kernel, bool HasLineDirectives,
+                               bool IsDeclared) {
   PrintOptions Options;
   Options.LineFile = HasLineDirectives ? Code.File : "";
   const std::string Statements = print(Kernel.Inner, Options);
@@ -87,8 +88,8 @@ static std::string printKernel(const Region &Code, const Launch &Kernel, bool Ha
   Body += MayClash ? "{\n" + Statements + "}\n" : Statements;
 
   const std::string Heading =
-      print(Kernel.Globals) + (Kernel.Globals.empty() ? "" : "\n") + Code.Comment + "\n" +
-      (Kernel.IsFallback ? "// For when the test before the launch fails.\n" : "");
+      (IsDeclared || Kernel.Globals.empty() ? "" : print(Kernel.Globals) + "\n") + Code.Comment +
+      "\n" + (Kernel.IsFallback ? "// For when the test before the launch fails.\n" : "");
   if (!Kernel.UnaliasedTest)
     return Heading + templateHead(Code) + entryPoint(Kernel, "", true, Body);
   const std::string Call =
@@ -103,10 +104,21 @@ static std::string printKernel(const Region &Code, const Launch &Kernel, bool Ha
          entryPoint(Kernel, "_aliased", false, Call);
 }
 
-std::string printKernels(const Region &Code, bool HasLineDirectives) {
+std::string declareKernels(const Region &Code) {
+  std::string Text;
+  for (const Launch *Kernel : collect<Launch>(Code.Statements)) {
+    Text +=
+        print(Kernel->Globals) + templateHead(Code) + entryPoint(*Kernel, "", true, std::nullopt);
+    if (Kernel->UnaliasedTest)
+      Text += templateHead(Code) + entryPoint(*Kernel, "_aliased", false, std::nullopt);
+  }
+  return layOut(withLateTypes(Text, Code, &LateType::Parameter)) + "\n\n";
+}
+
+std::string printKernels(const Region &Code, bool HasLineDirectives, bool AreDeclared) {
   std::string Text;
   for (const Launch *Kernel : collect<Launch>(Code.Statements))
-    Text += printKernel(Code, *Kernel, HasLineDirectives);
+    Text += printKernel(Code, *Kernel, HasLineDirectives, AreDeclared);
   return layOut(withLateTypes(Text, Code, &LateType::Parameter)) + "\n\n";
 }
 

@@ -7,7 +7,9 @@
 namespace acc2cuda::codegen {
 
 /// The definitions of all of a region's kernels.
-std::string printKernels(const ir::Region &Code, bool HasLineDirectives);
+std::string printKernels(const ir::Region &Code, bool HasLineDirectives, bool AreDeclared = false);
+/// For kernels that are defined after their launches.
+std::string declareKernels(const ir::Region &Code);
 /// The host statements that run a region on the device.
 std::string printLaunches(const ir::Region &Code);
 

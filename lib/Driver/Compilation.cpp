@@ -17,6 +17,8 @@ using llvm::StringRef;
 namespace fs = llvm::sys::fs;
 namespace path = llvm::sys::path;
 
+static constexpr const char *ManagedPrefix = "acc2cuda_managed_";
+
 static Arguments operator+(Arguments Left, const Arguments &Right) {
   llvm::append_range(Left, Right);
   return Left;
@@ -49,6 +51,8 @@ public:
       const std::string Named = Given.Output.empty() ? Stem + ".o" : Given.Output;
       if (Error Failure = compile(
               Item, Temporary, Objects.emplace_back(Given.CompilesOnly ? Named : Temporary + ".o")))
+        return Failure;
+      if (Error Failure = redirectAllocations(Objects.back()))
         return Failure;
     }
     return Given.CompilesOnly ? Error::success() : link(Objects);
@@ -179,6 +183,37 @@ private:
     return execute(Command + Arguments{"-diag-suppress=177,550,2464"} + Common);
   }
 
+  Error redirectAllocations(const std::string &Object) const {
+    static constexpr std::pair<const char *, const char *> Routines[] = {
+        {"malloc", "malloc"},
+        {"calloc", "calloc"},
+        {"realloc", "realloc"},
+        {"memalign", "memalign"},
+        {"aligned_alloc", "aligned_alloc"},
+        {"posix_memalign", "posix_memalign"},
+        {"_Znwm", "new"},
+        {"_Znam", "new_array"},
+        {"_ZnwmSt11align_val_t", "aligned_new"},
+        {"_ZnamSt11align_val_t", "aligned_new_array"},
+        {"_ZnwmRKSt9nothrow_t", "new_nothrow"},
+        {"_ZnamRKSt9nothrow_t", "new_array_nothrow"}};
+    if (!Given.HasManagedHeap || Given.Device == Target::Host)
+      return Error::success();
+    Arguments Command{"objcopy", Object};
+    for (const auto &[Symbol, Routine] : Routines)
+      Command.push_back(std::string("--redefine-sym=") + Symbol + "=" + ManagedPrefix + Routine);
+    return execute(Command);
+  }
+
+  /// A shared library leaves these routines to the program, since only that can replace `free`.
+  Arguments managedHeap(const Arguments &Files) const {
+    if (Given.MakesLibrary || Given.Device == Target::Host ||
+        (!Given.HasManagedHeap && filesHolding(Files, ManagedPrefix).empty()))
+      return {};
+    return {"-Wl,--whole-archive", Prefix + "/lib/libacc2cuda-managed.a", "-Wl,--no-whole-archive",
+            std::string("-Wl,--export-dynamic-symbol=") + ManagedPrefix + "*"};
+  }
+
   /// A process has one present table only if all its parts use the shared runtime.
   Arguments runtime(const Arguments &Files) const {
     Arguments Compiled;
@@ -216,7 +251,8 @@ private:
               Given.ForNvcc + Relocatable))
         return Failure;
     }
-    return execute(Arguments{"c++"} + Given.CodeGeneration + Objects + runtime(Files) +
+    return execute(Arguments{"c++"} + Given.CodeGeneration + Objects + managedHeap(Files) +
+                   runtime(Files) +
                    Arguments{"-pthread", "-o", Given.Output.empty() ? "a.out" : Given.Output});
   }
 

@@ -39,6 +39,8 @@ static llvm::Error readGpuOptions(StringRef List, CompilerArguments &Result) {
       Result.ForNvcc.push_back(Row->second.str());
     else if (Option == "noopt")
       Result.ForTranslator.emplace_back("-O0");
+    else if (isOneOf(Option, "managed mem:managed nomanaged mem:separate"))
+      Result.HasManagedHeap = isOneOf(Option, "managed mem:managed");
     else if (Option.consume_front("maxregcount:"))
       Result.ForNvcc.push_back("--maxrregcount=" + Option.str());
     else if (Option.size() > 2 && llvm::isDigit(Option[2]) && Option.consume_front("cc"))
@@ -46,8 +48,7 @@ static llvm::Error readGpuOptions(StringRef List, CompilerArguments &Result) {
           ("-gencode=arch=compute_" + Option + ",code=[sm_" + Option + ",compute_" + Option + "]")
               .str());
     // These ask for what is done anyway.
-    else if (!Option.empty() && !isOneOf(Option, "fma rdc mem:separate") &&
-             !Option.starts_with("cuda"))
+    else if (!Option.empty() && !isOneOf(Option, "fma rdc") && !Option.starts_with("cuda"))
       return llvm::createStringError("-gpu=" + Option + " is not supported; see --help");
   }
   return llvm::Error::success();
@@ -124,8 +125,11 @@ llvm::Expected<CompilerArguments> parseCompilerArguments(llvm::ArrayRef<const ch
                                 .expandResponseFiles(Expanded))
     return Failure;
   Arguments All;
-  for (const char *Word : Expanded)
-    llvm::append_range(All, respelled(Word));
+  // The libraries of -cudalib must follow the files, wherever it stands.
+  Arguments Last;
+  for (const StringRef Word : Expanded)
+    llvm::append_range(Word.starts_with("-cudalib=") ? Last : All, respelled(Word));
+  llvm::append_range(All, Last);
   llvm::ArrayRef<std::string> Words = All;
   CompilerArguments Result;
   std::string Language;

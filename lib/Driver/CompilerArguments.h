@@ -22,6 +22,7 @@ struct CompilerArguments {
   Target Device = Target::Gpu;
   /// The host target, with OpenMP.
   bool UsesAllCores = false;
+  bool HasManagedHeap = false;
   bool CompilesOnly = false;
   /// Nothing is to be compiled or linked, as with `-E`, so the host compiler does the whole job.
   bool IsForHostCompiler = false;

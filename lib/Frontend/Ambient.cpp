@@ -1,4 +1,5 @@
 #include "Frontend/Ambient.h"
+#include "Frontend/Closures.h"
 
 #include "Frontend/Variables.h"
 
@@ -45,9 +46,11 @@ public:
   /// The body of a lambda from outside takes the place of its call.
   bool VisitCXXOperatorCallExpr(const CXXOperatorCallExpr *Call) override {
     const auto *Method = dyn_cast_if_present<CXXMethodDecl>(Call->getDirectCallee());
-    if (Method && Method->getParent()->isLambda() && isLocal(*Method->getParent()) &&
-        Entered.insert(Method).second)
-      TraverseStmt(Method->getBody());
+    if (!Method || !Method->getParent()->isLambda() || !Entered.insert(Method).second)
+      return true;
+    if (passedLambda(Call->getArg(0)->getType(), Construct))
+      useNamespacesOf(*Method);
+    TraverseStmt(Method->getBody());
     return true;
   }
 
@@ -73,13 +76,17 @@ public:
     return true;
   }
 
-  void addUsingDeclarations() {
-    // A function may be defined outside its namespace.
-    for (const DeclContext *Scope = Construct.Function; Scope; Scope = Scope->getParent())
+  void useNamespacesOf(const FunctionDecl &Function) {
+    for (const DeclContext *Scope = &Function; Scope; Scope = Scope->getParent())
       if (const auto *Space = dyn_cast<NamespaceDecl>(Scope);
           Space && !Space->isAnonymousNamespace() &&
           !Space->Encloses(Construct.Outermost->getLexicalDeclContext()))
         Found.push_back({"", "using namespace ::" + fullName(*Space) + ";"});
+  }
+
+  void addUsingDeclarations() {
+    // A function may be defined outside its namespace.
+    useNamespacesOf(*Construct.Function);
     for (const CompoundStmt *Block : Construct.Blocks)
       for (const Stmt *Node : Block->body())
         if (const auto *Declarations = dyn_cast<DeclStmt>(Node))
@@ -98,7 +105,11 @@ private:
   }
 
   bool isOutside(const Decl &Named) const {
-    return Source.Text.sources().isBeforeInTranslationUnit(Named.getLocation(), Construct.Where);
+    if (Entered.count(dyn_cast_if_present<FunctionDecl>(Named.getParentFunctionOrMethod())) != 0)
+      return false;
+    // What a passed lambda names may come after the region.
+    return Source.isBefore(Named.getLocation(), Construct.Where) ||
+           Source.isBefore(Construct.statement().getEndLoc(), Named.getLocation());
   }
 
   void addConstant(const NamedDecl &Named, const std::string &Type, const APValue &Value,
@@ -142,7 +153,7 @@ void expandLocalMacros(Unit &Source, const Directive &Construct, const Stmt &Cod
     const FileRange Bytes = Source.Text.bytesOf(Use);
     if (Bytes.File == Region.File && Bytes.Begin >= Region.Begin && Bytes.Begin < Region.End &&
         Definition.isValid() &&
-        !Source.Text.isSameMacroAt(Use, Definition, Construct.Outermost->getBeginLoc()))
+        !Source.Text.isSameMacroAt(Use, Definition, Source.placeOfKernels(Construct)))
       Uses.insert(Sources.getExpansionLoc(Use));
   }
   if (Uses.empty())

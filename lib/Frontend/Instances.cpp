@@ -1,4 +1,5 @@
 #include "Frontend/Instances.h"
+#include "Frontend/Closures.h"
 #include "Frontend/Variables.h"
 #include "clang/AST/DeclTemplate.h"
 #include "llvm/ADT/StringExtras.h"
@@ -79,8 +80,9 @@ private:
 
   void addNumber(const std::string &Name, const TemplateArgument &Argument) {
     const QualType Ty = Argument.getIntegralType();
-    const std::string Spelling =
-        Ty->isEnumeralType() && !isEarly(Ty) ? "long long" : readType(Ty, *Source.Ast).Name;
+    const std::string Spelling = Ty->isEnumeralType() && !isEarly(Ty, Written, Source)
+                                     ? "long long"
+                                     : readType(Ty, *Source.Ast).Name;
     const std::string Value = literal(APValue(Argument.getAsIntegral()));
     Tests.push_back((Ty->isEnumeralType() ? "(long long)" : "") + Name + " == " + Value);
     Code.Ambient.push_back(
@@ -89,42 +91,26 @@ private:
 
   void addType(const std::string &Name, QualType Ty) {
     Tests.push_back(testOfType(Name, Ty));
-    if (isEarly(Ty))
+    if (isEarly(Ty, Written, Source))
       Code.Ambient.push_back(
           {"", "typedef " + readType(Ty, *Source.Ast).declare(Name + " [[maybe_unused]]") + ";"});
-    else
+    else if (!passedLambda(Ty, Written))
       Code.LateTypes.push_back({readType(Ty, *Source.Ast).declare(""), Name, Name});
   }
 
   /// A type that is declared after the template can be told from others only by its shape.
   std::string testOfType(const std::string &Spelling, QualType Ty) const {
+    const CXXRecordDecl *Lambda = passedLambda(Ty, Written);
+    if (const unsigned Number = Lambda ? exposeClosure(*Lambda, Source) : 0) {
+      Source.DefinedLast.insert(&Written);
+      return "acc2cuda::ClosureNumber<" + Spelling + "> == " + std::to_string(Number);
+    }
     const ir::Type Plain = readType(Ty.getNonReferenceType(), *Source.Ast);
-    if (isEarly(Ty))
+    if (isEarly(Ty, Written, Source))
       return "std::is_same_v<" + Spelling + ", " + readType(Ty, *Source.Ast).onHost().declare("") +
              ">";
     return "acc2cuda::ShapeOf<" + Spelling +
            "> == " + std::to_string(Ty.getNonReferenceType()->isRecordType() ? Plain.Size : 0);
-  }
-
-  /// Whether the type can be named, and is complete, where the kernels stand.
-  bool isEarly(QualType Ty) const {
-    Ty = Ty.getCanonicalType();
-    if (!Ty->getPointeeType().isNull() || Ty->isArrayType())
-      return isEarly(Ty->isArrayType() ? Source.Ast->getBaseElementType(Ty) : Ty->getPointeeType());
-    const TagDecl *Tag = Ty->getAsTagDecl();
-    if (!Tag)
-      return !Ty->isFunctionType();
-    const auto *Class = dyn_cast<ClassTemplateSpecializationDecl>(Tag);
-    const auto IsEarlyArgument = [&](const TemplateArgument &Item) {
-      return Item.getKind() != TemplateArgument::Type || isEarly(Item.getAsType());
-    };
-    const Decl *Text = Class && Class->getTemplateInstantiationPattern()
-                           ? Class->getTemplateInstantiationPattern()
-                           : Tag;
-    const Decl *Start = Written.Outermost ? Written.Outermost : Written.Pattern->Function;
-    return !Tag->getParentFunctionOrMethod() && Tag->hasNameForLinkage() &&
-           Source.isBefore(Text->getEndLoc(), Start->getBeginLoc()) &&
-           (!Class || llvm::all_of(Class->getTemplateArgs().asArray(), IsEarlyArgument));
   }
 
   /// Kernels stand before the class whose body holds their region.
@@ -135,7 +121,7 @@ private:
       Scope = Scope->getParent();
     const auto *Class = dyn_cast<CXXRecordDecl>(Scope);
     const QualType Ty = Class ? Source.Ast->getCanonicalTagType(Class) : QualType();
-    if (Class && Written.is(Compute) && Class->getIdentifier() && !isEarly(Ty))
+    if (Class && Written.is(Compute) && Class->getIdentifier() && !isEarly(Ty, Written, Source))
       Code.LateTypes.insert(
           Code.LateTypes.begin(),
           {readType(Ty, *Source.Ast).Name, Code.freshName("Self"), Class->getNameAsString()});
@@ -150,6 +136,27 @@ private:
 };
 
 } // namespace
+
+bool isEarly(QualType Ty, const Directive &Written, const Unit &Source) {
+  Ty = Ty.getCanonicalType();
+  if (!Ty->getPointeeType().isNull() || Ty->isArrayType())
+    return isEarly(Ty->isArrayType() ? Source.Ast->getBaseElementType(Ty) : Ty->getPointeeType(),
+                   Written, Source);
+  const TagDecl *Tag = Ty->getAsTagDecl();
+  if (!Tag)
+    return !Ty->isFunctionType();
+  const auto *Class = dyn_cast<ClassTemplateSpecializationDecl>(Tag);
+  const auto IsEarlyArgument = [&](const TemplateArgument &Item) {
+    return Item.getKind() != TemplateArgument::Type || isEarly(Item.getAsType(), Written, Source);
+  };
+  const Decl *Text = Class && Class->getTemplateInstantiationPattern()
+                         ? Class->getTemplateInstantiationPattern()
+                         : Tag;
+  const Decl *Start = Written.Outermost ? Written.Outermost : Written.Pattern->Function;
+  return !Tag->getParentFunctionOrMethod() && Tag->hasNameForLinkage() &&
+         Source.isBefore(Text->getEndLoc(), Start->getBeginLoc()) &&
+         (!Class || llvm::all_of(Class->getTemplateArgs().asArray(), IsEarlyArgument));
+}
 
 void describeInstance(const Directive &Written, Unit &Source, ir::Region &Code) {
   Describer(Written, Source, Code).run();

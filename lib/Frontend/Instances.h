@@ -11,6 +11,9 @@ namespace acc2cuda::frontend {
 /// Fills in the region's Instance and LateTypes, and declares the other arguments in its Ambient.
 void describeInstance(const Directive &Written, Unit &Source, ir::Region &Code);
 
+/// Whether the type can be named, and is complete, before the function of the directive.
+bool isEarly(clang::QualType Ty, const Directive &Written, const Unit &Source);
+
 } // namespace acc2cuda::frontend
 
 #endif

@@ -4,6 +4,7 @@
 #include "Frontend/Variables.h"
 
 #include "Frontend/LowerArrays.h"
+#include "Frontend/LowerFunctions.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/Expr.h"
 #include "clang/AST/TypeLoc.h"
@@ -79,6 +80,8 @@ static bool needsCast(const ImplicitCastExpr &Code, const ASTContext &Ast) {
              !Ast.hasSameUnqualifiedType(To->getPointeeType(),
                                          From->getType()->getPointeeType())) ||
             From->getType()->isFunctionPointerType() != To->isFunctionPointerType() ||
+            (To->isVoidPointerType() && !To->getPointeeType().isConstQualified() &&
+             isa<StringLiteral>(From->IgnoreParenImpCasts())) ||
             (From->getType()->getPointeeType().isConstant(Ast) &&
              !To->getPointeeType().isConstant(Ast)));
   case CK_IntegralToPointer:
@@ -131,12 +134,12 @@ public:
   /// In C such a literal lives to the end of its block, and has an address.
   void keepLiteral(const Expr *Code) {
     const auto *Literal = dyn_cast<CompoundLiteralExpr>(Code->IgnoreParens());
-    if (!Literal || Literal->isFileScope() || IsInRegion || !Body ||
+    if (!Literal || Literal->isFileScope() || IsInRegion || !Caller ||
         typeProblem(Literal->getType(), Ast))
       return;
     const std::string Name = "acc2cuda_literal" + std::to_string(++Literals);
     Source.Text.wrap(
-        Body->getBeginLoc(), "",
+        Caller->getBody()->getBeginLoc(), "",
         " " + readType(Literal->getType(), Ast).onHost().withConst(false).declare(Name) + ";");
     Source.Text.replace({Literal->getLParenLoc(),
                          Source.Text.tokenBefore(Literal->getInitializer()->getBeginLoc())},
@@ -165,9 +168,8 @@ public:
     for (const Expr *Argument : Call->arguments())
       if (Callee && Argument->getType().getCanonicalType()->isVariablyModifiedType())
         Converted.insert(Argument);
-    if (Callee && Callee->isImplicit() && Callee->getBuiltinID() == 0)
-      Source.Report.error(Call->getBeginLoc(),
-                          "'" + Callee->getName() + "' must be declared before it is called");
+    if (Callee && Callee->isImplicit() && Caller)
+      declareImplicit(*Call, *Caller, Source);
     if (!Callee || !isMathFunction(*Callee, Source) || Callee->getName().starts_with("__"))
       return true;
     for (const auto &[Position, Argument] : llvm::enumerate(Call->arguments())) {
@@ -184,19 +186,24 @@ public:
 
   bool VisitFunctionDecl(const FunctionDecl *Function) override {
     lowerArrayParameters(*Function, Source);
+    keepLinkage(Function);
+    addPrototype(*Function, Source);
     if (Function->doesThisDeclarationHaveABody())
-      Body = Function->getBody();
+      Caller = Function;
+    return true;
+  }
+
+  void keepLinkage(const FunctionDecl *Function) {
     const FileID File = Source.Text.bytesOf(Function->getBeginLoc()).File;
     if (!Function->isExternallyVisible() || Function->isMain() || Function->isImplicit() ||
         Function->isLocalExternDecl() || !isFirstWritten(*Function) ||
         File != Source.Text.sources().getMainFileID() ||
         !Linked.insert(Function->getBeginLoc()).second)
-      return true;
+      return;
     const bool SaysExtern = Function->getStorageClass() == SC_Extern;
     if (SaysExtern && Source.Text.of(Function->getBeginLoc()) == "extern")
       Source.Text.replace(Function->getBeginLoc(), "");
     Source.Text.wrap({Function->getBeginLoc(), Function->getLocation()}, "extern \"C\" ", "");
-    return true;
   }
 
   /// In C++ a constant would be private to its file.
@@ -301,8 +308,8 @@ private:
   const ASTContext &Ast;
   std::set<SourceLocation> Linked;
   std::set<const Expr *> Converted;
-  /// Of the function being visited.
-  const Stmt *Body = nullptr;
+  /// The definition being visited.
+  const FunctionDecl *Caller = nullptr;
   bool IsInRegion = false;
   unsigned Literals = 0;
 };

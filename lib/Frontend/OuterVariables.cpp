@@ -1,4 +1,5 @@
 #include "Frontend/OuterVariables.h"
+#include "Frontend/Closures.h"
 #include "Frontend/Containers.h"
 #include "Frontend/DataClauses.h"
 #include "Frontend/InnerPointers.h"
@@ -45,7 +46,8 @@ public:
     Var.IsCopiedBack =
         !IsFirstPrivate &&
         (!Var.Ty.isScalar() || Written.is(Kernels) || ir::findReduction(Code.Reductions, &Var) ||
-         (isNumber(Var) && (IsNamed || Entry.IsInRoutine || Var.IsResident || fieldOf(Declared))));
+         (isNumber(Var) && (IsNamed || Entry.IsInRoutine || Var.IsResident || fieldOf(Declared) ||
+                            isCaptured(Declared, *Written.Function))));
     Var.IsLiveAfter = Host.isLiveAfter(Declared, Written);
     Var.IsOnlyUsedHere = HostFacts::isOnlyUsedIn(Declared, Written);
     Var.MayBePresent =
@@ -69,7 +71,8 @@ public:
 
   void checkDefault(const VarDecl &Declared, const Variables::Outer &Entry) const {
     const ir::Variable *Var = Entry.Var;
-    bool IsNamed = Entry.IsInRoutine || Declared.isImplicit() || !mentionsOf(Declared).empty() ||
+    bool IsNamed = Entry.IsInRoutine || Declared.isImplicit() ||
+                   isCaptured(Declared, *Written.Function) || !mentionsOf(Declared).empty() ||
                    llvm::is_contained(Code.FirstPrivates, Var);
     for (const Directive &Other : Source.Directives)
       for (const DataItem *Item : Other.items(ClauseKind::Reduction))
@@ -182,7 +185,8 @@ private:
     else if (!elementOfContainer(Ty).isNull() && !isStandardArray(Ty))
       Source.Report.error(Entry.Use,
                           "a region can use only the elements, 'data()' and 'size()' of " + Name);
-    else if (!Source.isBefore(Declared.getLocation(), Written.Where))
+    else if (!Source.isBefore(Declared.getLocation(), Written.Where) &&
+             !isCaptured(Declared, *Written.Function))
       Source.Report.error(
           Entry.Use,
           Name + " must be declared before the region, since a function that it calls uses it");

@@ -3,6 +3,10 @@
 //
 //   b[i] = norm(a[i], n);   becomes   double norm_result; ...; norm_result = s; b[i] = norm_result;
 #include "Frontend/Ambient.h"
+#include "Frontend/Closures.h"
+#include "Frontend/Containers.h"
+#include "Frontend/Instances.h"
+#include "Frontend/Members.h"
 #include "Frontend/Placement.h"
 #include "Frontend/StmtReader.h"
 #include "Frontend/Updates.h"
@@ -97,9 +101,15 @@ bool StmtReader::isVisible(const NamedDecl &Named) const {
   const std::string Name = Source.Text.nameOf(Named);
   const bool IsData = isa<VarDecl>(Named) && !constantValue(cast<VarDecl>(Named));
   const auto *First = Named.getCanonicalDecl();
+  // The template's namespaces may hide what a passed lambda means.
+  for (const DeclContext *Scope = Construct.Function; Scope; Scope = Scope->getParent())
+    if (Scope->isNamespace() && !Scope->isInlineNamespace() &&
+        Source.DefinedLast.count(&Construct) != 0 && !Scope->Encloses(Named.getDeclContext()) &&
+        !Scope->lookup(Named.getDeclName()).empty())
+      return false;
   return !Names.isBoundName(Name) && (IsData || !Names.isLocalName(Name)) &&
          (First->isImplicit() ||
-          Source.isBefore(First->getLocation(), Construct.Outermost->getBeginLoc()));
+          Source.isBefore(First->getLocation(), Source.placeOfKernels(Construct)));
 }
 
 bool StmtReader::canInline(const FunctionDecl &Definition, ArrayRef<const Expr *> Arguments) const {
@@ -107,11 +117,15 @@ bool StmtReader::canInline(const FunctionDecl &Definition, ArrayRef<const Expr *
   const DeclContext *Scope =
       Method ? Method->getParent()->getDeclContext() : Definition.getDeclContext();
   const QualType Result = Definition.getReturnType();
-  if ((Method && !Method->getParent()->isLambda()) ||
-      (Method && Scope->isFunctionOrMethod() ? !hasPlainCaptures(*Method->getParent())
-                                             : !Scope->getRedeclContext()->isFileContext()) ||
-      !Scope->getRedeclContext()->Encloses(Construct.Function) ||
-      Definition.isTemplateInstantiation() || Definition.isVariadic() ||
+  const bool IsPassed = Method && Source.Closures.count(Method->getParent()) != 0 &&
+                        passedLambda(Method->getFunctionObjectParameterType(), Construct);
+  const bool IsInScope =
+      (!Method || Method->getParent()->isLambda()) &&
+      Scope->getRedeclContext()->Encloses(Construct.Function) &&
+      !Definition.isTemplateInstantiation() &&
+      (Method && Scope->isFunctionOrMethod() ? hasPlainCaptures(*Method->getParent())
+                                             : Scope->getRedeclContext()->isFileContext());
+  if ((!IsPassed && !IsInScope) || Definition.isVariadic() ||
       Arguments.size() != Definition.getNumParams() || llvm::is_contained(Inlining, &Definition) ||
       llvm::any_of(Arguments, llvm::IsaPred<CXXDefaultArgExpr>) ||
       (!Result->isVoidType() &&
@@ -138,7 +152,9 @@ bool StmtReader::canInline(const FunctionDecl &Definition, ArrayRef<const Expr *
     const auto *Var = Use ? dyn_cast<VarDecl>(Use->getDecl()) : nullptr;
     // A callee that is itself inlined need not be declared before the kernel.
     const auto *Function = Use ? dyn_cast<FunctionDecl>(Use->getDecl()) : nullptr;
-    Fits &= !isa<LabelStmt, PredefinedExpr>(Node) && !(Var && Var->isStaticLocal()) &&
+    Fits &= !isa<LabelStmt, PredefinedExpr>(Node) &&
+            !(IsPassed && isa<CXXThisExpr>(Node) && isa<CXXMethodDecl>(Construct.Function)) &&
+            !(Var && Var->isStaticLocal()) &&
             (!Written || Written->Info->Kinds == LoopKind || Written->is(Atomic | Cache)) &&
             (!Use || isVisible(*Use->getDecl()) ||
              (Function && Expressions.routines().parallelLoopIn(*Function))) &&
@@ -235,6 +251,34 @@ ir::Body StmtReader::inlined(const FunctionDecl &Definition, ArrayRef<const Expr
   return NeedsBraces ? ir::Body{ir::makeScope(Statements)} : Statements;
 }
 
+/// Says where the host finds what the lambda has captured, if it was passed to the template.
+bool StmtReader::openClosure(const Expr &Object) {
+  const CXXRecordDecl *Lambda = passedLambda(Object.getType(), Construct);
+  const VarDecl *Var = variableIn(&Object);
+  if (!Lambda)
+    return true;
+  if (!Var || Names.isLocal(*Var))
+    return false;
+  const std::string Name = Names.outer(*Var)->Name;
+  for (const auto &[Position, Captured] : llvm::enumerate(capturesOf(*Lambda))) {
+    const std::string Value = "acc2cuda::captured<" + std::to_string(Position) + ">(" + Name + ")";
+    // Two closures may have captured different values of one variable.
+    if (Names.Captures.try_emplace(Captured, Variables::Capture{Name, Value}).first->second.Value !=
+        Value)
+      return false;
+    const bool IsContainer = !elementOfContainer(Captured->getType()).isNull();
+    const QualType Ty = IsContainer ? elementOfContainer(Captured->getType()) : Captured->getType();
+    const std::string Spelling = readType(Ty, *Source.Ast).innermost().Name;
+    if (!isEarly(Ty, Construct, Source) && !typeProblem(Ty, *Source.Ast) &&
+        llvm::none_of(Code.LateTypes,
+                      [&](const ir::LateType &Item) { return Item.Spelling == Spelling; }))
+      Code.LateTypes.push_back(
+          {Spelling, Code.freshName("Captured"),
+           "acc2cuda::Innermost<decltype(" + Value + (IsContainer ? ".data()" : "") + ")>"});
+  }
+  return true;
+}
+
 /// Takes the calls that are sure to be made, and whose order nothing else in \p Node fixes.
 void StmtReader::inlineCalls(const Stmt *Node, ir::Body &Into) {
   const auto *Binary = dyn_cast_if_present<BinaryOperator>(Node);
@@ -265,7 +309,8 @@ void StmtReader::inlineCalls(const Stmt *Node, ir::Body &Into) {
       ArrayRef(Call->getArgs(), Call->getNumArgs()).drop_front(HasObject ? 1 : 0);
   const bool IsLambda =
       isa<CXXMethodDecl>(Definition) && cast<CXXMethodDecl>(Definition)->getParent()->isLambda();
-  if ((!IsLambda && !Known.parallelLoopIn(*Definition)) || !canInline(*Definition, Arguments))
+  if ((!IsLambda && !Known.parallelLoopIn(*Definition)) || !canInline(*Definition, Arguments) ||
+      (HasObject && !openClosure(*Call->getArg(0))))
     return;
   const std::string Name =
       HasObject && variableIn(Call->getArg(0))

@@ -64,6 +64,7 @@ private:
   void inlineCalls(const clang::Stmt *Node, ir::Body &Into);
   bool canInline(const clang::FunctionDecl &Definition,
                  llvm::ArrayRef<const clang::Expr *> Arguments) const;
+  bool openClosure(const clang::Expr &Object);
   bool isVisible(const clang::NamedDecl &Named) const;
   bool hasPlainCaptures(const clang::CXXRecordDecl &Closure) const;
   ir::Body inlined(const clang::FunctionDecl &Definition,

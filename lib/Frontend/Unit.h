@@ -56,6 +56,10 @@ struct Unit {
   std::set<const clang::FunctionDecl *> OnDevice;
   /// Definitions that go before a declaration, and before its kernels.
   std::map<const clang::Decl *, std::string> MovedTypes;
+  /// The number of each lambda that has become an acc2cuda::closure.
+  std::map<const clang::CXXRecordDecl *, unsigned> Closures;
+  /// The regions whose kernels stand at the end of the file, where they see all that a lambda sees.
+  std::set<const Directive *> DefinedLast;
   /// Declarations that come before all of the user's text.
   std::string Preamble;
   /// Likewise after it.
@@ -74,6 +78,12 @@ struct Unit {
         Next != Notes.end() && Next->first.first == Bytes.File &&
         Text.original({Bytes.File, Bytes.End, Next->first.second}).trim(" \t").empty();
     return IsOnLine ? Next->second.Bytes : FileRange();
+  }
+
+  clang::SourceLocation placeOfKernels(const Directive &Construct) const {
+    const clang::SourceManager &Sources = Text.sources();
+    return DefinedLast.count(&Construct) != 0 ? Sources.getLocForEndOfFile(Sources.getMainFileID())
+                                              : Construct.Outermost->getBeginLoc();
   }
 
   const Directive *directiveAt(const clang::Stmt *Node) const {

@@ -253,7 +253,10 @@ void Variables::nameOnHost(const VarDecl &Var, bool IsInScope, ir::Variable &New
     New.Name = Code.freshName(Hint);
     Code.HostNames += Type + New.Name + " = " + Value + ";\n";
   };
-  if (standsForThis(Var)) {
+  if (const auto Found = Captures.find(&Var); Found != Captures.end()) {
+    Declare(Found->second.Object + "_" + New.Name, "auto &", Found->second.Value);
+    New.IsAlias = true;
+  } else if (standsForThis(Var)) {
     Declare(New.Name, "auto *", "this");
     New.DeclaredLength = "1";
   } else if (const VarDecl *Container = containerOf(Var)) {

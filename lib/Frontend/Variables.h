@@ -73,6 +73,11 @@ public:
   std::vector<StandIn> StandIns;
   ir::Variable *standInFor(const clang::Expr *Code) const;
 
+  /// How the host gets at a captured variable, and what to call it.
+  struct Capture {
+    std::string Object, Value;
+  };
+  std::map<const clang::VarDecl *, Capture> Captures;
   /// The statements are those of an inlined function, whose variables must hide nothing.
   bool IsInlining = false;
 

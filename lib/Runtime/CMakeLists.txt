@@ -1,8 +1,8 @@
 # Headers come before their users: --standalone appends the files in this order.
-set(Headers Error.h Events.h Device.h Queues.h PresentTable.h Clause.h DataEnvironment.h DeviceSelection.h
+set(Headers Error.h Events.h Device.h Queues.h PresentTable.h ManagedHeap.h Clause.h DataEnvironment.h DeviceSelection.h
             RegionScalars.h RegionState.h)
 set(Sources Attachments.cpp Clause.cpp DataEnvironment.cpp DataRoutines.cpp DeviceRoutines.cpp DeviceSelection.cpp
-            Error.cpp Events.cpp PresentTable.cpp QueueRoutines.cpp Queues.cpp Region.cpp RegionLaunch.cpp RegionScalars.cpp
+            Error.cpp Events.cpp ManagedHeap.cpp PresentTable.cpp QueueRoutines.cpp Queues.cpp Region.cpp RegionLaunch.cpp RegionScalars.cpp
             UnifiedMemory.cpp)
 add_library(RuntimeCore OBJECT ${Sources})
 
@@ -24,6 +24,11 @@ add_runtime(RuntimeCuda acc2cuda ${CudaFiles})
 target_link_libraries(RuntimeCuda PUBLIC CUDA::cudart_static)
 target_link_libraries(RuntimeCudaBackend PRIVATE CUDA::cudart_static)
 target_link_libraries(RuntimeCudaShared PRIVATE CUDA::cudart)
+
+add_library(RuntimeManaged STATIC ManagedRoutines.cpp)
+set_target_properties(RuntimeManaged PROPERTIES OUTPUT_NAME acc2cuda-managed
+                                                ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+install(TARGETS RuntimeManaged DESTINATION lib)
 
 set(Amalgam ${PROJECT_BINARY_DIR}/share/acc2cuda/runtime.cpp)
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/acc2cuda)

@@ -341,4 +341,18 @@ std::unique_ptr<Device> openDevice(int Number) { return std::make_unique<CudaDev
 
 bool isInsideKernel() { return false; }
 
+void *allocateManagedChunk(std::size_t Bytes) {
+  std::size_t Free = 0;
+  std::size_t Total = 0;
+  void *Memory = nullptr;
+  checkCuda(cudaMemGetInfo(&Free, &Total), "reading the free memory");
+  return Bytes <= Free && hasAllocated(cudaMallocManaged(&Memory, Bytes)) ? Memory : nullptr;
+}
+
+void releaseManagedChunk(void *Memory) {
+  // A shared library's destructor may come after CUDA's.
+  if (const cudaError_t Status = cudaFree(Memory); Status != cudaErrorCudartUnloading)
+    checkCuda(Status, "freeing managed memory");
+}
+
 } // namespace acc2cuda::runtime

@@ -106,6 +106,10 @@ struct DeviceCensus {
 DeviceCensus countDevices();
 std::unique_ptr<Device> openDevice(int Number);
 bool isInsideKernel();
+/// Unified memory for a program's heap, which outlives any Device. Null if the GPU has too little
+/// free.
+void *allocateManagedChunk(std::size_t Bytes);
+void releaseManagedChunk(void *Memory);
 
 } // namespace acc2cuda::runtime
 

@@ -86,6 +86,11 @@ Selection readEnvironment() {
 
 int deviceCount() { return census().Count; }
 
+bool mayUseDevice() {
+  static const bool IsAllowed = readSetting("ACC_DEVICE_TYPE") != "host" && deviceCount() != 0;
+  return IsAllowed;
+}
+
 Selection defaultSelection() {
   loadTools();
   static const Selection Default = readEnvironment();
@@ -146,6 +151,20 @@ void closeDevice(int Number) {
   const Visit Closing(Number);
   const EventSpan Stopping(acc_ev_device_shutdown_start);
   openDevices().Environments.erase(Number);
+}
+
+bool forgetOnAllDevices(Address Host) {
+  const std::scoped_lock Guard(openDevices().Lock);
+  bool IsGone = true;
+  for (const auto &[Number, Environment] : openDevices().Environments) {
+    const auto Locked = Environment->lock();
+    Mapping *Entry = Environment->table().containing({Host, Host + 1});
+    if (Entry && Entry->StructuredCount != 0)
+      IsGone = false;
+    else if (Entry)
+      Environment->table().erase(*Entry);
+  }
+  return IsGone;
 }
 
 void onEveryDevice(const std::function<void()> &Action) {

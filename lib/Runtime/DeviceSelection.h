@@ -12,6 +12,8 @@ struct Selection {
 };
 
 int deviceCount();
+/// Whether there is a GPU that the environment variables allow. It takes no lock and never fails.
+bool mayUseDevice();
 /// What the environment variables ask for.
 Selection defaultSelection();
 Selection currentSelection();
@@ -25,6 +27,8 @@ DataEnvironment &environmentOf(int Number);
 /// Null when regions run on the host.
 DataEnvironment *currentEnvironment();
 void closeDevice(int Number);
+/// Removes the mapping that starts at \p Host. Returns false if a construct still holds it.
+bool forgetOnAllDevices(Address Host);
 /// Runs \p Action on each device that is open, and on each that is opened later.
 void onEveryDevice(const std::function<void()> &Action);
 

@@ -1,4 +1,5 @@
 #include "Runtime/PresentTable.h"
+#include "Runtime/ManagedHeap.h"
 
 #include <algorithm>
 
@@ -9,11 +10,27 @@ Mapping &PresentTable::insert(Mapping Entry) {
   return Entries.emplace(Key, std::move(Entry)).first->second;
 }
 
+Mapping &PresentTable::insertUnified(Range Memory) {
+  Mapping Entry;
+  Entry.Host = Memory;
+  Entry.DeviceBegin = Memory.Begin;
+  Entry.Description = std::to_string(Memory.size()) + " bytes of unified memory";
+  Entry.Origin = currentSite();
+  Entry.Bases = {Memory.Begin};
+  Entry.DynamicCount = 1;
+  Entry.IsUserMemory = Entry.IsExposed = Entry.IsUnified = true;
+  return insert(std::move(Entry));
+}
+
 Mapping *PresentTable::firstOverlap(Range Host) {
   auto Next = Entries.upper_bound(Host.Begin);
   if (Next != Entries.begin() && std::prev(Next)->second.Host.overlaps(Host))
     return &std::prev(Next)->second;
-  return Next != Entries.end() && Next->second.Host.overlaps(Host) ? &Next->second : nullptr;
+  if (Next != Entries.end() && Next->second.Host.overlaps(Host))
+    return &Next->second;
+  // All of the managed heap is present, and gets its entries when they are first needed.
+  const Range Managed = Host.empty() ? Range() : adoptManagedAllocation(Host.Begin);
+  return Managed.empty() ? nullptr : &insertUnified(Managed);
 }
 
 Mapping *PresentTable::containing(Range Host) {

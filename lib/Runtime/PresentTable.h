@@ -80,6 +80,8 @@ class PresentTable {
 public:
   /// \p Entry must overlap no other.
   Mapping &insert(Mapping Entry);
+  /// Adds memory that host and device share.
+  Mapping &insertUnified(Range Memory);
   void erase(const Mapping &Entry) { Entries.erase(Address{Entry.Host.Begin}); }
 
   Mapping *firstOverlap(Range Host);

@@ -45,18 +45,11 @@ void *allocateUnified(DataEnvironment &Data, std::size_t Bytes) {
     fail(acc_error_out_of_memory, "out of device memory: " + std::to_string(Bytes) +
                                       " bytes of unified memory were asked for and " +
                                       std::to_string(Free) + " are free");
-  Mapping Entry;
-  Entry.Host = {addressOf(Memory), addressOf(Memory) + Bytes};
-  Entry.DeviceBegin = Entry.Host.Begin;
-  Entry.Description = std::to_string(Bytes) + " bytes of unified memory";
-  Entry.Origin = currentSite();
-  Entry.Bases = {Entry.Host.Begin};
-  Entry.DynamicCount = 1;
-  Entry.IsUserMemory = Entry.IsExposed = Entry.IsUnified = true;
-  if (const Mapping *Old = Data.table().firstOverlap(Entry.Host))
+  const Range Block{addressOf(Memory), addressOf(Memory) + Bytes};
+  if (const Mapping *Old = Data.table().firstOverlap(Block))
     fail("the program has freed " + Old->Description + ", mapped at " + Old->Origin.text() +
          ", which is still present");
-  Data.table().insert(std::move(Entry));
+  Data.table().insertUnified(Block);
   return Memory;
 }
 

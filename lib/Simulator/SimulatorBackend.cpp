@@ -2,6 +2,7 @@
 // its kernels and queued copies run only when something waits for them.
 #include "Runtime/Device.h"
 #include "Runtime/Error.h"
+#include "Runtime/ManagedHeap.h"
 #include "Simulator/Scheduler.h"
 #include "Simulator/Streams.h"
 
@@ -218,10 +219,11 @@ private:
   bool holds(const void *Address, std::size_t Bytes) const {
     char *Start = static_cast<char *>(const_cast<void *>(Address));
     auto Found = Allocations.upper_bound(Start);
-    if (Found == Allocations.begin())
-      return false;
-    --Found;
-    return Start + Bytes <= Found->first + Found->second;
+    if (Found != Allocations.begin() &&
+        Start + Bytes <= std::prev(Found)->first + std::prev(Found)->second)
+      return true;
+    const Range Managed = managedAllocationAt(addressOf(Address));
+    return !Managed.empty() && addressOf(Address) + Bytes <= Managed.End;
   }
 
   /// Few resident threads keep grids small, and make kernels stride.
@@ -251,5 +253,7 @@ DeviceCensus countDevices() {
 }
 std::unique_ptr<Device> openDevice(int /*Number*/) { return std::make_unique<SimulatedDevice>(); }
 bool isInsideKernel() { return simulator::isRunningGrid(); }
+void *allocateManagedChunk(std::size_t Bytes) { return std::malloc(Bytes); }
+void releaseManagedChunk(void *Memory) { std::free(Memory); }
 
 } // namespace acc2cuda::runtime

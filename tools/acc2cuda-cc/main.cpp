@@ -18,9 +18,10 @@ Compiles and links C and C++ with OpenACC. Other options go to the host compiler
   -gpu=ccNN             Generate code for this compute capability, as in cc90
   -gpu=noopt            Translate with no optional pass
   -gpu=lineinfo         Keep source lines in device code, for profilers
-  -gpu=fastmath      Use CUDA's fast and less exact math; also nofma, ptxinfo, maxregcount:N
-  -cudalib=LIST      Use libraries of the CUDA toolkit, as in cublas
-  -Minfo=accel       Say what became of each loop and variable
+  -gpu=fastmath         Use CUDA's fast and less exact math; also nofma, ptxinfo, maxregcount:N
+  -gpu=managed          Allocate memory that host and device share, so that it needs no data clause
+  -cudalib=LIST         Use libraries of the CUDA toolkit, as in cublas
+  -Minfo=accel          Say what became of each loop and variable
   --strict              Refuse what the standard does not allow
   --dialect=openarc     Read directives as OpenARC does
   -v                    Show the commands

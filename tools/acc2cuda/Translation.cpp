@@ -170,6 +170,8 @@ llvm::Error translate(CommandLine Given) {
                                    ACC2CUDA_CLANG_FILES,
                                    "-fsyntax-only",
                                    "-Wno-everything",
+                                   "-Wno-implicit-int",
+                                   "-Wno-implicit-function-declaration",
                                    "-isystem",
                                    Given.Writing.Prefix + "/include",
                                    std::string("-D_OPENACC=") + driver::OpenAccVersion};
