@@ -2,8 +2,15 @@
 #ifndef ACC2CUDA_CUDA_H
 #define ACC2CUDA_CUDA_H
 
-#ifndef __CUDACC__
+#ifdef __CUDACC__
+#define ACC2CUDA_UNROLL _Pragma("unroll")
+#define ACC2CUDA_UNROLL_BY_8 _Pragma("unroll 8")
+#define ACC2CUDA_DO_NOT_UNROLL _Pragma("unroll 1")
+#else
 #include "acc2cuda/Simulator.h"
+#define ACC2CUDA_UNROLL
+#define ACC2CUDA_UNROLL_BY_8
+#define ACC2CUDA_DO_NOT_UNROLL
 #endif
 
 #endif

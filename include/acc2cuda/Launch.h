@@ -71,6 +71,33 @@ constexpr Block fitBlock(long long Threads, long long TripsX, long long TripsY,
   return Block(Cover(TripsX, Threads / Y / Z), Y, Z);
 }
 
+/// The largest power of two up to \p Most that is not above \p Wanted.
+constexpr long long lanesUpTo(long long Wanted, long long Most) {
+  long long Lanes = 1;
+  while (Lanes < Most && Lanes * 2 <= Wanted)
+    Lanes *= 2;
+  return Lanes;
+}
+
+/// Workers that each walk a row of \p Length neighbouring elements.
+constexpr Block workersForRows(long long Threads, long long Length) {
+  return Block(lanesUpTo(Length / 3, 32), Threads / lanesUpTo(Length / 3, 32));
+}
+
+/// Workers that each walk a column. Their lanes lie far apart, so they get only as many as the
+/// device needs.
+constexpr Block workersForColumns(long long Threads, long long Columns) {
+  const long long Lanes = lanesUpTo((1 << 17) / (Columns < 1 ? 1 : Columns), 16);
+  return Block(Lanes, Threads / Lanes);
+}
+
+/// A block for each of a few \p Rows.
+constexpr Block blockForRows(long long Rows, long long Length) {
+  const long long Threads =
+      lanesUpTo(Length / 4, lanesUpTo((1 << 18) / (Rows < 1 ? 1 : Rows), 1024));
+  return Block(Threads < 32 ? 32 : Threads);
+}
+
 /// Host memory in which a kernel leaves a scalar. Each word has 32 bits of it and a mark, so the
 /// host can see it arrive without a fence, and sooner than it could learn of the kernel's end.
 struct Mailbox {

@@ -77,15 +77,11 @@ __device__ __forceinline__ void unrolled(Counter First, unsigned Stride, long lo
   using Signed = std::make_signed_t<Counter>;
   const auto Limit = static_cast<Counter>(Positions);
   if (First + (Count - 1) * static_cast<Counter>(Stride) < Limit) {
-#ifdef __CUDACC__
-#pragma unroll
-#endif
+    ACC2CUDA_UNROLL
     for (int Step = 0; Step < Count; ++Step)
       Body(static_cast<Signed>(First) + Step * static_cast<Signed>(Stride));
   } else {
-#ifdef __CUDACC__
-#pragma unroll 1
-#endif
+    ACC2CUDA_DO_NOT_UNROLL
     for (Counter At = First; At < Limit; At += Stride)
       Body(static_cast<Signed>(At));
   }

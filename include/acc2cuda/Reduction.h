@@ -87,6 +87,8 @@ template <typename Op, typename T>
 __device__ __forceinline__ T reduceLanes(T Value, unsigned Mask, unsigned Position,
                                          unsigned Count) {
   for (unsigned Delta = WarpLanes / 2; Delta > 0; Delta /= 2) {
+    if (Delta >= Count)
+      continue;
     T Other = Value;
     shuffleWords(Other, [=](unsigned Word) { return __shfl_down_sync(Mask, Word, Delta); });
     if (Position + Delta < Count)

@@ -66,6 +66,8 @@ public:
   Region &alwaysIn();
   Region &alwaysOut();
   Region &capture();
+  /// Inside a KeptData, the data may stay on the device when the region ends.
+  Region &keep();
 
   /// Starts a structured region. False means that it runs on the host.
   bool enter(Construct Kind = Construct::Parallel);
@@ -109,6 +111,14 @@ public:
 
   /// The largest part of \p Wanted that the device runs in a few full waves.
   Grid fewWaves(const Grid &Wanted, const Block &Threads);
+  /// Likewise for a single wave.
+  Grid oneWave(const Grid &Wanted, const Block &Threads);
+  /// Whether that many threads give each multiprocessor some work.
+  bool fillsDevice(long long Threads);
+  /// Whether a nest is large enough for square tiles of \p Side, and small enough for their 32-bit
+  /// counters.
+  bool suitsTiles(long long Side, long long Rows, long long Columns, long long Batches,
+                  long long Steps = 1);
   /// Few enough of \p Wanted that each can have \p Bytes of global memory to itself.
   static Grid withRoomFor(const Grid &Wanted, long long Bytes);
   /// Enough blocks to occupy the device, for loops whose trips the host does not know.
@@ -129,6 +139,8 @@ public:
   }
   /// The device memory that holds the data to which \p Host refers.
   Bounds bounds(const volatile void *Host);
+  /// The size of that, rounded up to 16 bytes. It is huge for a pointer that is the device's own.
+  long long bytesAt(const volatile void *Host);
   /// Fills a `__constant__` variable of the next kernel from the device's copy of \p Data.
   void copyToConstant(const void *Symbol, const char *Name, const Section &Data);
 
@@ -192,6 +204,19 @@ private:
 
 /// Waits for this thread's last region, if that has left its wait to the next.
 void waitForRegions();
+
+/// Stands round a host loop that touches no data between its regions, and ends their `keep`.
+class KeptData {
+public:
+  KeptData(const char *File, int Line);
+  KeptData(const KeptData &) = delete;
+  KeptData &operator=(const KeptData &) = delete;
+  ~KeptData();
+
+private:
+  const char *File;
+  int Line;
+};
 
 /// Ends the program if OpenMP would miscount a loop, whose index holds at most \p Most.
 void checkSpanForOpenMp(const char *File, int Line, long long Trips, long long Step,

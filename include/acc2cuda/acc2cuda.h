@@ -13,9 +13,11 @@
 #include "acc2cuda/ArrayReduction.h"
 #include "acc2cuda/Atomic.h"
 #include "acc2cuda/Closure.h"
+#include "acc2cuda/Contraction.h"
 #include "acc2cuda/Numbers.h"
 #include "acc2cuda/Region.h"
 #include "acc2cuda/Routines.h"
+#include "acc2cuda/Staging.h"
 #include "openacc.h"
 
 #endif

@@ -41,6 +41,15 @@ VariableSet overwrittenByAll(Loop &Loop, const Summary &Facts) {
   return Found;
 }
 
+bool varies(const Reference &Item, const Loop &Loop, const Summary &Facts) {
+  return Item.IsAnywhere || Item.Written.HasHiddenSubscript ||
+         llvm::any_of(Item.Subscripts, [&](const Polynomial &Subscript) {
+           return llvm::any_of(Subscript.symbols(), [&](SymbolId Id) {
+             return Facts.Symbols[Id].Varies.count(&Loop) != 0;
+           });
+         });
+}
+
 std::vector<const Reference *> mayBeAliased(const std::vector<const Reference *> &References) {
   std::vector<Object> Written;
   std::vector<Object> All;

@@ -23,6 +23,8 @@ ir::VariableSet sharedScalars(ir::Loop &Loop);
 /// place.
 ir::VariableSet overwrittenByAll(ir::Loop &Loop, const Summary &Facts);
 
+/// Whether different iterations of \p Loop may make \p Item name different elements.
+bool varies(const Reference &Item, const ir::Loop &Loop, const Summary &Facts);
 /// Those of \p References whose object may overlap another one, with one of the two written.
 std::vector<const Reference *> mayBeAliased(const std::vector<const Reference *> &References);
 

@@ -53,8 +53,11 @@ public:
         editData(Written, Instances);
       }
     }
+    for (const auto &[Loop, Inside] : Regions.IdleLoops)
+      if (!Settings.IsHostOnly && llvm::any_of(Inside, std::mem_fn(&ir::Region::KeepsData)))
+        surround(*Loop, keptData(*Loop, *Inside.front()), LoopsThatWait.remove(Loop));
     for (const clang::Stmt *Loop : LoopsThatWait)
-      waitAfter(*Loop);
+      surround(*Loop, "", /*Waits=*/true);
     for (const auto &[Function, Declarations] : Source.MovedTypes)
       Kernels.try_emplace(Function);
     for (const auto &[Function, Definitions] : Kernels)
@@ -242,13 +245,21 @@ private:
       replace(Written, hostStatements(Instances), "", "");
   }
 
-  void waitAfter(const clang::Stmt &Loop) {
+  std::string keptData(const clang::Stmt &Loop, ir::Region &Code) const {
+    const clang::PresumedLoc Place = Text.sources().getPresumedLoc(Loop.getBeginLoc());
+    return "const acc2cuda::KeptData " + Code.freshName("kept") + "(" +
+           ir::quoted(Place.getFilename()) + ", " + std::to_string(Place.getLine()) + ");";
+  }
+
+  void surround(const clang::Stmt &Loop, const std::string &First, bool Waits) {
     FileRange Range = Text.bytesOf(Text.extentOf(Loop));
     // The loop may end with a construct, which has taken in the comment after it.
     Range.End = std::max(Range.End, Source.commentAfter(Range).End);
     const std::string Indent = indentAt(Range.File, Range.Begin).str();
-    Text.edit(Range, Range.Begin, "{\n" + Indent + resume(Range.File, Range.Begin),
-              "\n" + Indent + "acc2cuda::waitForRegions();\n" + Indent + "}" +
+    Text.edit(Range, Range.Begin,
+              "{\n" + Indent + (First.empty() ? "" : First + "\n" + Indent) +
+                  resume(Range.File, Range.Begin),
+              "\n" + Indent + (Waits ? "acc2cuda::waitForRegions();\n" + Indent : "") + "}" +
                   resume(Range.File, Range.End));
   }
 

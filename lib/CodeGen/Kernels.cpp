@@ -62,9 +62,12 @@ static std::string entryPoint(const Launch &Kernel, const std::string &Suffix, b
                               const std::optional<std::string> &Body) {
   // Up to this size a block fits whatever number of registers nvcc picks.
   constexpr unsigned AlwaysFits = 256;
-  const std::string Bounds = Kernel.MostThreads > AlwaysFits
-                                 ? "__launch_bounds__(" + std::to_string(Kernel.MostThreads) + ") "
-                                 : "";
+  const unsigned LeastBlocks = Kernel.Tiled ? Kernel.Tiled->LeastBlocks : 0;
+  const std::string Bounds =
+      Kernel.MostThreads > AlwaysFits || LeastBlocks != 0
+          ? "__launch_bounds__(" + std::to_string(Kernel.MostThreads) +
+                (LeastBlocks != 0 ? ", " + std::to_string(LeastBlocks) : "") + ") "
+          : "";
   return "static __global__ void " + Bounds + signature(Kernel, Suffix, Restricts) +
          (Body ? " {\n" + *Body + "}\n\n" : ";\n\n");
 }

@@ -1,5 +1,6 @@
 // The values of expressions.
 #include "Frontend/ExprReader.h"
+#include "IR/Elements.h"
 
 #include "Frontend/Placement.h"
 #include "Frontend/Updates.h"
@@ -307,6 +308,8 @@ void ExprReader::evaluateOther(const Expr &Code, ir::Expr &Into) {
 ExprRef ExprReader::readStatement(const Expr *Code) {
   const ExprRef Result = read(Code);
   const std::optional<FoldedUpdate> Fold = matchUpdate(*Code, *Source.Ast);
+  if (Fold && !Fold->Var)
+    return ir::asElementUpdate(Result, Fold->Op);
   return Fold && !(Callee && Fold->Var->isImplicit())
              ? ir::asUpdate(Result, Names.use(*Fold->Var, Code->getExprLoc()), Fold->Op)
              : Result;

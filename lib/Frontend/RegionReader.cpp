@@ -1,4 +1,5 @@
 #include "Frontend/RegionReader.h"
+#include "Frontend/HostLoops.h"
 
 #include "Frontend/Ambient.h"
 #include "Frontend/HostFacts.h"
@@ -266,6 +267,7 @@ Program readRegions(Unit &Source) {
         Functions, Hosts.try_emplace(Written.Function, Source, *Written.Function).first->second,
         Result.Privates);
   }
+  findHostLoops(Source, Result);
   Functions.exportRoutines();
   for (const std::function<void()> &Edit : Source.LateEdits)
     Edit();

@@ -14,6 +14,8 @@ struct Program {
   std::unique_ptr<ir::Region> Orphans = std::make_unique<ir::Region>();
   /// The loop, if any, at whose end the host may wait for a compute construct.
   std::map<const Directive *, const clang::Stmt *> QuietLoops;
+  /// The loops in which the host leaves all data alone, with the regions that each starts.
+  std::vector<std::pair<const clang::Stmt *, std::vector<ir::Region *>>> IdleLoops;
 };
 
 Program readRegions(Unit &Source);

@@ -61,6 +61,11 @@ void Reporter::warning(ir::Location Where, const std::string &Message) {
   report(decode(Where), false, Message);
 }
 
+void Reporter::suggest(ir::Location Where, const std::string &Message, const std::string &Fix) {
+  const auto Place = clang::SourceLocation::getFromRawEncoding(Where.Encoded);
+  warning(Place, Message, clang::FixItHint::CreateInsertion(Place, Fix));
+}
+
 void Reporter::remark(ir::Location Where, const std::string &Message) {
   if (const PresumedLoc Place = Sources.getPresumedLoc(decode(Where)); Place.isValid())
     Remarks.emplace(std::pair(Place.getFilename(), Place.getLine()), Message);

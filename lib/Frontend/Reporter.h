@@ -32,6 +32,7 @@ public:
 
   void error(ir::Location Where, const std::string &Message) override;
   void warning(ir::Location Where, const std::string &Message) override;
+  void suggest(ir::Location Where, const std::string &Message, const std::string &Fix) override;
   void remark(ir::Location Where, const std::string &Message) override;
   bool hasErrors() const override { return Sources.getDiagnostics().hasErrorOccurred(); }
 

@@ -72,7 +72,8 @@ struct Extreme {
 
 class Matcher {
 public:
-  Matcher(const VarDecl *Var, const ASTContext &Ast) : Var(Var), Ast(Ast) {}
+  Matcher(const Expr *Target, const ASTContext &Ast)
+      : Target(Target), Var(variableIn(Target)), Ast(Ast) {}
 
   /// The operator with which \p Code combines the variable and values that do not depend on it.
   std::optional<ReductionOp> fold(const Expr *Code) const {
@@ -81,7 +82,7 @@ public:
       return combine(Choice->Op, Choice->First, Choice->Second, Code->getType());
     const auto *Binary = dyn_cast<BinaryOperator>(Code);
     const std::optional<ReductionOp> Op = Binary ? operatorOf(Binary->getOpcode()) : std::nullopt;
-    if (!Op || (Binary->getOpcode() == BO_Sub && mentions(Binary->getRHS(), Var)))
+    if (!Op || (Binary->getOpcode() == BO_Sub && hasTarget(Binary->getRHS())))
       return std::nullopt;
     // In a partial result the right side would run when the serial loop skips it.
     if (Binary->isLogicalOp() && Binary->getRHS()->HasSideEffects(Ast))
@@ -91,9 +92,9 @@ public:
 
   std::optional<ReductionOp> combine(ReductionOp Op, const Expr *Left, const Expr *Right,
                                      QualType Computed) const {
-    if (mentions(Right, Var))
+    if (hasTarget(Right))
       std::swap(Left, Right);
-    const bool Folds = !mentions(Right, Var) && (variableIn(Left) == Var || fold(Left) == Op);
+    const bool Folds = !hasTarget(Right) && (isTarget(Left) || fold(Left) == Op);
     return Folds && keepsMeaning(Op, Computed) ? std::optional(Op) : std::nullopt;
   }
 
@@ -114,9 +115,22 @@ public:
   }
 
 private:
+  bool isTarget(const Expr *Code) const {
+    return Var ? variableIn(Code) == Var : same(Code, Target);
+  }
+
+  bool hasTarget(const Expr *Code) const {
+    bool Found = false;
+    forEachNode(Code, [&](const Stmt &Node) {
+      Found |= isa<DeclRefExpr, MemberExpr, ArraySubscriptExpr, CXXOperatorCallExpr>(Node) &&
+               isTarget(cast<Expr>(&Node));
+    });
+    return Found;
+  }
+
   /// Storing each step in the variable must not change what the steps add up to.
   bool keepsMeaning(ReductionOp Op, QualType Computed) const {
-    const QualType Own = Var->getType().getNonReferenceType();
+    const QualType Own = Target->getType();
     if (Own->isRealFloatingType())
       return Computed->isRealFloatingType();
     if (Op == ReductionOp::Maximum || Op == ReductionOp::Minimum)
@@ -163,6 +177,8 @@ private:
                : std::nullopt;
   }
 
+  const Expr *Target;
+  /// Null if the target is an element.
   const VarDecl *Var;
   const ASTContext &Ast;
 };
@@ -200,14 +216,16 @@ std::optional<FoldedUpdate> matchUpdate(const Stmt &Node, const ASTContext &Ast)
     return std::nullopt;
   if (const auto *Step = dyn_cast<UnaryOperator>(bare(Code)); Step && !Guard) {
     const VarDecl *Var = variableIn(Step->getSubExpr());
-    if (Var && Step->isIncrementDecrementOp() && Step->getType()->isArithmeticType() &&
+    if (Step->isIncrementDecrementOp() && Step->getType()->isArithmeticType() &&
         !Step->getType()->isBooleanType())
       return FoldedUpdate{Var, ReductionOp::Sum};
   }
   const auto *Store = dyn_cast<BinaryOperator>(bare(Code));
-  const VarDecl *Var = Store && Store->isAssignmentOp() ? variableIn(Store->getLHS()) : nullptr;
+  const bool Stores = Store && Store->isAssignmentOp();
+  const VarDecl *Var = Stores ? variableIn(Store->getLHS()) : nullptr;
   const std::optional<ReductionOp> Op =
-      Var ? matchAssignment(*Store, Guard, Matcher(Var, Ast)) : std::nullopt;
+      Var || (Stores && !Guard) ? matchAssignment(*Store, Guard, Matcher(Store->getLHS(), Ast))
+                                : std::nullopt;
   return Op ? std::optional(FoldedUpdate{Var, *Op}) : std::nullopt;
 }
 

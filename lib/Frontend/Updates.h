@@ -10,6 +10,7 @@
 namespace acc2cuda::frontend {
 
 struct FoldedUpdate {
+  /// Null for an element, which is then what the expression stores to last.
   const clang::VarDecl *Var;
   ir::ReductionOp Op;
 };

@@ -17,9 +17,19 @@ static bool readsThroughReference(const Stmt &Node) {
                                              Var->getType()->getPointeeType()->isScalarType())));
 }
 
+bool isPlainStep(const Stmt &Node) {
+  const auto *Unary = dyn_cast<UnaryOperator>(&Node);
+  const bool IsPlain =
+      isa<CompoundStmt, ForStmt, WhileStmt, DoStmt, IfStmt, DeclStmt, NullStmt, BreakStmt,
+          ContinueStmt, BinaryOperator, ConditionalOperator, CastExpr, ParenExpr, DeclRefExpr,
+          IntegerLiteral, FloatingLiteral, CXXBoolLiteralExpr>(&Node) ||
+      (Unary && Unary->getOpcode() != UO_Deref);
+  return IsPlain && !readsThroughReference(Node);
+}
+
 static bool isQuiet(const Unit &Source, const Stmt *Node);
 
-static bool startsQuietly(const Unit &Source, const Directive &Construct) {
+bool startsQuietly(const Unit &Source, const Directive &Construct) {
   bool IsQuiet = Construct.is(Compute) && !Construct.find(ClauseKind::If) &&
                  !Construct.find(ClauseKind::Self) && !Construct.find(ClauseKind::Async) &&
                  !Construct.find(ClauseKind::Wait);
@@ -36,13 +46,7 @@ static bool isQuiet(const Unit &Source, const Stmt *Node) {
     return true;
   if (const Directive *Written = Source.directiveAt(Node))
     return startsQuietly(Source, *Written);
-  const auto *Unary = dyn_cast<UnaryOperator>(Node);
-  const bool IsPlain =
-      isa<CompoundStmt, ForStmt, WhileStmt, DoStmt, IfStmt, DeclStmt, NullStmt, BreakStmt,
-          ContinueStmt, BinaryOperator, ConditionalOperator, CastExpr, ParenExpr, DeclRefExpr,
-          IntegerLiteral, FloatingLiteral, CXXBoolLiteralExpr>(Node) ||
-      (Unary && Unary->getOpcode() != UO_Deref);
-  return IsPlain && !readsThroughReference(*Node) &&
+  return isPlainStep(*Node) &&
          llvm::all_of(Node->children(), [&](const Stmt *Child) { return isQuiet(Source, Child); });
 }
 
@@ -54,21 +58,27 @@ const Directive *adjacentRegion(const Unit &Source, const Directive &Construct) 
                                                                                     : nullptr;
 }
 
+bool canWrap(const Unit &Source, const Stmt &Loop) {
+  if (Loop.getBeginLoc().isMacroID() ||
+      Source.Text.endsInsideMacro(Source.Text.extentOf(Loop).getEnd()))
+    return false;
+  // Another pragma, such as OpenMP's, may need the loop to follow it.
+  const FileRange Bytes = Source.Text.bytesOf(Loop.getSourceRange());
+  const StringRef Before = Source.Text.original({Bytes.File, 0, Bytes.Begin}).rtrim();
+  const StringRef Above = Before.substr(Before.rfind('\n') + 1);
+  const bool HasOtherPragma = Above.contains("pragma") && !Above.contains("pragma acc");
+  return !HasOtherPragma;
+}
+
 const Stmt *quietLoopRound(const Unit &Source, const Directive &Construct) {
   const Stmt *Found = nullptr;
   // The instances of a template share the loop's text, and may not agree.
   forEachNode(Construct.Pattern ? nullptr : Construct.Function->getBody(), [&](const Stmt &Node) {
-    if (Found || !isa<ForStmt, WhileStmt, DoStmt>(Node) || Node.getBeginLoc().isMacroID() ||
-        Source.Text.endsInsideMacro(Source.Text.extentOf(Node).getEnd()))
+    if (Found || !isa<ForStmt, WhileStmt, DoStmt>(Node))
       return;
     bool Holds = false;
     forEachNode(&Node, [&](const Stmt &Part) { Holds |= &Part == Construct.Carrier; });
-    // Another pragma, such as OpenMP's, may need the loop to follow it.
-    const FileRange Bytes = Source.Text.bytesOf(Node.getSourceRange());
-    const StringRef Before = Source.Text.original({Bytes.File, 0, Bytes.Begin}).rtrim();
-    const StringRef Above = Before.substr(Before.rfind('\n') + 1);
-    const bool HasOtherPragma = Above.contains("pragma") && !Above.contains("pragma acc");
-    if (Holds && !HasOtherPragma && isQuiet(Source, &Node))
+    if (Holds && canWrap(Source, Node) && isQuiet(Source, &Node))
       Found = &Node;
   });
   return Found;

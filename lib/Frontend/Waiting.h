@@ -6,6 +6,14 @@
 
 namespace acc2cuda::frontend {
 
+/// Whether the node itself, without its children, touches no memory but scalar variables.
+bool isPlainStep(const clang::Stmt &Node);
+/// Whether the directive is a compute construct that surely runs on the device, and that the host
+/// starts from its own scalars.
+bool startsQuietly(const Unit &Source, const Directive &Construct);
+/// Whether the loop can be put into braces, with other statements.
+bool canWrap(const Unit &Source, const clang::Stmt &Loop);
+
 /// The compute construct that is the next statement, if it surely runs on the same device and the
 /// host reads nothing but its own scalars to start it. Otherwise null.
 const Directive *adjacentRegion(const Unit &Source, const Directive &Construct);

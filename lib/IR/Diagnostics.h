@@ -18,6 +18,8 @@ public:
 
   virtual void error(Location Where, const std::string &Message) = 0;
   virtual void warning(Location Where, const std::string &Message) = 0;
+  /// A warning with a fix-it that inserts \p Fix.
+  virtual void suggest(Location Where, const std::string &Message, const std::string &Fix) = 0;
   /// Shown under -Minfo=accel.
   virtual void remark(Location Where, const std::string &Message) = 0;
   virtual bool hasErrors() const = 0;

@@ -19,6 +19,42 @@ std::string subscriptText(const Place &What) {
   return Text;
 }
 
+const Type &typeOf(const Place &What) {
+  const Type *Ty = &What.Var->Ty;
+  for (std::size_t Depth = 0; Depth < What.Subscripts.size() && Ty->Element; ++Depth)
+    Ty = Ty->Element.get();
+  return *Ty;
+}
+
+static ExprRef touching(const Place &What, bool Writes) {
+  ExprRef Element = What.IsTarget ? name(What.Var) : code(What.Var->Name);
+  for (const ExprRef &Index : What.Subscripts)
+    Element = code("{}[{}]", {Element, Index});
+  Expr Node = *Element;
+  Access &Use = Node.Accesses.emplace_back();
+  Use.What = {What.Var, What.IsTarget, What.Subscripts, "", false, false};
+  (Writes ? Use.Writes : Use.Reads) = true;
+  return std::make_shared<const Expr>(std::move(Node));
+}
+
+ExprRef loadOf(const Place &What) { return touching(What, /*Writes=*/false); }
+
+ExprRef storeOf(const Place &What, const ExprRef &Value) {
+  return code("{} = {}", {touching(What, /*Writes=*/true), Value}, Expr::Loose);
+}
+
+ExprRef asElementUpdate(const ExprRef &Code, ReductionOp Op) {
+  if (Code->Accesses.empty() || !Code->Accesses.back().Writes ||
+      Code->Accesses.back().What.Subscripts.empty())
+    return Code;
+  const Place &Target = Code->Accesses.back().What;
+  Expr Node = *Code;
+  for (Access &Item : Node.Accesses)
+    if (Item.What.Var == Target.Var && subscriptText(Item.What) == subscriptText(Target))
+      Item.Update = Op;
+  return std::make_shared<const Expr>(std::move(Node));
+}
+
 /// Drops \p Wanted, which has no spaces, from the front of \p Text, which may.
 static bool consumeLoosely(StringRef &Text, StringRef Wanted) {
   StringRef Rest = Text;
@@ -78,6 +114,29 @@ bool canReplaceElements(const Body &Statements, const Variable *Array, const Rep
   return AreShown;
 }
 
+bool canReplaceByValue(const Body &Statements, const Place &What) {
+  const Replacements With{{subscriptText(What), {code(""), nullptr}}};
+  bool IsAddressed = false;
+  forEachAccess(Statements, [&](const Access &Item) {
+    IsAddressed |= Item.TakesAddress && replacementOf(Item, What.Var, With);
+  });
+  return !IsAddressed && canReplaceElements(Statements, What.Var, With);
+}
+
+/// The scalars in the subscripts leave the text together with the element.
+static void dropSubscripts(const Place &What, std::vector<Access> &Accesses) {
+  for (const ExprRef &Subscript : What.Subscripts) {
+    for (const Access &Part : Subscript->Accesses) {
+      const auto Found = llvm::find_if(llvm::reverse(Accesses), [&](const Access &Item) {
+        return Item.What.isWholeVariable() && !Item.Writes && Item.What.Var == Part.What.Var &&
+               Item.Spelled == Part.Spelled;
+      });
+      if (Found != Accesses.rend())
+        Accesses.erase(std::prev(Found.base()));
+    }
+  }
+}
+
 static ExprRef replaceIn(const ExprRef &Code, const Variable *Array, const Replacements &With) {
   if (!Code || !uses(Code, Array))
     return Code;
@@ -87,7 +146,10 @@ static ExprRef replaceIn(const ExprRef &Code, const Variable *Array, const Repla
   Node.Accesses.clear();
   for (Access Item : Code->Accesses) {
     if (const Replacement *New = replacementOf(Item, Array, With)) {
+      dropSubscripts(Item.What, Node.Accesses);
       llvm::append_range(Node.Accesses, New->Text->Accesses);
+      if (!New->Var)
+        continue;
       const bool IsPart = Item.What.IsInsideElement || New->Var->Ty.Kind == Type::Array;
       Item.What = {New->Var, false, {}, "", IsPart, IsPart};
     }

@@ -11,7 +11,16 @@ namespace acc2cuda::ir {
 /// The subscripts of \p What, such as `[i][j+1]`, without spaces.
 std::string subscriptText(const Place &What);
 
+/// The type of the element that \p What names by its subscripts.
+const Type &typeOf(const Place &What);
+ExprRef loadOf(const Place &What);
+ExprRef storeOf(const Place &What, const ExprRef &Value);
+
+/// The same expression, which only folds a value into the element that it stores to last.
+ExprRef asElementUpdate(const ExprRef &Code, ReductionOp Op);
+
 /// What stands in for an element: its text, and the variable that it is or is a part of.
+/// With no variable, the text makes the access itself.
 struct Replacement {
   ExprRef Text;
   Variable *Var = nullptr;
@@ -22,6 +31,8 @@ using Replacements = std::map<std::string, Replacement>;
 
 /// Whether the text shows every use of these elements of \p Array. A macro may hide some.
 bool canReplaceElements(const Body &Statements, const Variable *Array, const Replacements &With);
+/// Likewise for one element, whose address nothing takes.
+bool canReplaceByValue(const Body &Statements, const Place &What);
 void replaceElements(const Body &Statements, const Variable *Array, const Replacements &With);
 
 } // namespace acc2cuda::ir

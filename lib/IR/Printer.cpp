@@ -1,4 +1,5 @@
 #include "IR/Printer.h"
+#include "IR/Walk.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -128,10 +129,7 @@ private:
       line("[" + attributesOf(Node) + "]");
     if (!Node.UnrollHint.empty())
       line(Node.UnrollHint);
-    Body Statements;
-    for (Variable *Private : Node.Privates)
-      Statements.push_back(makeDeclare(Private, nullptr));
-    llvm::append_range(Statements, Node.Inner);
+    const Body Statements = withPrivates(Node);
     const std::string &Name = Header.Index->Name;
     braced("for (" + (Header.DeclaresIndex ? Header.Index->Ty.declare(Name) : Name) + " = " +
                Header.First->Text + "; " + Header.Test + "; " + Header.Advance + ")",

@@ -95,7 +95,8 @@ StmtRef Region::detachInitialiser(Declare &Node) {
 StmtRef Region::addFallback(const StmtRef &Kernel, const std::string &Suffix) {
   StmtRef Node = clone({Kernel}).front();
   auto &Copy = llvm::cast<Launch>(*Node);
-  Copy.IsFallback = true;
+  Copy.IsFallback = Copy.IsLastResort = true;
+  Copy.Tiled.reset();
   Copy.Name = freshName(Copy.Name + Suffix);
   for (const Variable *Var : declaredVariables(Copy.Inner))
     rebind(Copy.Inner, Var, addVariable(*Var));

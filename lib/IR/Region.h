@@ -124,6 +124,12 @@ struct Region {
   bool IsInQuietLoop = false;
   /// It relies on a wait at the end of that loop.
   bool WaitsAfterLoop = false;
+  /// A host loop that starts it again and again, and that leaves all data alone or else may not.
+  Location IdleLoop, BusyLoop;
+  /// It relies on an acc2cuda::KeptData round its idle loop.
+  bool KeepsData = false;
+  /// The program may map data in some other place.
+  bool MayBeMappedOutside = true;
   std::vector<DataClause> Clauses;
   std::vector<Reduction> Reductions;
   std::vector<Variable *> FirstPrivates;

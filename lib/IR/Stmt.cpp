@@ -1,4 +1,5 @@
 #include "IR/Stmt.h"
+#include "acc2cuda/Launch.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/CheckedArithmetic.h"
@@ -117,6 +118,12 @@ ExprRef tripCount(const LoopHeader &Header) {
     Arguments.push_back(Header.Step);
   return call(std::string("acc2cuda::") + Functions[Header.CountsDown][Header.IncludesLimit],
               Arguments);
+}
+
+ExprRef blocksFor(const ExprRef &Count, const ExprRef &PerBlock) {
+  if (Count->constant() && PerBlock->constant())
+    return constant(acc2cuda::blocksFor(Count->Value, PerBlock->Value));
+  return PerBlock->constant() == 1 ? Count : call("acc2cuda::blocksFor", {Count, PerBlock});
 }
 
 ExprRef indexAfter(const LoopHeader &Header, const ExprRef &Steps) {

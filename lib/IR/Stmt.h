@@ -4,6 +4,8 @@
 
 #include "IR/Expr.h"
 
+#include <functional>
+
 #include "llvm/Support/Casting.h"
 
 #include <array>
@@ -260,12 +262,40 @@ struct Parameter {
   bool ComesFirst = false;
 };
 
+/// A scheme for a kernel's whole nest, in place of a mapping for each loop.
+struct Tiling {
+  std::string Description;
+  /// The grid, which has one dimension, as the block has.
+  ExprRef Blocks;
+  unsigned Threads = 256;
+  /// The blocks that a multiprocessor must hold, which limits their registers. Zero leaves it to
+  /// nvcc.
+  unsigned LeastBlocks = 0;
+  std::int64_t SharedBytes = 0;
+  /// Gives the statements that take the place of the nest.
+  std::function<Body()> Lower;
+};
+
 /// A kernel, with the host statement that starts it.
 struct Launch : StmtOf<StmtKind::Launch> {
   /// Statements outside gang loops run in every gang, as in `parallel`.
   bool IsGangRedundant = false;
   /// It stands in for another launch whose test has failed.
   bool IsFallback = false;
+  /// It is such a launch, and gets no further versions for speed.
+  bool IsLastResort = false;
+  /// A test has shown whether its arrays overlap.
+  bool IsUnaliased = false, IsAliased = false;
+  std::optional<Tiling> Tiled;
+  /// The arrays of which each block adds to a copy of its own.
+  std::vector<Variable *> BlockSums;
+  /// A block that the host shapes at launch, for the threads that share the nest's inner loops.
+  struct FittedBlock {
+    ExprRef Shape;
+    unsigned MostThreads = 0;
+    /// An outer iteration has a row of the block, and not all of it.
+    bool HasWorkers = false;
+  } Fitted;
   /// Each gang has a copy, and the copies are combined at the end.
   std::vector<Reduction> Reductions;
   /// Scalars of the host that the kernel changes in device memory.
@@ -320,6 +350,8 @@ std::shared_ptr<Loop> makeLoop(Variable *Index, const ExprRef &First, const Expr
 
 /// The number of iterations, as a `long long`.
 ExprRef tripCount(const LoopHeader &Header);
+/// The blocks that \p Count positions need.
+ExprRef blocksFor(const ExprRef &Count, const ExprRef &PerBlock);
 /// The index after \p Steps iterations.
 ExprRef indexAfter(const LoopHeader &Header, const ExprRef &Steps);
 

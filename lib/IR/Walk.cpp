@@ -3,6 +3,8 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/TypeSwitch.h"
 
+#include <set>
+
 #include <functional>
 
 using llvm::dyn_cast;
@@ -186,6 +188,45 @@ bool hasBarrier(const Body &Statements) { return !collect<Barrier>(Statements).e
 void declarePrivates(Loop &Node) {
   for (; !Node.Privates.empty(); Node.Privates.pop_back())
     Node.Inner.insert(Node.Inner.begin(), makeDeclare(Node.Privates.back(), nullptr));
+}
+
+Body withPrivates(const Loop &Node) {
+  Body Statements;
+  for (Variable *Var : Node.Privates)
+    Statements.push_back(makeDeclare(Var, nullptr));
+  llvm::append_range(Statements, Node.Inner);
+  return Statements;
+}
+
+static bool hidesNothing(const Body &Statements, std::set<std::string> Visible) {
+  return llvm::all_of(Statements, [&](const StmtRef &Node) {
+    if (const auto *Declaration = dyn_cast<Declare>(Node.get()))
+      return Visible.insert(Declaration->Var->Name).second;
+    if (const auto *Counted = dyn_cast<Loop>(Node.get())) {
+      Body Inner = withPrivates(*Counted);
+      if (Counted->Header.DeclaresIndex)
+        Inner.insert(Inner.begin(), makeDeclare(Counted->Header.Index, nullptr));
+      return hidesNothing(Inner, Visible);
+    }
+    return llvm::all_of(bodiesOf(*Node),
+                        [&](const Body *Inner) { return hidesNothing(*Inner, Visible); });
+  });
+}
+
+bool hasDistinctNames(const Body &Statements) {
+  std::set<std::string> Free;
+  for (const Variable *Var : freeVariables(Statements))
+    Free.insert(Var->Name);
+  return hidesNothing(Statements, Free);
+}
+
+unsigned costOf(const Body &Statements) {
+  unsigned Cost = 0;
+  walk(Statements, [&](Stmt &Node) {
+    for (const ExprRef *Code : expressionsOf(Node))
+      Cost += (*Code)->Cost;
+  });
+  return Cost;
 }
 
 const Reduction *findReduction(const std::vector<Reduction> &List, const Variable *Var) {

@@ -70,6 +70,12 @@ bool hasPartitionedLoop(const Body &Statements);
 bool hasBarrier(const Body &Statements);
 /// Turns the loop's private variables into declarations at the start of its body.
 void declarePrivates(Loop &Node);
+/// That body, with the loop left as it is.
+Body withPrivates(const Loop &Node);
+/// Whether no variable hides another, so that statements can move between scopes.
+bool hasDistinctNames(const Body &Statements);
+/// Roughly how many arithmetic instructions their text has.
+unsigned costOf(const Body &Statements);
 const Reduction *findReduction(const std::vector<Reduction> &List, const Variable *Var);
 
 Body clone(const Body &Statements);

@@ -2,7 +2,7 @@
 set(Headers Error.h Events.h Device.h Queues.h PresentTable.h ManagedHeap.h Clause.h DataEnvironment.h DeviceSelection.h
             RegionScalars.h RegionState.h)
 set(Sources Attachments.cpp Clause.cpp DataEnvironment.cpp DataRoutines.cpp DeviceRoutines.cpp DeviceSelection.cpp
-            Error.cpp Events.cpp ManagedHeap.cpp PresentTable.cpp QueueRoutines.cpp Queues.cpp Region.cpp RegionLaunch.cpp RegionScalars.cpp
+            Error.cpp Events.cpp KeptData.cpp ManagedHeap.cpp PresentTable.cpp QueueRoutines.cpp Queues.cpp Region.cpp RegionLaunch.cpp RegionScalars.cpp
             UnifiedMemory.cpp)
 add_library(RuntimeCore OBJECT ${Sources})
 
@@ -19,7 +19,7 @@ function(add_runtime Target FileName)
 endfunction()
 
 add_runtime(RuntimeHost acc2cuda-host HostBackend.cpp)
-set(CudaFiles CudaStaging.h CudaStaging.cpp CudaBackend.cpp)
+set(CudaFiles CudaStaging.h CudaBulkCopy.h CudaStaging.cpp CudaBulkCopy.cpp CudaBackend.cpp)
 add_runtime(RuntimeCuda acc2cuda ${CudaFiles})
 target_link_libraries(RuntimeCuda PUBLIC CUDA::cudart_static)
 target_link_libraries(RuntimeCudaBackend PRIVATE CUDA::cudart_static)

@@ -31,6 +31,8 @@ struct Clause {
   bool Zeroes = false, AlwaysCopiesIn = false, AlwaysCopiesOut = false, Captures = false;
   /// It attaches its pointer only in a copy that this directive has made.
   bool NeedsNewCopy = false;
+  /// Its data may stay on the device until a KeptData ends.
+  bool MayBeKept = false;
   /// It has made the device copy, or has attached its pointer.
   bool HasCreated = false, HasAttached = false;
 

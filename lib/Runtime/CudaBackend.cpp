@@ -1,5 +1,5 @@
 // Devices through the CUDA runtime. The null stream is CUDA's legacy default stream.
-#include "Runtime/CudaStaging.h"
+#include "Runtime/CudaBulkCopy.h"
 #include "Runtime/Error.h"
 
 #include <cuda_runtime_api.h>
@@ -188,7 +188,11 @@ public:
     select();
     const cudaMemLocation Place{
         Way == Direction::ToHost ? cudaMemLocationTypeHost : cudaMemLocationTypeDevice, Number};
-    checkCuda(cudaMemPrefetchAsync(Memory, Bytes, Place, 0, native(On)), "moving unified memory");
+    if (!On && Bytes >= BulkCopier::LeastBytes && std::getenv("KNOB_PREFETCH") &&
+        (Way == Direction::ToHost || *std::getenv("KNOB_PREFETCH") == '2'))
+      Bulk.prefetch(static_cast<const char *>(Memory), Bytes, Place);
+    else
+      checkCuda(cudaMemPrefetchAsync(Memory, Bytes, Place, 0, native(On)), "moving unified memory");
     if (Way == Direction::ToHost && !On)
       synchronize(On);
   }
@@ -218,13 +222,18 @@ public:
     auto *Source = static_cast<char *>(const_cast<void *>(From));
     auto *Target = static_cast<char *>(To);
     const bool IsUpload = Way == Direction::ToDevice;
-    if (!On)
+    const auto IsPageable = [&] {
+      return Way != Direction::WithinDevice &&
+             kindOf(IsUpload ? From : To) == cudaMemoryTypeUnregistered;
+    };
+    if (!On && Shape.Count == 1 && Shape.Bytes >= BulkCopier::LeastBytes && IsPageable())
+      Bulk.copy(Target, Source, Shape.Bytes, Way);
+    else if (!On)
       checkCuda(Shape.Count == 1 ? cudaMemcpy(To, From, Shape.Bytes, copyKind(Way))
                                  : cudaMemcpy2D(To, Shape.Pitch, From, Shape.Pitch, Shape.Bytes,
                                                 Shape.Count, copyKind(Way)),
                 "copying data");
-    else if (Way != Direction::WithinDevice &&
-             kindOf(IsUpload ? From : To) == cudaMemoryTypeUnregistered)
+    else if (IsPageable())
       Pinned.copy(IsUpload ? Source : Target, IsUpload ? Target : Source, Shape, Way, native(On));
     else
       checkCuda(Shape.Count == 1
@@ -317,6 +326,7 @@ private:
   cudaMemPool_t Pool = nullptr;
   std::vector<void *> HostVisible;
   Staging Pinned;
+  BulkCopier Bulk{Number};
   std::mutex Lock;
   std::vector<cudaStream_t> Created;
   std::vector<Stream> Queues;

@@ -141,11 +141,14 @@ void DataEnvironment::hold(Clause &Item, Lifetime Kind) {
 void DataEnvironment::enter(std::vector<Clause> &Clauses, Lifetime Kind, bool HostWasIdle) {
   const EventSpan Entering(acc_ev_enter_data_start);
   expandRows(Clauses, /*KeepsPointers=*/true);
+  giveBackFor(Clauses);
   std::vector<Clause *> Absent;
   for (Clause &Item : Clauses)
     if (!find(Item) && Item.hasExtent() && Item.Kind < Clause::Present &&
         !hullOf(Item.Data).empty())
       Absent.push_back(&Item);
+  if (!Kept.empty() && !Absent.empty())
+    makeRoom(Clauses, Absent);
   createMappings(std::move(Absent));
   for (Clause &Item : Clauses) {
     Item.Entry = find(Item);
@@ -163,7 +166,9 @@ void DataEnvironment::exitStructured(std::vector<Clause> &Clauses) {
   for (const Clause &Item : Clauses)
     if (Item.Entry)
       --Item.Entry->StructuredCount;
+  keep(Clauses);
   removeUnused(Clauses);
+  limitKept();
 }
 
 void DataEnvironment::exitDynamic(std::vector<Clause> &Clauses, bool Finalize) {

@@ -61,12 +61,22 @@ public:
   ReductionScratch takeScratch(std::size_t TotalsBytes);
   void returnScratch(const ReductionScratch &Scratch) { SpareScratch[stream()].push_back(Scratch); }
 
+  /// Ends the keeping of some mappings, and copies out what they owe.
+  void giveBackWhere(const std::function<bool(const Mapping &)> &IsInTheWay);
+
 private:
   void createMappings(std::vector<Clause *> Absent);
   void transfer(const Clause &Item, Direction Way);
   void removeUnused(std::vector<Clause> &Clauses);
   void hold(Clause &Item, Lifetime Kind);
   void move(const char *Name, Mapping &Entry, Address Host, const Rows &Shape, Direction Way);
+
+  // In KeptData.cpp.
+  void keep(const std::vector<Clause> &Clauses);
+  void limitKept();
+  void makeRoom(const std::vector<Clause> &Clauses, const std::vector<Clause *> &Absent);
+  void giveBack(Mapping &Entry);
+  void giveBackFor(const std::vector<Clause> &Clauses);
 
   // In Attachments.cpp.
   using PointerStores = std::map<Address, Address>;
@@ -80,6 +90,8 @@ private:
   /// A tool's callback may call a routine.
   std::recursive_mutex Lock;
   PresentTable Table;
+  /// Oldest first. Each has one structured reference for that.
+  std::vector<Mapping *> Kept;
   /// Kernels may still be using it, so it stays with their stream.
   std::map<Stream, std::vector<ReductionScratch>> SpareScratch;
 };

@@ -144,6 +144,13 @@ DataEnvironment *currentEnvironment() {
   return nullptr;
 }
 
+DataEnvironment *openEnvironment() {
+  const std::scoped_lock Guard(openDevices().Lock);
+  const auto Found = openDevices().Environments.find(LastChoice.Number);
+  return LastChoice.OnHost || Found == openDevices().Environments.end() ? nullptr
+                                                                        : Found->second.get();
+}
+
 void closeDevice(int Number) {
   const std::scoped_lock Guard(openDevices().Lock);
   if (openDevices().Environments.count(Number) == 0)

@@ -26,6 +26,8 @@ void select(Selection Choice);
 DataEnvironment &environmentOf(int Number);
 /// Null when regions run on the host.
 DataEnvironment *currentEnvironment();
+/// Likewise, and also if the device has not been used yet.
+DataEnvironment *openEnvironment();
 void closeDevice(int Number);
 /// Removes the mapping that starts at \p Host. Returns false if a construct still holds it.
 bool forgetOnAllDevices(Address Host);

@@ -62,6 +62,8 @@ struct Mapping {
   bool IsUnified = false;
   /// It was last moved to the device.
   bool IsPrefetched = false;
+  /// The part that still has to be copied out, while a KeptData holds it.
+  Range Owed;
   /// The pointers through which it was mapped, as in `Base[5:10]`.
   std::vector<Address> Bases;
   /// The device's bytes, while they are known without asking it. Kept for scalars only.

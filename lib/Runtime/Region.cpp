@@ -137,6 +137,11 @@ Region &Region::zero() {
   return *this;
 }
 
+Region &Region::keep() {
+  Self->modify(&Clause::MayBeKept);
+  return *this;
+}
+
 Region &Region::alwaysIn() {
   Self->modify(&Clause::AlwaysCopiesIn);
   return *this;
@@ -161,6 +166,7 @@ Region &Region::firstprivate(const char *Name, const Section &Data) {
   if (!Self->Data || Copy.Host.empty())
     return *this;
   const State::Access Locked(*Self);
+  Self->Data->giveBackWhere([&](const Mapping &Entry) { return Entry.Host.overlaps(Copy.Host); });
   void *Memory = Self->Data->allocate(Copy.Host.size(), "'" + std::string(Name) + "'");
   Self->Data->copy(Name, Copy.Host.Begin, addressOf(Memory), {Copy.Host.size()},
                    Direction::ToDevice);

@@ -60,6 +60,27 @@ static Grid thinned(const Grid &Wanted, long long Most) {
   return Grid(X, Y, Share(Wanted.z, Most / X / Y));
 }
 
+Grid Region::oneWave(const Grid &Wanted, const Block &Threads) {
+  return thinned(Wanted, Self->Data->device().properties().ResidentThreads /
+                             std::max(Threads.size(), 64LL));
+}
+
+bool Region::fillsDevice(long long Threads) {
+  return Threads >= std::max(Self->Data->device().properties().ResidentThreads / 8, 2LL);
+}
+
+bool Region::suitsTiles(long long Side, long long Rows, long long Columns, long long Batches,
+                        long long Steps) {
+  if (std::min({Rows, Columns, Batches, Steps}) < 1 ||
+      std::max({Rows, Columns, Batches, Steps}) > 1 << 30)
+    return false;
+  const long long PerBatch = blocksFor(Rows, Side) * blocksFor(Columns, Side);
+  // A tile that is three quarters empty, or a fifth of the multiprocessors, only equals plain
+  // threads.
+  return PerBatch <= (1 << 27) / Batches && 4 * Rows * Columns >= PerBatch * Side * Side &&
+         PerBatch * Batches >= Self->Data->device().properties().ResidentThreads / (5 * 2048LL);
+}
+
 Grid Region::fewWaves(const Grid &Wanted, const Block &Threads) {
   constexpr long long Waves = 4;
   constexpr long long SmallestBlock = 64;
@@ -164,6 +185,12 @@ Bounds Region::bounds(const volatile void *Host) {
   const State::Access Locked(*Self);
   const Mapping *Entry = Host ? Self->targetOf(addressOf(Host)) : nullptr;
   return Entry ? Bounds{Entry->DeviceBegin, Entry->DeviceBegin + Entry->Host.size()} : Bounds{0, 0};
+}
+
+long long Region::bytesAt(const volatile void *Host) {
+  const Bounds Whole = bounds(Host);
+  return Whole.Begin == Whole.End ? 1LL << 40
+                                  : static_cast<long long>(Whole.End - Whole.Begin + 15) / 16 * 16;
 }
 
 void Region::copyToConstant(const void *Symbol, const char *Name, const Section &Data) {

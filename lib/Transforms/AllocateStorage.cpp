@@ -61,7 +61,8 @@ private:
   std::int64_t ownersOf(const Variable &Var) const {
     if (Var.Place == Variable::Storage::Gang)
       return 1;
-    return Kernel.MostThreads / (Var.isOfTeam() ? Kernel.BlockSizes[0]->Value : 1);
+    return Kernel.MostThreads /
+           (Var.isOfTeam() && Kernel.BlockSizes[0] ? Kernel.BlockSizes[0]->Value : 1);
   }
 
   static std::string ownerOf(const Variable &Var) {

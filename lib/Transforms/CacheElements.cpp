@@ -122,26 +122,13 @@ private:
       llvm::append_range(Statements, Rest);
       return Statements;
     }
-    const Type *Ty = &Array->Ty;
-    ExprRef Element = name(Array);
-    for (const ExprRef &Index : Uses.front().What.Subscripts) {
-      Element = code("{}[{}]", {Element, Index});
-      Ty = Ty->Element.get();
-    }
-    const auto Touching = [&](const ExprRef &Text, bool Writes) {
-      Expr Node = *Text;
-      Access &Use = Node.Accesses.emplace_back();
-      Use.What = {Array, Uses.front().What.IsTarget, Uses.front().What.Subscripts, "", false,
-                  false};
-      (Writes ? Use.Writes : Use.Reads) = true;
-      return std::make_shared<const Expr>(std::move(Node));
-    };
-    Variable *Copy = Code.addTemporary(Array->Name + "_element", Ty->withConst(false));
+    const Place &What = Uses.front().What;
+    Variable *Copy = Code.addTemporary(Array->Name + "_element", typeOf(What).withConst(false));
     const Body Original = IsUsed->constant() ? Body() : clone(Statements);
     replaceElements(Statements, Array, {{Subscripts, {code(Copy->Name), Copy}}});
-    Statements.insert(Statements.begin(), makeDeclare(Copy, Touching(Element, false)));
+    Statements.insert(Statements.begin(), makeDeclare(Copy, loadOf(What)));
     if (llvm::any_of(Uses, std::mem_fn(&Access::Writes)))
-      Statements.push_back(makeLeaf(Touching(code("{} = {}", {Element, name(Copy)}), true)));
+      Statements.push_back(makeLeaf(storeOf(What, name(Copy))));
     HasCached = true;
     if (IsUsed->constant())
       return Statements;

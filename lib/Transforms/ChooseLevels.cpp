@@ -9,6 +9,7 @@
 #include "Analysis/Nests.h"
 #include "Transforms/LevelPolicy.h"
 #include "Transforms/Passes.h"
+#include "Transforms/Versions.h"
 
 namespace acc2cuda::transforms {
 
@@ -36,6 +37,12 @@ public:
     // Without `num_gangs` the grid is ours to shape.
     for (Loop *Node : collect<Loop>(Kernel.Inner))
       Node->Asked.Gang.Dimension = Code.NumGangs ? Node->Asked.Gang.Dimension : 1;
+    if (Kernel.Tiled) {
+      // Each iteration still has one thread, which is all that the later passes need to know.
+      for (Loop *Node : formChain(llvm::cast<Loop>(*Kernel.Inner.front())))
+        Node->Given.Gang.IsOn = Node->Given.Vector.IsOn = true;
+      return;
+    }
     choose(Kernel.Inner, {Kernel.IsGangRedundant || IsOneLoop ? 3 : 0,
                           teamCanRun(Kernel.Inner) ? Available::Block : Available::None});
   }
@@ -72,7 +79,10 @@ private:
                              llvm::any_of(collect<Loop>(Loops.back()->Inner), asksGangs);
     if (LeavesGangs || Loops.back()->TakesNoThreads)
       return {GangsLeft, teamCanRun(Loops.back()->Inner) ? Free.Left : Available::None};
-    const ThreadPlace Place = placeThreads(Loops, Facts);
+    ThreadPlace Place = placeThreads(Loops, Facts);
+    if (Kernel.Fitted.Shape && Loops.front() == Kernel.Inner.front().get())
+      Place =
+          Kernel.Fitted.HasWorkers ? ThreadPlace::WarpPerIteration : ThreadPlace::BlockPerIteration;
     if (Place == ThreadPlace::InChain && !leavesLanesToDirective(Loops)) {
       addThreads(Loops, Free);
       const bool ThreadsRemain = !anyHasThreads(Loops) && teamCanRun(Loops.back()->Inner);
@@ -188,27 +198,16 @@ static bool isTakenOnTrust(const Loop &Node) {
 }
 
 static std::vector<ExprRef> testsOf(const Region &Code, const Launch &Kernel) {
-  std::vector<ExprRef> Tests;
-  for (const Loop *Node : collect<Loop>(Kernel.Inner)) {
-    if (!isTakenOnTrust(*Node))
-      continue;
-    std::vector<ExprRef> Needed;
-    Needed.reserve(Node->Needs.Conditions.size() + 1);
-    for (const ExprRef &Condition : Node->Needs.Conditions)
-      Needed.push_back(code("{p}", {Condition}));
-    if (!Node->Needs.Disjoint.empty())
-      Needed.push_back(analysis::disjointTest(Code.Handle, Node->Needs.Disjoint));
-    for (const ExprRef &Test : Needed)
-      if (llvm::none_of(Tests, [&](const ExprRef &Known) { return Known->Text == Test->Text; }))
-        Tests.push_back(Test);
-  }
-  return Tests;
+  std::vector<Loop *> Trusted = collect<Loop>(Kernel.Inner);
+  llvm::erase_if(Trusted, [](const Loop *Node) { return !isTakenOnTrust(*Node); });
+  return testsFor(Trusted, Code, Kernel);
 }
 
 /// A copy of \p Original, which has no levels yet, that takes no loop on trust.
 static Body untestedVersion(Region &Code, const Body &Original, Location Where) {
   const StmtRef Fallback = Code.addFallback(Original.front(), "_ordered");
   auto &Kernel = llvm::cast<Launch>(*Fallback);
+  Kernel.Fitted = {};
   for (Loop *Node : collect<Loop>(Kernel.Inner))
     if (!Node->Needs.empty())
       Node->Mode = Loop::Order::Sequential;
@@ -223,12 +222,14 @@ void chooseLevels(Region &Code, Diagnostics & /*Report*/) {
       return {Node};
     const Body Original = clone({Node});
     Chooser(Code, *Kernel).run();
-    Kernel->Proven = testsOf(Code, *Kernel);
-    if (Kernel->Proven.empty())
+    const std::vector<ExprRef> Tests = testsOf(Code, *Kernel);
+    if (Tests.empty())
       return {Node};
+    llvm::append_range(Kernel->Proven, Tests);
     const Loop *Tested = outermostLoops(Kernel->Inner, isTakenOnTrust).front();
-    return {makeIf(join(" && ", Kernel->Proven), {Node},
-                   untestedVersion(Code, Original, Tested->Where))};
+    if (Kernel->IsAliased && !Tested->Needs.Disjoint.empty())
+      return untestedVersion(Code, Original, Tested->Where);
+    return {makeIf(join(" && ", Tests), {Node}, untestedVersion(Code, Original, Tested->Where))};
   });
 }
 

@@ -11,16 +11,13 @@ namespace acc2cuda::transforms {
 using namespace ir;
 
 static bool isLight(const Body &Statements) {
-  constexpr unsigned MostInstructions = 48;
-  unsigned Cost = 0;
+  const unsigned MostInstructions = getenv("KNOB_COST") ? 200 : 48;
   bool HasLoops = false;
   walk(Statements, [&](Stmt &Node) {
     const auto *Simple = llvm::dyn_cast<Leaf>(&Node);
     HasLoops |= llvm::isa<Loop, Repeat, Barrier>(Node) || (Simple && Simple->IsWhole);
-    for (const ExprRef *Code : expressionsOf(Node))
-      Cost += (*Code)->Cost;
   });
-  return !HasLoops && Cost <= MostInstructions && !hasEffects(Statements) &&
+  return !HasLoops && costOf(Statements) <= MostInstructions && !hasEffects(Statements) &&
          !exitsOf(Statements).any();
 }
 
@@ -49,17 +46,17 @@ void coarsen(Region &Code, Diagnostics & /*Report*/) {
   for (const Launch *Kernel : collect<Launch>(Code.Statements)) {
     auto *Outer =
         Kernel->Inner.size() == 1 ? llvm::dyn_cast<Loop>(Kernel->Inner[0].get()) : nullptr;
-    if (!Outer)
+    if (!Outer || Kernel->Tiled)
       continue;
     const std::vector<Loop *> Loops = chainOf(*Outer);
     if (!isFreeToCoarsen(*Kernel, Loops))
       continue;
-    Loop &Chosen = *Loops[Loops.size() > 1 ? Loops.size() - 2 : 0];
+    Loop &Chosen = *Loops[Loops.size() > 1 && !getenv("KNOB_OUTER") ? Loops.size() - 2 : 0];
     if (Chosen.Map.IsFused || Loops.back()->Map.IsFused)
       continue;
     const bool IsWideStream =
         Loops.size() == 1 && Outer->Reductions.empty() && widestElement(*Kernel) >= 8;
-    const unsigned Count = IsWideStream ? 2 : 4;
+    const unsigned Count = getenv("KNOB_COUNT") ? atoi(getenv("KNOB_COUNT")) : IsWideStream ? 2 : 4;
     if (tripCount(Chosen.Header)->constant().value_or(INT_MAX) >= std::int64_t{4} * Count)
       Chosen.Map.PerThread = Count;
   }

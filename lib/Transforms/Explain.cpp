@@ -13,6 +13,10 @@ namespace acc2cuda::transforms {
 using namespace ir;
 
 static std::string describeBlock(const Launch &Kernel) {
+  if (Kernel.Tiled)
+    return std::to_string(Kernel.MostThreads) + " threads";
+  if (Kernel.Fitted.Shape)
+    return "up to " + std::to_string(Kernel.MostThreads) + " threads, shaped at each launch";
   if (Kernel.ThreadsToFit != 0)
     return std::to_string(Kernel.ThreadsToFit) + " threads";
   std::vector<std::string> Sizes;
@@ -87,12 +91,17 @@ static void explainLoop(Loop &Node, const Launch &Kernel, Diagnostics &Report) {
     Report.remark(Node.Where,
                   "loop cannot have all of '" + describe(Node.Asked) + "' in this place");
   if (!Node.isPartitioned()) {
+    const char *InOrder = Kernel.Tiled || !Kernel.BlockSums.empty()
+                              ? "each thread runs the loop in order"
+                              : "loop seq";
     Report.remark(Node.Where, Node.Mode == Loop::Order::Independent
                                   ? "loop is independent, and each thread runs it in order"
-                                  : "loop seq");
+                                  : InOrder);
     return;
   }
-  Report.remark(Node.Where, "loop " + describe(Node.Given) + " on " + describe(Node.Map));
+  Report.remark(Node.Where, "loop " + describe(Node.Given) +
+                                (Kernel.Tiled ? ", " + Kernel.Tiled->Description
+                                              : " on " + describe(Node.Map)));
   if (!Node.UnrollHint.empty())
     Report.remark(Node.Where, "loop is not unrolled as asked, since threads share its iterations");
   explainTests(Node, Report);

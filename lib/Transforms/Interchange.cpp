@@ -27,6 +27,8 @@ static void exchange(Loop &First, Loop &Second) {
 
 void interchange(Region &Code, Diagnostics &Report) {
   for (const Launch *Kernel : collect<Launch>(Code.Statements)) {
+    if (Kernel->Tiled)
+      continue;
     const analysis::Summary Facts = analysis::summarise(Kernel->Inner);
     for (Loop *Outer : analysis::allChains(Kernel->Inner)) {
       const std::vector<Loop *> Loops = chainOf(*Outer);

@@ -1,5 +1,6 @@
 #include "Transforms/LevelPolicy.h"
 
+#include "Analysis/Dependence.h"
 #include "Analysis/Nests.h"
 #include "Analysis/Strides.h"
 
@@ -107,6 +108,25 @@ static bool isShortRow(const Loop &Node) {
          tripCount(Node.Header)->constant().value_or(LLONG_MAX) <= 256;
 }
 
+bool walksRows(const Chain &Loops, Loop &Inner, const analysis::Summary &Facts) {
+  std::vector<const analysis::Reference *> References = Facts.within(Inner);
+  // What a loop between the two reads again and again is in the cache, however it is walked.
+  llvm::erase_if(References, [&](const analysis::Reference *Item) {
+    const auto Between =
+        llvm::ArrayRef(Item->Loops).take_until([&](const Stmt *Node) { return Node == &Inner; });
+    return std::any_of(llvm::find(Between, Loops.back()) + 1, Between.end(), [&](const Stmt *Node) {
+      return llvm::isa<Loop>(Node) && !analysis::varies(*Item, *llvm::cast<Loop>(Node), Facts);
+    });
+  });
+  unsigned Outside = UINT_MAX;
+  for (const Loop *Member : Loops)
+    Outside = std::min(Outside, analysis::memoryCost(*Member, References, Facts));
+  unsigned Inside = UINT_MAX;
+  for (Loop *Member = &Inner; Member && isIndependent(*Member); Member = onlyChild(*Member))
+    Inside = std::min(Inside, analysis::memoryCost(*Member, References, Facts));
+  return Inside < Outside;
+}
+
 ThreadPlace placeThreads(const Chain &Loops, const analysis::Summary &Facts) {
   const Body &Statements = Loops.back()->Inner;
   if (!teamCanRun(Statements))
@@ -130,14 +150,7 @@ ThreadPlace placeThreads(const Chain &Loops, const analysis::Summary &Facts) {
   for (Loop *Node : Inner) {
     if (isTiny(*Node))
       continue;
-    const std::vector<const analysis::Reference *> References = Facts.within(*Node);
-    unsigned Outside = UINT_MAX;
-    for (const Loop *Member : Loops)
-      Outside = std::min(Outside, analysis::memoryCost(*Member, References, Facts));
-    unsigned Inside = UINT_MAX;
-    for (Loop *Member = Node; Member && isIndependent(*Member); Member = onlyChild(*Member))
-      Inside = std::min(Inside, analysis::memoryCost(*Member, References, Facts));
-    if (Inside < Outside || hasFewIterations(Loops) ||
+    if (walksRows(Loops, *Node, Facts) || hasFewIterations(Loops) ||
         (Loops.back()->Asked.Gang.IsOn && Node->HasDirective))
       return Rows(*Node);
   }

@@ -17,6 +17,9 @@ bool teamCanRun(const ir::Body &Statements);
 /// Too short to be worth any threads.
 bool isTiny(const ir::Loop &Node);
 
+/// Whether \p Inner, inside the chain, walks memory more closely than any loop of the chain.
+bool walksRows(const Chain &Loops, ir::Loop &Inner, const analysis::Summary &Facts);
+
 /// Where the threads go, if the chain itself asks for none.
 enum class ThreadPlace : unsigned char { InChain, BlockPerIteration, WarpPerIteration };
 ThreadPlace placeThreads(const Chain &Loops, const analysis::Summary &Facts);

@@ -102,7 +102,7 @@ public:
         Result.push_back(Node);
         continue;
       }
-      Body Lowered = lowerChain(*Chain);
+      Body Lowered = Kernel.Tiled ? Kernel.Tiled->Lower() : lowerChain(*Chain);
       if ((Lowered.size() > 1 || llvm::isa<Declare>(*Lowered.front())) &&
           !(IsKernelBody && Statements.size() == 1))
         Lowered = {makeScope(std::move(Lowered))};

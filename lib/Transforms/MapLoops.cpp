@@ -113,6 +113,12 @@ public:
     else
       mapThreads();
     limitBlock();
+    if (Kernel.Tiled)
+      Kernel.MostThreads = Kernel.Tiled->Threads;
+    if (Kernel.Fitted.Shape) {
+      Kernel.MostThreads = Kernel.ThreadsToFit = Kernel.Fitted.MostThreads;
+      Kernel.BlockSizes = {};
+    }
   }
 
 private:

@@ -22,10 +22,11 @@ static void orderSureRaces(const Launch &Kernel, const analysis::Summary &Facts,
     for (const Variable *Var : analysis::overwrittenByAll(*Node, Facts)) {
       if (!Var || !Var->IsOuter || !IsIndependent(*Node))
         continue;
-      Report.warning(
-          Node->Where,
-          "every iteration of this parallel loop writes the same part of '" + Var->Name +
-              "', so it runs in order; name that part in a 'reduction' or 'private' clause");
+      if (!Kernel.IsFallback)
+        Report.warning(
+            Node->Where,
+            "every iteration of this parallel loop writes the same part of '" + Var->Name +
+                "', so it runs in order; name that part in a 'reduction' or 'private' clause");
       Node->Mode = Loop::Order::Sequential;
       Node->Asked = {};
     }

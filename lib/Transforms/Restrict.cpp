@@ -23,7 +23,7 @@ static bool hasLoadsToMove(const Launch &Kernel, const std::vector<const Referen
     const bool MayMove =
         Item->Reads && (!HasBarriers || !llvm::is_contained(Kernel.Changed, Item->Base.Var));
     if (MayMove && (HasStored || llvm::any_of(Item->Loops, Repeats)))
-      return !Kernel.IsFallback;
+      return !Kernel.IsLastResort && !Kernel.Tiled;
     HasStored |= Item->Writes;
   }
   return false;
@@ -39,17 +39,20 @@ static void restrictIn(const Region &Code, Launch &Kernel, Diagnostics &Report) 
     return;
   if (const std::vector<const Reference *> Doubtful = mayBeAliased(References); !Doubtful.empty()) {
     const ExprRef Test = disjointTest(Code.Handle, footprintsOf(Doubtful, Facts));
-    if (llvm::none_of(Kernel.Proven,
-                      [&](const ExprRef &Known) { return Known->Text == Test->Text; })) {
+    if (!Kernel.IsUnaliased && llvm::none_of(Kernel.Proven, [&](const ExprRef &Known) {
+          return Known->Text == Test->Text;
+        })) {
       if (!hasLoadsToMove(Kernel, References))
         return;
       Kernel.UnaliasedTest = Test;
-      Report.remark(Kernel.Where, "kernel " + Kernel.Name + " has a faster version for when its " +
-                                      "arrays do not overlap, which each launch tests");
+      if (!Kernel.IsFallback)
+        Report.remark(Kernel.Where, "kernel " + Kernel.Name +
+                                        " has a faster version for when its " +
+                                        "arrays do not overlap, which each launch tests");
     }
   }
   // nvcc may assume that a barrier leaves the target of a restricted pointer alone.
-  const bool HasBarriers = hasBarrier(Kernel.Inner);
+  const bool HasBarriers = hasBarrier(Kernel.Inner) || !Kernel.BlockSums.empty();
   for (Variable *Var : Kernel.Followed)
     if ((!HasBarriers || !llvm::is_contained(Kernel.Changed, Var)) &&
         !Kernel.hintFor(Var->Name, {Hint::NoTexture}))

@@ -20,6 +20,10 @@ public:
   }
 
   void run() {
+    if (Kernel.Tiled) {
+      sizeTiles(*Kernel.Tiled);
+      return;
+    }
     sizeBlock();
     sizeGrid();
     for (Loop *Node : Groups)
@@ -63,7 +67,28 @@ private:
     return llvm::all_of(Sizes, [](const ExprRef &Size) { return !Size || Size->constant(); });
   }
 
+  void sizeTiles(const Tiling &Scheme) {
+    Kernel.Block = declare("block", "Block", "({})", {constant(Scheme.Threads)});
+    Kernel.Grid = analysis::gridReductions(Kernel).empty() && Kernel.BlockSums.empty()
+                      ? declare("grid", "Grid", "({})", {Scheme.Blocks})
+                      : thinnedGrid(Scheme.Blocks);
+    if (Scheme.SharedBytes != 0)
+      Kernel.Prelude.push_back(
+          makeLeaf(call(Code.Handle + ".useSharedMemory", {constant(Scheme.SharedBytes)})));
+  }
+
+  ExprRef thinnedGrid(const ExprRef &Sizes) {
+    return declare("grid", "Grid",
+                   " = " + Code.Handle + (Kernel.BlockSums.empty() ? ".fewWaves" : ".oneWave") +
+                       "(acc2cuda::Grid({}), {})",
+                   {Sizes, Kernel.Block});
+  }
+
   void sizeBlock() {
+    if (Kernel.Fitted.Shape) {
+      Kernel.Block = declare("block", "Block", " = {}", {Kernel.Fitted.Shape});
+      return;
+    }
     if (Kernel.ThreadsToFit != 0 && !fitBlockNow())
       return;
     const ExprRef Sizes = argumentList(Kernel.BlockSizes);
@@ -81,7 +106,7 @@ private:
         continue;
       const ExprRef Count = positions(*Node);
       Trips[static_cast<int>(Node->Map.Threads)] =
-          Count ? blocksFor(Count, constant(Node->Map.PerThread)) : constant(32);
+          Count ? ir::blocksFor(Count, constant(Node->Map.PerThread)) : constant(32);
     }
     if (!areConstant(Trips)) {
       Kernel.Block = declare("block", "Block", " = acc2cuda::fitBlock({}, {}, {})",
@@ -94,12 +119,6 @@ private:
     Kernel.BlockSizes = {constant(Shape.x), constant(Shape.y), constant(Shape.z)};
     Kernel.ThreadsToFit = 0;
     return true;
-  }
-
-  static ExprRef blocksFor(const ExprRef &Count, const ExprRef &PerBlock) {
-    if (Count->constant() && PerBlock->constant())
-      return constant(acc2cuda::blocksFor(Count->Value, PerBlock->Value));
-    return PerBlock->constant() == 1 ? Count : call("acc2cuda::blocksFor", {Count, PerBlock});
   }
 
   /// The positions of \p Node that one block takes at a time.
@@ -145,7 +164,7 @@ private:
   }
 
   void sizeGrid() {
-    const bool Reduces = !analysis::gridReductions(Kernel).empty();
+    const bool Reduces = !analysis::gridReductions(Kernel).empty() || !Kernel.BlockSums.empty();
     const bool HasStatedSize = Kernel.GridSizes != std::array<ExprRef, 3>();
     // Private data in global memory takes room for every thread of the grid.
     const bool HasSlices =
@@ -171,7 +190,7 @@ private:
                            }) == 1;
       const ExprRef Count = IsAlone && !Sizes[Position] ? positions(*Node) : nullptr;
       if (Count)
-        Sizes[Position] = blocksFor(Count, perBlock(*Node));
+        Sizes[Position] = ir::blocksFor(Count, perBlock(*Node));
       else if (!Sizes[Position])
         Sizes[Position] = busyBlocks(*Node);
       const std::int64_t Most = Position == 0 ? 0x7fffffff : 0xffff;
@@ -184,9 +203,7 @@ private:
       Kernel.Grid = declare("grid", "Grid", " = acc2cuda::exactGrid({})", {argumentList(Sizes)});
       return;
     }
-    Kernel.Grid = IsThinned ? declare("grid", "Grid",
-                                      " = " + Code.Handle + ".fewWaves(acc2cuda::Grid({}), {})",
-                                      {argumentList(Sizes), Kernel.Block})
+    Kernel.Grid = IsThinned ? thinnedGrid(argumentList(Sizes))
                             : declare("grid", "Grid", "({})", {argumentList(Sizes)});
   }
 

@@ -11,7 +11,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <functional>
-#include <random>
+
 #include <string>
 #include <vector>
 
@@ -33,16 +33,21 @@ inline void finish() {
   check(cudaStreamSynchronize(nullptr));
 }
 
+inline unsigned draw() {
+  static unsigned long long State = 1;
+  State = State * 6364136223846793005ULL + 1442695040888963407ULL;
+  return static_cast<unsigned>(State >> 32);
+}
+
 /// An array that is present on the device, so that both versions work on the same memory.
 template <typename T> class Array {
 public:
   /// Filled with numbers between 0.5 and 1.5.
   explicit Array(std::size_t Count) : Host(Count) {
-    static std::minstd_rand Generator(1);
-    std::uniform_real_distribution<double> Draw(0.5, 1.5);
-    std::generate(Host.begin(), Host.end(), [&] { return static_cast<T>(Draw(Generator)); });
-    Device = static_cast<T *>(acc_copyin(Host.data(), bytes()));
-  }
+    std::generate(Host.begin(), Host.end(), [] { return static_cast<T>(0.5 + draw() / 4294967296.0); });
+Device = static_cast<T *>(acc_copyin(Host.data(), bytes()));
+}
+explicit Array(std::vector<T> Values) : Host(std::move(Values)), Device(static_cast<T *>(acc_copyin(Host.data(), bytes()))) {}
   Array(const Array &) = delete;
   Array &operator=(const Array &) = delete;
   ~Array() { acc_delete(Host.data(), bytes()); }
@@ -78,7 +83,7 @@ using Step = std::function<void()>;
 /// The median wall time of each step, in milliseconds. The steps take turns, in batches of at least
 /// 5 ms, so that all see the same clocks.
 inline std::vector<double> timeSteps(const std::vector<Step> &Steps) {
-  constexpr std::size_t Batches = 21;
+  
   const auto Time = [](const Step &Run, int Repeats) {
     const auto Start = std::chrono::steady_clock::now();
     for (int Round = 0; Round < Repeats; ++Round)
@@ -87,9 +92,14 @@ inline std::vector<double> timeSteps(const std::vector<Step> &Steps) {
         std::chrono::steady_clock::now() - Start;
     return Taken.count() / Repeats;
   };
-  for (const Step &Run : Steps)
-    Time(Run, 3);
-  const int Repeats = static_cast<int>(std::ceil(5 / Time(Steps.front(), 3)));
+  const auto WarmUp = [&](const Step &Run) {
+  const double First = Time(Run, 1);
+  return First > 50 ? First : Time(Run, 3);
+};
+std::for_each(Steps.begin() + 1, Steps.end(), WarmUp);
+const double Estimate = WarmUp(Steps.front());
+const std::size_t Batches = Estimate > 50 ? 3 : 21;
+const int Repeats = static_cast<int>(std::ceil(5 / Estimate));
   std::vector<std::vector<double>> Samples(Steps.size());
   for (std::size_t Batch = 0; Batch < Batches * Steps.size(); ++Batch)
     Samples[Batch % Steps.size()].push_back(Time(Steps[Batch % Steps.size()], Repeats));
@@ -115,13 +125,20 @@ inline double copyTime(double Bytes) {
   return Time * Bytes / (2.0 * Half);
 }
 
-/// Prints a row of the table. \p Floor is the time at the machine's ceiling, or zero.
+/// Prints a row for report.py. \p Floor is the time at the machine's ceiling, or zero.
 inline void report(const char *Name, double Ours, double Reference, double Floor = 0) {
-  std::printf("| %-34s | %10.4f | %10.4f | %5.2f |", Name, Ours, Reference, Ours / Reference);
-  if (Floor > 0)
-    std::printf(" %6.0f%% |\n", 100 * Floor / Reference);
-  else
-    std::printf(" %7s |\n", "");
+  std::printf("%s\t%g\t%g\t%g\n", Name, Ours, Reference, Floor);
+  if (std::getenv("BENCH_FIRST_ROW_ONLY"))
+    std::exit(0);
+}
+
+/// Runs both versions once, each between \p Reset and \p IsRight.
+inline void verify(const char *Name, const Step &Ours, const Step &Reference, const Step &Reset, const std::function<bool()> &IsRight) {
+  for (const Step &Run : {Ours, Reference}) {
+    Reset();
+    Run();
+    require(IsRight(), Name);
+  }
 }
 
 inline void compare(const char *Name, const Step &Ours, const Step &Reference, double Floor = 0) {

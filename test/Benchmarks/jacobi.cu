@@ -7,6 +7,7 @@ constexpr int Threads = 256;
 using Row = double[Size];
 
 extern "C" double jacobiStep(int Rows, int Columns, Row *Old, Row *New);
+extern "C" double jacobiStepInParallel(int Rows, int Columns, Row *Old, Row *New);
 
 /// A thread walks down a column, and keeps the values above it in registers.
 static __global__ void sweep(const Row *__restrict__ Old, Row *__restrict__ New,
@@ -80,7 +81,10 @@ int main() {
   bench::check(cudaMalloc(&DeviceError, sizeof *DeviceError));
   bench::check(cudaMallocHost(&Error, sizeof *Error));
 
-  const bench::Step Ours = [&] {
+  const bench::Step InParallel = [&] {
+*Error = jacobiStepInParallel(Size, Size, rows(Old.Host.data()), rows(New.Host.data()));
+};
+const bench::Step Ours = [&] {
     *Error = jacobiStep(Size, Size, rows(Old.Host.data()), rows(New.Host.data()));
   };
   const bench::Step Reference = [&] {
@@ -92,16 +96,20 @@ int main() {
     bench::check(cudaMemcpyAsync(Error, DeviceError, sizeof *Error, cudaMemcpyDeviceToHost));
     bench::finish();
   };
-  for (const bench::Step &Run : {Ours, Reference}) {
+  const auto Verify = [&](const bench::Step &Run) {
     Old.upload();
     New.poison();
     *Error = 0;
     Run();
     bench::require(bench::areClose(Old.download(), Expected, 1e-14), "jacobi");
     bench::require(bench::isClose(*Error, ExpectedError, 1e-14), "jacobi's error");
-  }
-  bench::compare("Jacobi step 3, 4096^2 doubles", Ours, Reference,
-                 bench::copyTime(32.0 * Size * Size));
+};
+const double Floor = bench::copyTime(32.0 * Size * Size);
+Verify(Reference);
+Verify(InParallel);
+bench::compare("Jacobi, 4096^2 doubles", InParallel, Reference, Floor);
+Verify(Ours);
+bench::compare("Jacobi step 3, with 'kernels'", Ours, Reference, Floor);
   bench::check(cudaFree(DeviceError));
   bench::check(cudaFreeHost(Error));
 }

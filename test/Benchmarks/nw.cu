@@ -1,5 +1,7 @@
 #include "Harness.h"
 
+#include <random>
+
 extern "C" void alignStandard(int Size, int Penalty, const int *Match, int *Score);
 extern "C" void alignExtended(int Size, int Penalty, const int *Match, int *Score);
 

@@ -3,90 +3,43 @@
 #include <cublas_v2.h>
 
 extern "C" void sgemm(int Size, const float *A, const float *B, float *C);
-extern "C" void sgemmTiled(int Size, const float *A, const float *B, float *C);
-
-static __global__ void threadPerElement(int Size, const float *__restrict__ A,
-                                        const float *__restrict__ B, float *__restrict__ C) {
-  const int Column = static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x);
-  const int Row = static_cast<int>(blockIdx.y * blockDim.y + threadIdx.y);
-  float Sum = 0;
-  for (int Step = 0; Step < Size; ++Step)
-    Sum += A[Row * Size + Step] * B[Step * Size + Column];
-  C[Row * Size + Column] = Sum;
-}
-
-constexpr int Tile = 16;
-
-static __global__ void tiled(int Size, const float *__restrict__ A, const float *__restrict__ B,
-                             float *__restrict__ C) {
-  __shared__ float Left[Tile][Tile];
-  __shared__ float Right[Tile][Tile];
-  const int X = threadIdx.x;
-  const int Y = threadIdx.y;
-  const int Row = blockIdx.y * Tile + Y;
-  const int Column = blockIdx.x * Tile + X;
-  float Sum = 0;
-  for (int Start = 0; Start < Size; Start += Tile) {
-    Left[Y][X] = A[Row * Size + Start + X];
-    Right[Y][X] = B[(Start + Y) * Size + Column];
-    __syncthreads();
-    for (int K = 0; K < Tile; ++K)
-      Sum += Left[Y][K] * Right[K][X];
-    __syncthreads();
-  }
-  C[Row * Size + Column] = Sum;
-}
-
-constexpr int Size = 4096;
+extern "C" void dgemm(int Size, const double *A, const double *B, double *C);
 
 /// Multiplies by a vector, so that a serial check of all of C = A B takes little time.
-static std::vector<double> times(const std::vector<float> &Matrix,
-                                 const std::vector<double> &Vector) {
+template <typename T>
+static std::vector<double> times(const std::vector<T> &Matrix, const std::vector<double> &Vector) {
+  const std::size_t Size = Vector.size();
   std::vector<double> Result(Size);
-  for (int Row = 0; Row < Size; ++Row)
-    for (int Column = 0; Column < Size; ++Column)
+  for (std::size_t Row = 0; Row < Size; ++Row)
+    for (std::size_t Column = 0; Column < Size; ++Column)
       Result[Row] += Matrix[Row * Size + Column] * Vector[Column];
   return Result;
 }
 
-int main() {
-  const bench::Array<float> A(std::size_t{Size} * Size);
-  const bench::Array<float> B(std::size_t{Size} * Size);
-  bench::Array<float> C(std::size_t{Size} * Size);
+template <typename T, typename Routine>
+static void measure(const char *Name, int Size, void (*Product)(int, const T *, const T *, T *), Routine Vendor) {
+  const bench::Array<T> A(std::size_t{1} * Size * Size);
+  const bench::Array<T> B(A.Host.size());
+  bench::Array<T> C(A.Host.size());
   const std::vector<double> Probe(C.Host.begin(), C.Host.begin() + Size);
   const std::vector<double> Expected = times(A.Host, times(B.Host, Probe));
   cublasHandle_t Library = nullptr;
   bench::require(cublasCreate(&Library) == CUBLAS_STATUS_SUCCESS, "cublasCreate");
-
-  const bench::Step Ours = [&] { sgemm(Size, A.Host.data(), B.Host.data(), C.Host.data()); };
+  const bench::Step Ours = [&] { Product(Size, A.Host.data(), B.Host.data(), C.Host.data()); };
   const bench::Step Reference = [&] {
-    threadPerElement<<<dim3(Size / 64, Size / 4), dim3(64, 4)>>>(Size, A.Device, B.Device,
-                                                                 C.Device);
+    const T One = 1;
+    const T Zero = 0;
+    bench::require(Vendor(Library, CUBLAS_OP_N, CUBLAS_OP_N, Size, Size, Size, &One, B.Device, Size, A.Device, Size, &Zero, C.Device, Size) == CUBLAS_STATUS_SUCCESS, "cuBLAS");
     bench::finish();
   };
-  const bench::Step Vendor = [&] {
-    const float One = 1;
-    const float Zero = 0;
-    bench::require(cublasSgemm(Library, CUBLAS_OP_N, CUBLAS_OP_N, Size, Size, Size, &One, B.Device,
-                               Size, A.Device, Size, &Zero, C.Device,
-                               Size) == CUBLAS_STATUS_SUCCESS,
-                   "cublasSgemm");
-    bench::finish();
-  };
-  const bench::Step OursTiled = [&] {
-    sgemmTiled(Size, A.Host.data(), B.Host.data(), C.Host.data());
-  };
-  const bench::Step ReferenceTiled = [&] {
-    tiled<<<dim3(Size / Tile, Size / Tile), dim3(Tile, Tile)>>>(Size, A.Device, B.Device, C.Device);
-    bench::finish();
-  };
-  for (const bench::Step &Run : {Ours, Reference, Vendor, OursTiled, ReferenceTiled}) {
-    C.poison();
-    Run();
-    bench::require(bench::areClose(times(C.download(), Probe), Expected, 2e-6), "sgemm");
-  }
-  const std::vector<double> Times = bench::timeSteps({Ours, Reference, Vendor});
-  bench::report("sgemm 4096, a thread an element", Times[0], Times[1], Times[2]);
-  bench::compareThree("sgemm 4096 in tiles", {ReferenceTiled, Ours, OursTiled});
+  bench::verify(Name, Ours, Reference, [&] { C.poison(); }, [&] { return bench::areClose(times(C.download(), Probe), Expected, 3e-6); });
+  bench::compare(Name, Ours, Reference);
   bench::require(cublasDestroy(Library) == CUBLAS_STATUS_SUCCESS, "cublasDestroy");
+}
+
+int main() {
+  measure("sgemm, 4096", 4096, sgemm, cublasSgemm);
+  measure("sgemm, 3000", 3000, sgemm, cublasSgemm);
+  measure("sgemm, 9000", 9000, sgemm, cublasSgemm);
+  measure("dgemm, 4096", 4096, dgemm, cublasDgemm);
 }

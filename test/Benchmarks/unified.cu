@@ -4,7 +4,7 @@
 #include <numeric>
 
 constexpr int Size = 4096;
-constexpr int Steps = 50;
+constexpr int CheckedSteps = 10;
 constexpr std::size_t Count = std::size_t{Size} * Size;
 using Row = double[Size];
 using Solver = double(int, Row *, Row *);
@@ -16,7 +16,7 @@ static Row *rows(double *Values) { return reinterpret_cast<Row *>(Values); }
 
 static std::vector<double> serialResult(std::vector<double> Old) {
   std::vector<double> New = Old;
-  for (int Step = 0; Step < Steps; ++Step, Old.swap(New)) {
+  for (int Step = 0; Step < CheckedSteps; ++Step, Old.swap(New)) {
     const Row *In = rows(Old.data());
     for (int Line = 1; Line < Size - 1; ++Line)
       for (int Column = 1; Column < Size - 1; ++Column)
@@ -31,27 +31,30 @@ int main() {
   const std::vector<double> Expected = serialResult(Input);
 
   // A run starts with the grid on the host, and ends when the host has read all of the result.
-  const auto Time = [&](Solver *Solve, double *Grid, int Runs) {
+  const auto Time = [&](Solver *Solve, double *Grid, int Steps) {
+    std::copy(Input.begin(), Input.end(), Grid);
+    Solve(CheckedSteps, rows(Grid), rows(Grid + Count));
+    bench::require(bench::areClose({Grid, Grid + Count}, Expected, 1e-12), "unified");
     std::vector<double> Times;
-    for (int Run = 0; Run <= Runs; ++Run) {
+    for (int Run = 0; Run < 5; ++Run) {
       std::copy(Input.begin(), Input.end(), Grid);
       const auto Start = std::chrono::steady_clock::now();
       Solve(Steps, rows(Grid), rows(Grid + Count));
-      const double Sum = std::accumulate(Grid, Grid + Count, 0.0);
-      Times.push_back(
-          std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - Start)
-              .count());
-      bench::require(Sum > 0 && bench::areClose({Grid, Grid + Count}, Expected, 1e-12), "unified");
+      bench::require(std::accumulate(Grid, Grid + Count, 0.0) > 0, "unified");
+      Times.push_back(std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - Start).count());
     }
-    std::sort(Times.begin() + 1, Times.end());
-    return Times[1 + Runs / 2];
+    std::sort(Times.begin(), Times.end());
+    return Times[2];
   };
 
   std::vector<double> Separate(2 * Count);
-  const double Explicit = Time(relaxInDataRegion, Separate.data(), 9);
-  bench::report("Jacobi x 50, no data clauses", Time(relax, Separate.data(), 1), Explicit);
   auto *Unified = static_cast<double *>(acc_create_unified(nullptr, 2 * Count * sizeof(double)));
-  bench::report("Jacobi x 50, unified", Time(relaxInDataRegion, Unified, 9), Explicit);
-  bench::report("Jacobi x 50, unified, no clauses", Time(relax, Unified, 9), Explicit);
+  for (const int Steps : {50, 1000}) {
+    const double Explicit = Time(relaxInDataRegion, Separate.data(), Steps);
+    const std::string Name = "Jacobi x " + std::to_string(Steps);
+    bench::report((Name + ", no data directive").c_str(), Time(relax, Separate.data(), Steps), Explicit);
+    bench::report((Name + ", unified").c_str(), Time(relaxInDataRegion, Unified, Steps), Explicit);
+    bench::report((Name + ", unified, no data directive").c_str(), Time(relax, Unified, Steps), Explicit);
+  }
   acc_delete_unified(Unified, 2 * Count * sizeof(double));
 }

@@ -13,8 +13,15 @@
 /// Compares a case at sizes that fit no block, and at none.
 #define COMPARE(function) compareAtSizes(function, #function)
 
-/// The elements in each array that a case gets. Its n is at most 67.
+// The elements in each array that a case gets. Its n is at most 67, unless the test asks for sizes
+// that fill tiles. The largest of those is for a real GPU, which takes tiles only if it has many.
+#ifdef CHECK_LARGE_SIZES
+enum { CAPACITY = 1500000 };
+#define CHECK_SIZES 0, 1, 5, 67, 131, 701
+#else
 enum { CAPACITY = 20000 };
+#define CHECK_SIZES 0, 1, 5, 32, 67
+#endif
 
 typedef void Case(int n, double *a, double *b, double *c);
 
@@ -29,8 +36,18 @@ static inline void expectTrue(int holds, const char *text, const char *file, int
 
 static inline int hasOwnMemory(void) { return acc_get_device_type() != acc_device_host; }
 
+static inline int isOnRealGpu(void) {
+  return hasOwnMemory() &&
+         !strstr(acc_get_property_string(0, acc_device_nvidia, acc_property_name), "simulator");
+}
+
+/// Small sizes use only the start of each array.
+static inline int roomFor(int n) {
+  return n > 131 || CAPACITY < 60000 ? CAPACITY : 60000;
+}
+
 static inline double *resultsOf(Case *function, int n) {
-  const size_t count = CAPACITY;
+  const size_t count = roomFor(n);
   double *data = (double *)malloc(3 * count * sizeof(double));
   unsigned state = 12345;
   for (size_t i = 0; i < 3 * count; i++) {
@@ -42,19 +59,21 @@ static inline double *resultsOf(Case *function, int n) {
 }
 
 static inline void compareAtSizes(Case *function, const char *name) {
-  static const int sizes[] = {0, 1, 5, 32, 67};
+  static const int sizes[] = {CHECK_SIZES};
   const acc_device_t device = acc_get_device_type();
   for (size_t size = 0; size < sizeof sizes / sizeof *sizes; size++) {
+    if (sizes[size] > 131 && !isOnRealGpu())
+      continue;
     double *actual = resultsOf(function, sizes[size]);
     acc_set_device_type(acc_device_host);
     double *expected = resultsOf(function, sizes[size]);
     acc_set_device_type(device);
+    const int room = roomFor(sizes[size]);
     int i = 0;
-    while (i < 3 * CAPACITY && actual[i] == expected[i])
+    while (i < 3 * room && actual[i] == expected[i])
       i++;
-    if (i < 3 * CAPACITY) {
-      printf("%s, n = %d: %c[%d] is %g, not %g\n", name, sizes[size], "abc"[i / CAPACITY],
-             i % CAPACITY, actual[i], expected[i]);
+    if (i < 3 * room) {
+      printf("%s, n = %d: %c[%d] is %g, not %g\n", name, sizes[size], "abc"[i / room], i % room, actual[i], expected[i]);
       failures++;
     }
     free(actual);

@@ -1,0 +1,240 @@
+// A nest whose cells each sweep along a row of some arrays and a column of others, as in a matrix
+// product. A block takes a tile of cells, and a thread keeps a patch of them in registers. The
+// operands pass through shared memory in panels, which arrive while earlier ones are in use. Each
+// cell takes its steps in the serial order, so the operator is of no concern here.
+#ifndef ACC2CUDA_CONTRACTION_H
+#define ACC2CUDA_CONTRACTION_H
+
+#include "acc2cuda/Loops.h"
+#include "acc2cuda/Packet.h"
+#include "acc2cuda/Storage.h"
+
+#ifdef __CUDACC__
+#include <cuda_pipeline_primitives.h>
+#endif
+
+namespace acc2cuda {
+
+/// The direction in which an operand's elements are neighbours in memory.
+enum class Layout : unsigned char { AlongSweep, AcrossSweep };
+
+/// One of a thread's cells.
+struct Cell {
+  int Row, Column;
+};
+
+namespace detail {
+
+template <int Count, typename T> __device__ __forceinline__ void startCopy(T *To, const T *From) {
+#ifdef __CUDACC__
+  if constexpr (Count * sizeof(T) >= 4)
+    __pipeline_memcpy_async(To, From, Count * sizeof(T));
+  else
+#endif
+    memcpy(To, From, Count * sizeof(T));
+}
+
+/// Ends a group of copies.
+__device__ __forceinline__ void commitCopies() {
+#ifdef __CUDACC__
+  __pipeline_commit();
+#endif
+}
+
+template <int GroupsLeft> __device__ __forceinline__ void awaitCopies() {
+#ifdef __CUDACC__
+  __pipeline_wait_prior(GroupsLeft);
+#endif
+}
+
+/// One side of a tile. Sixteen threads share it, each in runs of \p Run neighbours.
+template <int Each, int Run> struct TileSide {
+  static constexpr int Width = 16 * Each;
+
+  __device__ int offset(int Own) const { return Own / Run * 16 * Run + Thread * Run + Own % Run; }
+  __device__ bool has(int Own) const { return offset(Own) < Count; }
+  /// A cell past the end repeats the last one, so that it computes with real data.
+  __device__ int position(int Own) const { return First + (has(Own) ? offset(Own) : Count - 1); }
+
+  int First, Count, Thread;
+};
+
+template <typename T, int Each, bool IsOfRows> struct Fragment {
+  __device__ T operator[](Cell At) const { return Values[IsOfRows ? At.Row : At.Column]; }
+  T Values[Each];
+};
+
+template <typename T, int Each, int Run, int Depth, Layout Order, bool IsOfRows> class Panel {
+  static constexpr int Threads = 256, Width = 16 * Each, Wide = 16 / sizeof(T);
+  /// The padding spreads the steps of one row over the banks.
+  static constexpr int Pitch = Width + Wide;
+
+public:
+  template <typename Address>
+  __device__ Panel(std::size_t Offset, const TileSide<Each, Run> &Side, Address At)
+      : Stages(&inSharedMemory<T>(Offset)), Next(At(Side.First, 0)), Across(At(1, 0) - At(0, 0)),
+        Along(At(0, 1) - At(0, 0)), Count(Side.Count), Own(Side.offset(0)),
+        IsAligned(Across == 1 && Along % Wide == 0 && Count % Wide == 0 && isAligned<16>(Next)) {}
+
+  /// Starts to copy the next steps, of which \p Left remain.
+  __device__ __forceinline__ void fetch(int Stage, int Left) {
+    T *To = Stages + Stage * Depth * Pitch;
+    if constexpr (Order == Layout::AlongSweep)
+      copy<8, 1, true>(To, Left);
+    else if (IsAligned)
+      copy<Width / Wide, Wide, false>(To, Left);
+    else
+      copy<Width, 1, false>(To, Left);
+    Next += Depth * Along;
+  }
+
+  __device__ __forceinline__ Fragment<T, Each, IsOfRows> fragment(int Stage, int Step) const {
+    Fragment<T, Each, IsOfRows> Result;
+    ACC2CUDA_UNROLL
+    for (int Part = 0; Part < Each / Run; ++Part) {
+      const auto Values =
+          Packet<T, Run>::at(Stages + (Stage * Depth + Step) * Pitch + Own + Part * 16 * Run);
+      ACC2CUDA_UNROLL
+      for (int Lane = 0; Lane < Run; ++Lane)
+        Result.Values[Part * Run + Lane] = Values.Values[Lane];
+    }
+    return Result;
+  }
+
+private:
+  /// \p Near threads are neighbours in memory, and each copies \p Size elements at a time.
+  template <int Near, int Size, bool IsAlong>
+  __device__ __forceinline__ void copy(T *To, int Left) const {
+    constexpr int AcrossAtOnce = IsAlong ? Threads / Near : Near * Size;
+    constexpr int AlongAtOnce = IsAlong ? Near : Threads / Near;
+    const int Inner = static_cast<int>(threadIdx.x % Near),
+              Outer = static_cast<int>(threadIdx.x / Near);
+    const int FirstStep = IsAlong ? Inner : Outer;
+    ACC2CUDA_UNROLL
+    for (int Pass = 0; Pass < Width / AcrossAtOnce; ++Pass) {
+      const int Place = (IsAlong ? Outer : Inner * Size) + Pass * AcrossAtOnce;
+      const T *From = Next + (Place < Count ? Place : Count - Size) * Across +
+                      FirstStep * (IsAlong ? 1 : Along);
+      ACC2CUDA_UNROLL
+      for (int Step = 0; Step < Depth; Step += AlongAtOnce) {
+        if (FirstStep + Step < Left && (AlongAtOnce <= Depth || FirstStep < Depth))
+          startCopy<Size>(To + (FirstStep + Step) * Pitch + Place, From);
+        From += AlongAtOnce * (IsAlong ? 1 : Along);
+      }
+    }
+  }
+
+  T *Stages;
+  const T *Next;
+  long long Across, Along;
+  int Count, Own;
+  bool IsAligned;
+};
+
+} // namespace detail
+
+/// The tile of one block of 256 threads. A thread has \p RowsEach by \p ColumnsEach cells, and
+/// shared memory holds \p Stages panels of \p Depth steps for each operand.
+template <int RowsEach, int ColumnsEach, int Run, int Depth, int Stages> class Contraction {
+public:
+  /// A value for each of the thread's cells.
+  template <typename T> struct Cells {
+    __device__ T &operator[](Cell At) { return Values[At.Row][At.Column]; }
+    T Values[RowsEach][ColumnsEach];
+  };
+
+  __device__ Contraction(long long RowCount, long long ColumnCount) {
+    // Blocks that run together take a band of rows, so that they share operands in the L2 cache.
+    constexpr unsigned BandHeight = 8;
+    const unsigned Down = (RowCount + Rows.Width - 1) / Rows.Width;
+    const unsigned Across = (ColumnCount + Columns.Width - 1) / Columns.Width;
+    const unsigned Tile = blockIdx.x % (Down * Across), InBand = Tile % (BandHeight * Across);
+    const unsigned Top = Tile / (BandHeight * Across) * BandHeight;
+    const unsigned Height = Down - Top < BandHeight ? Down - Top : BandHeight;
+    const int Warp = static_cast<int>(threadIdx.x / 32), Lane = static_cast<int>(threadIdx.x % 32);
+    Batch = blockIdx.x / (Down * Across);
+    Rows.First = static_cast<int>(Top + InBand % Height) * Rows.Width;
+    Rows.Count = static_cast<int>(minimum(RowCount - Rows.First, 0LL + Rows.Width));
+    Rows.Thread = Warp / 2 * 4 + Lane / 16 * 2 + Lane % 2;
+    Columns.First = static_cast<int>(InBand / Height) * Columns.Width;
+    Columns.Count = static_cast<int>(minimum(ColumnCount - Columns.First, 0LL + Columns.Width));
+    Columns.Thread = Warp % 2 * 8 + Lane % 16 / 2;
+  }
+
+  /// The position in the other loops of the nest.
+  __device__ unsigned batch() const { return Batch; }
+  __device__ int row(Cell At) const { return Rows.position(At.Row); }
+  __device__ int column(Cell At) const { return Columns.position(At.Column); }
+
+  /// An operand that all cells of a row share. \p At gives its address by row and step, and is
+  /// affine.
+  template <Layout Order, typename Address>
+  __device__ auto rowPanel(std::size_t Offset, Address At) const {
+    return detail::Panel<Plain<decltype(*At(0, 0))>, RowsEach, Run, Depth, Order, true>(Offset,
+                                                                                        Rows, At);
+  }
+  template <Layout Order, typename Address>
+  __device__ auto columnPanel(std::size_t Offset, Address At) const {
+    return detail::Panel<Plain<decltype(*At(0, 0))>, ColumnsEach, Run, Depth, Order, false>(
+        Offset, Columns, At);
+  }
+
+  /// Includes the cells past the end, so \p Visit must store nothing.
+  template <typename Function> __device__ __forceinline__ void start(Function Visit) const {
+    ACC2CUDA_UNROLL
+    for (int Row = 0; Row < RowsEach; ++Row) {
+      // Back and forth, so that each cell shares an operand with the one before it.
+      ACC2CUDA_UNROLL
+      for (int Column = 0; Column < ColumnsEach; ++Column)
+        Visit(Cell{Row, Row % 2 == 0 ? Column : ColumnsEach - 1 - Column});
+    }
+  }
+
+  /// Calls \p Fold with each cell, each step, and the element of each panel.
+  template <typename Function, typename... Panels>
+  __device__ __forceinline__ void sweep(long long Steps, Function Fold, Panels &...Operands) const {
+    int Left = static_cast<int>(Steps);
+    ACC2CUDA_UNROLL
+    for (int Stage = 0; Stage < Stages - 1; ++Stage) {
+      (Operands.fetch(Stage, Left - Stage * Depth), ...);
+      detail::commitCopies();
+    }
+    int Stage = 0;
+    for (; Left >= Depth; Left -= Depth) {
+      detail::awaitCopies<Stages - 2>();
+      __syncthreads();
+      (Operands.fetch(Stage == 0 ? Stages - 1 : Stage - 1, Left - (Stages - 1) * Depth), ...);
+      detail::commitCopies();
+      ACC2CUDA_UNROLL
+      for (int Step = 0; Step < Depth; ++Step)
+        fold(Fold, static_cast<int>(Steps) - Left + Step, Operands.fragment(Stage, Step)...);
+      Stage = Stage == Stages - 1 ? 0 : Stage + 1;
+    }
+    detail::awaitCopies<0>();
+    __syncthreads();
+    ACC2CUDA_DO_NOT_UNROLL
+    for (int Step = 0; Step < Left; ++Step)
+      fold(Fold, static_cast<int>(Steps) - Left + Step, Operands.fragment(Stage, Step)...);
+  }
+
+  template <typename Function> __device__ __forceinline__ void finish(Function Visit) const {
+    start([&](Cell At) {
+      if (Rows.has(At.Row) && Columns.has(At.Column))
+        Visit(At);
+    });
+  }
+
+private:
+  template <typename Function, typename... Fragments>
+  __device__ __forceinline__ void fold(Function &Fold, int Step, const Fragments &...Values) const {
+    start([&](Cell At) { Fold(At, Step, Values[At]...); });
+  }
+
+  detail::TileSide<RowsEach, Run> Rows;
+  detail::TileSide<ColumnsEach, Run> Columns;
+  unsigned Batch;
+};
+
+} // namespace acc2cuda
+
+#endif

@@ -1,0 +1,109 @@
+// Data that stays on the device between the regions of a host loop. The device's copy then stands
+// for the host's, and what a region would have copied out is owed until the loop ends. A clause
+// that cannot use such a copy settles the debt first, and so sees what it would have seen.
+#include "Runtime/DeviceSelection.h"
+#include "acc2cuda/Region.h"
+
+#include <algorithm>
+
+namespace acc2cuda {
+namespace runtime {
+
+static thread_local int KeepingLoops = 0;
+
+/// A scalar, which the host may use in such a loop, is always smaller.
+static constexpr std::size_t LeastKeptBytes = 64;
+/// A loop that walks through its data would otherwise keep all of it.
+static constexpr std::size_t MostKept = 64;
+
+static bool canKeep(const Clause &Item) {
+  return KeepingLoops > 0 && Item.MayBeKept && Item.hasExtent() && Item.Data.Rank == 1 &&
+         !Item.Data.Holder && !Item.Data.Parent && hullOf(Item.Data).size() >= LeastKeptBytes;
+}
+
+void DataEnvironment::giveBack(Mapping &Entry) {
+  Kept.erase(std::find(Kept.begin(), Kept.end(), &Entry));
+  if (!Entry.Owed.empty())
+    move(Entry.Name, Entry, Entry.Owed.Begin, {Entry.Owed.size()}, Direction::ToHost);
+  Entry.Owed = {};
+  if (--Entry.StructuredCount == 0 && Entry.isUnused())
+    remove(Entry);
+}
+
+void DataEnvironment::giveBackWhere(const std::function<bool(const Mapping &)> &IsInTheWay) {
+  for (Mapping *Entry : std::vector(Kept))
+    if (IsInTheWay(*Entry))
+      giveBack(*Entry);
+}
+
+void DataEnvironment::giveBackFor(const std::vector<Clause> &Clauses) {
+  if (Kept.empty())
+    return;
+  giveBackWhere([&](const Mapping &Entry) {
+    return std::any_of(Clauses.begin(), Clauses.end(), [&](const Clause &Item) {
+      if (!Item.namesData())
+        return false;
+      if (!Item.hasExtent())
+        return Table.targetOf(addressOf(Item.Data.Base)) == &Entry;
+      const Range Wanted = hullOf(Item.Data);
+      return Entry.Host.overlaps(Wanted) && !(canKeep(Item) && Entry.Host.contains(Wanted));
+    });
+  });
+}
+
+void DataEnvironment::keep(const std::vector<Clause> &Clauses) {
+  for (const Clause &Item : Clauses) {
+    if (!canKeep(Item) || !Item.Entry)
+      continue;
+    Mapping &Entry = *Item.Entry;
+    const auto Objects = [&](const Clause &Other) {
+      return Other.Entry == &Entry && !canKeep(Other);
+    };
+    if (Item.HasCreated && Entry.isUnused() &&
+        std::none_of(Clauses.begin(), Clauses.end(), Objects)) {
+      ++Entry.StructuredCount;
+      Kept.push_back(&Entry);
+    }
+    const Range Part = hullOf(Item.Data);
+    if (Item.copiesOut() && std::find(Kept.begin(), Kept.end(), &Entry) != Kept.end())
+      Entry.Owed = Entry.Owed.empty() ? Part
+                                      : Range{std::min(Part.Begin, Entry.Owed.Begin),
+                                              std::max(Part.End, Entry.Owed.End)};
+  }
+}
+
+/// A program may work through more data than the device holds.
+void DataEnvironment::makeRoom(const std::vector<Clause> &Clauses,
+                               const std::vector<Clause *> &Absent) {
+  std::size_t Wanted = 0;
+  for (const Clause *Item : Absent)
+    Wanted += hullOf(Item->Data).size();
+  if (Wanted < 16 << 20 || Target->freeMemory() / 2 > Wanted)
+    return;
+  giveBackWhere([&](const Mapping &Entry) {
+    return std::none_of(Clauses.begin(), Clauses.end(),
+                        [&](const Clause &Item) { return find(Item) == &Entry; });
+  });
+}
+
+void DataEnvironment::limitKept() {
+  while (Kept.size() > MostKept)
+    giveBack(*Kept.front());
+}
+
+} // namespace runtime
+
+KeptData::KeptData(const char *File, int Line) : File(File), Line(Line) { ++runtime::KeepingLoops; }
+
+KeptData::~KeptData() {
+  if (--runtime::KeepingLoops > 0)
+    return;
+  waitForRegions();
+  const runtime::SiteScope Scope({File, Line});
+  if (runtime::DataEnvironment *Data = runtime::openEnvironment()) {
+    const auto Locked = Data->lock();
+    Data->giveBackWhere([](const runtime::Mapping &) { return true; });
+  }
+}
+
+} // namespace acc2cuda

@@ -1,0 +1,98 @@
+// Data that a region surely overwrites before it reads any need not be copied in.
+//
+//   copy(a[0:n]) for (i = 0; i < n; i++) a[i] = 0;    becomes    copyout(a[0:n]) ...
+#include "Analysis/Summary.h"
+#include "Analysis/Values.h"
+#include "Transforms/Passes.h"
+
+namespace acc2cuda::transforms {
+
+using namespace ir;
+using namespace analysis;
+
+/// The number of iterations of each loop round \p Item, by its counter, if nothing else limits it.
+static std::map<SymbolId, Polynomial> tripsRound(const Reference &Item, const Summary &Facts) {
+  std::map<SymbolId, Polynomial> Trips;
+  const std::vector<Condition> &Bounds = Item.Domain.Parts;
+  if (Bounds.size() != 2 * Item.Loops.size())
+    return {};
+  for (const auto &[Depth, Node] : llvm::enumerate(Item.Loops)) {
+    const auto *Counted = llvm::dyn_cast<Loop>(Node);
+    if (!Counted || Counted->Header.Step->constant() != 1)
+      return {};
+    const Polynomial Count = Bounds[2 * Depth].Value + Bounds[2 * Depth + 1].Value + 1;
+    if (llvm::any_of(Count.symbols(), [&](SymbolId Id) { return !Facts.Symbols[Id].OnHost; }))
+      return {};
+    Trips[Facts.Counters.at(Node)] = Count;
+  }
+  return Trips;
+}
+
+/// Whether the stores fill all from the first element that they reach to the last.
+static bool leavesNoGap(const Reference &Item, const Summary &Facts) {
+  std::map<SymbolId, Polynomial> Trips = tripsRound(Item, Facts);
+  const Type *Row = Item.Base.Var->Ty.Element.get();
+  Polynomial Offset = Item.Subscripts.front();
+  for (const Polynomial &Subscript : llvm::drop_begin(Item.Subscripts)) {
+    if (!Row->Length)
+      return false;
+    Offset = Offset * *Row->Length + Subscript;
+    Row = Row->Element.get();
+  }
+  Polynomial Filled = 1;
+  for (bool HasGrown = true; std::exchange(HasGrown, false);) {
+    for (const auto &[Counter, Count] : Trips) {
+      const Polynomial Rest = Offset - Polynomial::symbol(Counter) * Filled;
+      if (llvm::is_contained(Rest.symbols(), Counter))
+        continue;
+      Offset = Rest;
+      Filled = Filled * Count;
+      Trips.erase(SymbolId{Counter});
+      HasGrown = true;
+      break;
+    }
+  }
+  // A section starts and ends with whole rows, and an array is mapped whole.
+  const auto Elements = static_cast<std::int64_t>(Item.Base.Var->Ty.Size / Row->Size);
+  const bool IsWhole =
+      Item.Base.IsTarget ? Item.Subscripts.size() == 1 : Filled.constant() == Elements;
+  return Trips.empty() && !Item.Loops.empty() && !(Filled == 1) && IsWhole && !Row->Element &&
+         llvm::all_of(Offset.symbols(), [&](SymbolId Id) { return Facts.Symbols[Id].OnHost; });
+}
+
+static bool isOverwritten(Variable *Var, const Summary &Facts) {
+  const Reference *First = nullptr;
+  for (const Reference &Item : Facts.References) {
+    if (Item.Base.Var && Item.Base.Var != Var)
+      continue;
+    First = First ? First : &Item;
+    // A later use is of an element that the same iteration has stored.
+    if (!Item.Base.Var || Item.IsAnywhere || Item.IsInside ||
+        Item.Subscripts != First->Subscripts ||
+        !llvm::all_of(First->Loops, [&](const Stmt *Node) { return Item.isIn(*Node); }))
+      return false;
+  }
+  return First && !First->Reads && First->IsCertain && !First->Subscripts.empty() &&
+         Var->Ty.innermost().Size != 0 && leavesNoGap(*First, Facts);
+}
+
+void dropCopies(Region &Code, Diagnostics &Report) {
+  const Summary Facts = summarise(Code.Statements);
+  const bool HasReductions =
+      !Code.Reductions.empty() ||
+      llvm::any_of(collect<Loop>(Code.Statements), [](const Loop *Node) {
+        return !llvm::all_of(Node->Reductions, std::mem_fn(&Reduction::isScalar));
+      });
+  for (DataClause &Item : Code.Clauses) {
+    const bool IsExact = Item.Var->Ty.Kind == Type::Array ||
+                         llvm::StringRef(Item.Section->Text).starts_with("acc2cuda::accessed");
+    if (HasReductions || !Item.IsImplicit || Item.Kind != DataClause::Action::Copy || !IsExact ||
+        !isOverwritten(Item.Var, Facts))
+      continue;
+    Item.Kind = DataClause::Action::CopyOut;
+    Report.remark(Code.Where, "'" + Item.Var->Name +
+                                  "' is not copied in, since the region overwrites all of it");
+  }
+}
+
+} // namespace acc2cuda::transforms

@@ -1,0 +1,74 @@
+// A region in a host loop copies its data in and out on each pass. If the host leaves all data
+// alone in that loop, the data stays on the device until the loop ends. Otherwise the user is told.
+//
+//   while (...) { region copy(A) }    becomes    { KeptData; while (...) { region copy(A).keep() }
+//   }
+#include "Analysis/Summary.h"
+#include "Transforms/Passes.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace acc2cuda::transforms {
+
+using namespace ir;
+using Action = DataClause::Action;
+
+static bool movesArray(const DataClause &Item) {
+  const Type &Ty = Item.Var->Ty;
+  return Item.Kind <= Action::CopyOut && Item.Var->IsOuter && Item.Modifiers.empty() &&
+         (Ty.Kind == Type::Record || (Ty.Element && Ty.Element->Kind != Type::Pointer)) &&
+         !llvm::StringRef(Item.Section->Text).starts_with("acc2cuda::targetOf");
+}
+
+static void keep(Region &Code, Diagnostics &Report) {
+  const analysis::Summary Facts = analysis::summarise(Code.Statements);
+  VariableSet Written;
+  for (const analysis::Reference &Item : Facts.References)
+    if (Item.Writes)
+      Written.insert(Item.Base.Var);
+  if (Written.contains(nullptr))
+    return;
+  for (DataClause &Item : Code.Clauses) {
+    // What a kernel changes in data that is only copied in must be lost.
+    if (!movesArray(Item) || (Item.Kind == Action::CopyIn && Written.contains(Item.Var)))
+      continue;
+    Item.Modifiers.emplace_back("keep");
+    Code.KeepsData = true;
+    Report.remark(Code.Where, "'" + Item.Var->Name +
+                                  "' stays on the device until the loop at line " +
+                                  std::to_string(Code.IdleLoop.Line) + " ends");
+  }
+}
+
+static void advise(const Region &Code, Diagnostics &Report) {
+  std::vector<std::string> Names;
+  std::string Fix = "#pragma acc data";
+  for (const DataClause &Item : Code.Clauses) {
+    if (!Item.IsImplicit || !movesArray(Item) || Item.Var->Ty.Kind == Type::Record)
+      continue;
+    Names.push_back("'" + Item.Var->Name + "'");
+    Fix +=
+        " copy(" + Item.Var->Name + (Item.Var->Ty.Kind == Type::Pointer ? "[0:<#length#>])" : ")");
+  }
+  if (Names.empty())
+    return;
+  const std::string Message = "the region at line " + std::to_string(Code.Where.Line) + " copies " +
+                              llvm::join(Names, ", ") + " on each pass of this loop";
+  if (Code.MayBeMappedOutside)
+    Report.remark(Code.BusyLoop, Message + ", unless present");
+  else
+    Report.suggest(
+        Code.BusyLoop,
+        Message +
+            ", since the host may use the data; add a 'data' construct, and 'update' where it does",
+        Fix + "\n");
+}
+
+void hoistTransfers(Region &Code, Diagnostics &Report) {
+  if (Code.IdleLoop.Line != 0 && !Code.IsForCores)
+    keep(Code, Report);
+  else if (Code.BusyLoop.Line != 0 && !Code.IsForCores)
+    advise(Code, Report);
+}
+
+} // namespace acc2cuda::transforms

@@ -1,0 +1,78 @@
+#include "Transforms/Versions.h"
+#include "Analysis/Dependence.h"
+#include "Analysis/Extents.h"
+
+namespace acc2cuda::transforms {
+
+using namespace ir;
+
+bool mayRestructure(const Region &Code, const Launch &Kernel) {
+  return !Code.IsForCores && Code.Kind != Region::Construct::Serial && Code.Hints.empty() &&
+         !Code.MoreGangs[0] && !Kernel.IsLastResort && !Kernel.Tiled && !hasBarrier(Kernel.Inner);
+}
+
+void rewriteLaunches(Region &Code, llvm::function_ref<Body(const StmtRef &, Launch &)> Replace) {
+  rewrite(Code.Statements, [&](const StmtRef &Node) {
+    auto *Kernel = llvm::dyn_cast<Launch>(Node.get());
+    return Kernel && mayRestructure(Code, *Kernel) ? Replace(Node, *Kernel) : Body{Node};
+  });
+}
+
+bool hasKnownObjects(const Body &Statements) {
+  return llvm::all_of(analysis::summarise(Statements).References,
+                      [](const analysis::Reference &Item) {
+                        return Item.Base.Var && Item.Base.Var->Symbol.empty();
+                      });
+}
+
+Body ifUnaliased(Region &Code, const StmtRef &Changed, const Body &Original,
+                 std::vector<ExprRef> Tests) {
+  auto &Kernel = llvm::cast<Launch>(*Changed);
+  const analysis::Summary Facts = analysis::summarise(Kernel.Inner);
+  const std::vector<const analysis::Reference *> Doubtful =
+      analysis::mayBeAliased(Facts.outside(Kernel.Inner));
+  const bool OnlyOverlapFails = Tests.empty() && Original.size() == 1;
+  if (!std::exchange(Kernel.IsUnaliased, true) && !Doubtful.empty())
+    Tests.push_back(analysis::disjointTest(Code.Handle, analysis::footprintsOf(Doubtful, Facts)));
+  if (Tests.empty())
+    return {Changed};
+  llvm::append_range(Kernel.Proven, Tests);
+  Body Fallbacks;
+  for (const StmtRef &Node : Original)
+    llvm::cast<Launch>(*Fallbacks.emplace_back(Code.addFallback(Node, "_literal"))).IsAliased =
+        OnlyOverlapFails;
+  return {makeIf(join(" && ", Tests), {Changed}, Fallbacks)};
+}
+
+std::vector<ExprRef> testsFor(const std::vector<Loop *> &Loops, const Region &Code,
+                              const Launch &Kernel) {
+  std::vector<ExprRef> Tests;
+  const auto Add = [&](const ExprRef &Test) {
+    const auto IsSame = [&](const ExprRef &Known) { return Known->Text == Test->Text; };
+    if (llvm::none_of(Tests, IsSame) && llvm::none_of(Kernel.Proven, IsSame))
+      Tests.push_back(Test);
+  };
+  for (const Loop *Node : Loops) {
+    for (const ExprRef &Condition : Node->Needs.Conditions)
+      Add(code("{p}", {Condition}));
+    if (!Node->Needs.Disjoint.empty() && !Kernel.IsUnaliased)
+      Add(analysis::disjointTest(Code.Handle, Node->Needs.Disjoint));
+  }
+  return Tests;
+}
+
+Body ifItPays(Region &Code, const StmtRef &Changed, const StmtRef &Original, const ExprRef &Pays) {
+  auto &Kernel = llvm::cast<Launch>(*Changed);
+  if (!Pays)
+    return {Changed};
+  std::vector<Loop *> Trusted = collect<Loop>(Kernel.Inner);
+  llvm::erase_if(Trusted, [](const Loop *Node) { return Node->Mode != Loop::Order::Independent; });
+  std::vector<ExprRef> Tests = testsFor(Trusted, Code, Kernel);
+  llvm::append_range(Kernel.Proven, Tests);
+  Tests.insert(Tests.begin(), Pays);
+  const StmtRef Other = Code.addFallback(Original, "_plain");
+  llvm::cast<Launch>(*Other).IsLastResort = false;
+  return {makeIf(join(" && ", Tests), {Changed}, {Other})};
+}
+
+} // namespace acc2cuda::transforms
