@@ -2,7 +2,7 @@
 #
 #   make -j check       every test, optimised and not
 #   make -j sanitize    the same under compute-sanitizer
-#   make -j bench       each benchmark beside its hand-written CUDA
+#   make -j bench       each benchmark beside its hand-written CUDA, into results/
 ARCH ?= native
 NVCC := nvcc -arch=$(ARCH) -O2 -Iinclude
 export ACC_DEVICE_TYPE := nvidia
@@ -10,6 +10,7 @@ export ACC_DEVICE_TYPE := nvidia
 RUNTIME := $(patsubst %.cpp,%.o,$(filter-out %/HostBackend.cpp %/ManagedRoutines.cpp,$(wildcard Runtime/*.cpp)))
 TESTS := $(patsubst %.cu,%,$(wildcard tests/*.cu))
 BENCHMARKS ?= $(patsubst benchmarks/%.acc.cu,%,$(wildcard benchmarks/*.acc.cu))
+FROM_GCC := $(wildcard $(BENCHMARKS:%=benchmarks/%.gcc.so))
 TOOLS := memcheck racecheck synccheck
 
 .PHONY: check sanitize bench programs
@@ -23,10 +24,8 @@ check: $(TESTS:=.checked)
 sanitize: $(TESTS:=.sanitized)
 	@echo "$(words $^) programs are clean under $(TOOLS)"
 
-bench: $(BENCHMARKS:%=benchmarks/%.exe)
-	@nvidia-smi --query-gpu=name --format=csv,noheader
-	@printf '| %-34s | %10s | %10s | %5s | %7s |\n' Benchmark 'OpenACC ms' 'CUDA ms' Ratio Ceiling
-	@for program in $^; do $$program || exit; done
+bench: $(BENCHMARKS:%=benchmarks/%.exe) $(FROM_GCC:.so=.exe)
+	@python3 benchmarks/report.py $(BENCHMARKS:%=benchmarks/%.exe)
 
 %.checked: %.exe
 	@$< >$*.log 2>&1 || { cat $*.log; false; }
@@ -43,5 +42,11 @@ Runtime/%.o: Runtime/%.cpp
 tests/%.exe: tests/%.cu $(RUNTIME)
 	@$(NVCC) -w $^ -o $@
 
-benchmarks/%.exe: benchmarks/%.cu benchmarks/%.acc.cu $(RUNTIME)
+benchmarks/%.o: benchmarks/%.cu
+	@$(NVCC) -c $< -o $@
+
+benchmarks/%.gcc.exe: benchmarks/%.o benchmarks/%.gcc.so
+	@$(NVCC) $< -Lbenchmarks -l:$*.gcc.so -l:libgomp.so.1 -lcublas -o $@
+
+benchmarks/%.exe: benchmarks/%.o benchmarks/%.acc.cu $(RUNTIME)
 	@$(NVCC) $^ -lcublas -o $@

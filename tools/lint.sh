@@ -29,7 +29,7 @@ tidy_benchmarks() {
 }
 scripts() { files '*.sh' .ci/run | xargs -0 shellcheck -x; }
 python_style() { ruff check -q . && ruff format -q --check .; }
-python_types() { mypy --strict --no-error-summary test/Property; }
+python_types() { mypy --strict --no-error-summary test/Property test/Benchmarks; }
 
 passed=0 failed=0
 for linter in format tidy_sources tidy_inputs tidy_benchmarks scripts python_style python_types; do

@@ -16,7 +16,7 @@ mkdir -p "$pack"/{tests,benchmarks}
 cp -R "$root/include" "$root/lib/Runtime" "$pack"
 cp "$root/test/gpu.mk" "$pack/Makefile"
 cp "$root"/test/Execution/*.h "$pack/tests"
-cp "$root"/test/Benchmarks/*.{h,cu} "$pack/benchmarks"
+cp "$root"/test/Benchmarks/*.{h,cu,py} "$pack/benchmarks"
 
 # Each copy is translated in place, so that it finds its headers in the pack.
 translate() {
@@ -36,4 +36,17 @@ done
 for source in "$root"/test/Benchmarks/*.c; do
   translate "$source" "$pack/benchmarks/$(basename "${source%.*}").acc.cu"
 done
+
+# The other machine needs no such compiler, so GCC's versions go there as libraries.
+if [[ -n ${OFFLOAD_GCC:-} ]]; then
+  for name in $(python3 "$pack/benchmarks/report.py" --suite); do
+    # The ptxas of CUDA 13 refuses what GCC gives it to check.
+    PATH=/usr/bin:/bin "$OFFLOAD_GCC" -O3 -fopenacc -foffload=nvptx-none -fcf-protection=none -fno-stack-protector \
+      -foffload-options=nvptx-none=-misa=sm_80 -foffload-options=-lm -foffload-options=-latomic \
+      -shared -fPIC -Wl,-z,notext "$pack/benchmarks/$name.c" -lm -o "$pack/benchmarks/$name.gcc.so"
+  done
+  for library in libgomp.so.1 libgomp-plugin-nvptx.so.1; do
+    cp -L "$("$OFFLOAD_GCC" -print-file-name=$library)" "$pack/benchmarks"
+  done
+fi
 echo "On a machine with a GPU: make -C $pack -j check sanitize, then make -C $pack bench"

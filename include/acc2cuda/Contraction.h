@@ -5,13 +5,10 @@
 #ifndef ACC2CUDA_CONTRACTION_H
 #define ACC2CUDA_CONTRACTION_H
 
+#include "acc2cuda/AsyncCopy.h"
 #include "acc2cuda/Loops.h"
 #include "acc2cuda/Packet.h"
 #include "acc2cuda/Storage.h"
-
-#ifdef __CUDACC__
-#include <cuda_pipeline_primitives.h>
-#endif
 
 namespace acc2cuda {
 
@@ -24,28 +21,6 @@ struct Cell {
 };
 
 namespace detail {
-
-template <int Count, typename T> __device__ __forceinline__ void startCopy(T *To, const T *From) {
-#ifdef __CUDACC__
-  if constexpr (Count * sizeof(T) >= 4)
-    __pipeline_memcpy_async(To, From, Count * sizeof(T));
-  else
-#endif
-    memcpy(To, From, Count * sizeof(T));
-}
-
-/// Ends a group of copies.
-__device__ __forceinline__ void commitCopies() {
-#ifdef __CUDACC__
-  __pipeline_commit();
-#endif
-}
-
-template <int GroupsLeft> __device__ __forceinline__ void awaitCopies() {
-#ifdef __CUDACC__
-  __pipeline_wait_prior(GroupsLeft);
-#endif
-}
 
 /// One side of a tile. Sixteen threads share it, each in runs of \p Run neighbours.
 template <int Each, int Run> struct TileSide {
@@ -69,23 +44,46 @@ template <typename T, int Each, int Run, int Depth, Layout Order, bool IsOfRows>
   /// The padding spreads the steps of one row over the banks.
   static constexpr int Pitch = Width + Wide;
 
+  static constexpr bool IsAlong = Order == Layout::AlongSweep;
+  /// Along the sweep, eight threads copy neighbours, so a pass of the block takes this many rows.
+  static constexpr int RowsAtOnce = Threads / 8;
+
 public:
   template <typename Address>
   __device__ Panel(std::size_t Offset, const TileSide<Each, Run> &Side, Address At)
-      : Stages(&inSharedMemory<T>(Offset)), Next(At(Side.First, 0)), Across(At(1, 0) - At(0, 0)),
-        Along(At(0, 1) - At(0, 0)), Count(Side.Count), Own(Side.offset(0)),
-        IsAligned(Across == 1 && Along % Wide == 0 && Count % Wide == 0 && isAligned<16>(Next)) {}
+      : Own(&inSharedMemory<T>(Offset) + Side.offset(0)), Across(At(1, 0) - At(0, 0)),
+        Along(IsAlong ? 1 : At(0, 1) - At(0, 0)),
+        IsWide(!IsAlong && Across == 1 && Along % Wide == 0 && Side.Count % Wide == 0 &&
+               isAligned<16>(At(Side.First, 0))) {
+    const int Thread = static_cast<int>(threadIdx.x);
+    int Place = IsWide ? Thread * Wide % Width : Thread % Width;
+    FirstStep = IsWide ? Thread * Wide / Width : Thread / Width;
+    if constexpr (IsAlong) {
+      Place = Thread / 8;
+      FirstStep = Thread % 8;
+    }
+    RowsLeft = Side.Count - Place;
+    To = sharedAddress(&inSharedMemory<T>(Offset) + FirstStep * Pitch + Place);
+    // Past the end, any row of the operand will do.
+    From = At(Side.First + (RowsLeft > 0 ? Place : 0), 0) + FirstStep * Along;
+  }
 
-  /// Starts to copy the next steps, of which \p Left remain.
-  __device__ __forceinline__ void fetch(int Stage, int Left) {
-    T *To = Stages + Stage * Depth * Pitch;
-    if constexpr (Order == Layout::AlongSweep)
-      copy<8, 1, true>(To, Left);
-    else if (IsAligned)
-      copy<Width / Wide, Wide, false>(To, Left);
-    else
-      copy<Width, 1, false>(To, Left);
-    Next += Depth * Along;
+  /// Starts to copy the next steps. If they are the last, \p Left says how many there are.
+  template <bool IsWhole> __device__ __forceinline__ void fetch(int Stage, int Left) {
+    const auto Start = To + Stage * Depth * Pitch * static_cast<int>(sizeof(T));
+    if constexpr (IsAlong) {
+      const T *Row = From;
+      ACC2CUDA_UNROLL
+      for (int Place = 0; Place < Width; Place += RowsAtOnce) {
+        Row += Place > 0 && Place < RowsLeft ? RowsAtOnce * Across : 0;
+        copy<1, 8, IsWhole>(Start + Place * static_cast<int>(sizeof(T)), Row, 1, Left);
+      }
+    } else if (IsWide) {
+      copy<Wide, Threads * Wide / Width, IsWhole>(Start, From, Along, Left);
+    } else {
+      copy<1, Threads / Width, IsWhole>(Start, From, Along, Left);
+    }
+    From += Depth * (IsAlong ? 1 : Along);
   }
 
   __device__ __forceinline__ Fragment<T, Each, IsOfRows> fragment(int Stage, int Step) const {
@@ -93,7 +91,7 @@ public:
     ACC2CUDA_UNROLL
     for (int Part = 0; Part < Each / Run; ++Part) {
       const auto Values =
-          Packet<T, Run>::at(Stages + (Stage * Depth + Step) * Pitch + Own + Part * 16 * Run);
+          Packet<T, Run>::at(Own + (Stage * Depth + Step) * Pitch + Part * 16 * Run);
       ACC2CUDA_UNROLL
       for (int Lane = 0; Lane < Run; ++Lane)
         Result.Values[Part * Run + Lane] = Values.Values[Lane];
@@ -102,33 +100,23 @@ public:
   }
 
 private:
-  /// \p Near threads are neighbours in memory, and each copies \p Size elements at a time.
-  template <int Near, int Size, bool IsAlong>
-  __device__ __forceinline__ void copy(T *To, int Left) const {
-    constexpr int AcrossAtOnce = IsAlong ? Threads / Near : Near * Size;
-    constexpr int AlongAtOnce = IsAlong ? Near : Threads / Near;
-    const int Inner = static_cast<int>(threadIdx.x % Near),
-              Outer = static_cast<int>(threadIdx.x / Near);
-    const int FirstStep = IsAlong ? Inner : Outer;
+  using SharedAddress = decltype(sharedAddress(nullptr));
+
+  /// The block copies \p StepsAtOnce steps in a pass, and each thread \p Size elements.
+  template <int Size, int StepsAtOnce, bool IsWhole>
+  __device__ __forceinline__ void copy(SharedAddress Target, const T *Source, long long Stride,
+                                       int Left) const {
     ACC2CUDA_UNROLL
-    for (int Pass = 0; Pass < Width / AcrossAtOnce; ++Pass) {
-      const int Place = (IsAlong ? Outer : Inner * Size) + Pass * AcrossAtOnce;
-      const T *From = Next + (Place < Count ? Place : Count - Size) * Across +
-                      FirstStep * (IsAlong ? 1 : Along);
-      ACC2CUDA_UNROLL
-      for (int Step = 0; Step < Depth; Step += AlongAtOnce) {
-        if (FirstStep + Step < Left && (AlongAtOnce <= Depth || FirstStep < Depth))
-          startCopy<Size>(To + (FirstStep + Step) * Pitch + Place, From);
-        From += AlongAtOnce * (IsAlong ? 1 : Along);
-      }
-    }
+    for (int Step = 0; Step < Depth; Step += StepsAtOnce, Source += StepsAtOnce * Stride)
+      if ((IsWhole || FirstStep + Step < Left) && (StepsAtOnce <= Depth || FirstStep < Depth))
+        startCopy<Size * sizeof(T)>(Target + Step * Pitch * static_cast<int>(sizeof(T)), Source);
   }
 
-  T *Stages;
-  const T *Next;
+  const T *Own, *From;
+  SharedAddress To;
   long long Across, Along;
-  int Count, Own;
-  bool IsAligned;
+  bool IsWide;
+  int FirstStep, RowsLeft;
 };
 
 } // namespace detail
@@ -196,14 +184,18 @@ public:
     int Left = static_cast<int>(Steps);
     ACC2CUDA_UNROLL
     for (int Stage = 0; Stage < Stages - 1; ++Stage) {
-      (Operands.fetch(Stage, Left - Stage * Depth), ...);
+      (Operands.template fetch<false>(Stage, Left - Stage * Depth), ...);
       detail::commitCopies();
     }
     int Stage = 0;
     for (; Left >= Depth; Left -= Depth) {
       detail::awaitCopies<Stages - 2>();
       __syncthreads();
-      (Operands.fetch(Stage == 0 ? Stages - 1 : Stage - 1, Left - (Stages - 1) * Depth), ...);
+      const int Free = Stage == 0 ? Stages - 1 : Stage - 1;
+      if (Left >= Stages * Depth)
+        (Operands.template fetch<true>(Free, Depth), ...);
+      else
+        (Operands.template fetch<false>(Free, Left - (Stages - 1) * Depth), ...);
       detail::commitCopies();
       ACC2CUDA_UNROLL
       for (int Step = 0; Step < Depth; ++Step)

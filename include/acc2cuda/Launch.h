@@ -80,8 +80,9 @@ constexpr long long lanesUpTo(long long Wanted, long long Most) {
 }
 
 /// Workers that each walk a row of \p Length neighbouring elements.
-constexpr Block workersForRows(long long Threads, long long Length) {
-  return Block(lanesUpTo(Length / 3, 32), Threads / lanesUpTo(Length / 3, 32));
+constexpr Block workersForRows(long long Threads, long long Length, long long EachLane) {
+  const long long Lanes = lanesUpTo(Length / EachLane, 32);
+  return Block(Lanes, Threads / Lanes);
 }
 
 /// Workers that each walk a column. Their lanes lie far apart, so they get only as many as the
@@ -94,7 +95,7 @@ constexpr Block workersForColumns(long long Threads, long long Columns) {
 /// A block for each of a few \p Rows.
 constexpr Block blockForRows(long long Rows, long long Length) {
   const long long Threads =
-      lanesUpTo(Length / 4, lanesUpTo((1 << 18) / (Rows < 1 ? 1 : Rows), 1024));
+      lanesUpTo(Length / 8, lanesUpTo((1 << 18) / (Rows < 1 ? 1 : Rows), 1024));
   return Block(Threads < 32 ? 32 : Threads);
 }
 

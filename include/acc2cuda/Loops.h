@@ -87,6 +87,18 @@ __device__ __forceinline__ void unrolled(Counter First, unsigned Stride, long lo
   }
 }
 
+/// Likewise where most sets are not full. nvcc turns the tests into predicates.
+template <int Count, typename Counter, typename Function>
+__device__ __forceinline__ void unrolledInRow(Counter First, unsigned Stride, long long Positions,
+                                              Function Body) {
+  using Signed = std::make_signed_t<Counter>;
+  const auto Left = static_cast<unsigned>(minimum<long long>(Positions - First, Count * Stride));
+  ACC2CUDA_UNROLL
+  for (unsigned Step = 0; Step < Count; ++Step)
+    if (Step == 0 || Step * Stride < Left)
+      Body(static_cast<Signed>(First) + static_cast<Signed>(Step * Stride));
+}
+
 /// Walks collapsed loops from position Start in steps of Stride. Only the constructor divides.
 template <typename Counter, int Depth> class Odometer {
 public:

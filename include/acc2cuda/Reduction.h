@@ -155,6 +155,15 @@ template <typename T> __device__ void post(T Value, Mailbox &Box) {
 
 /// Returns the total of the worker's lanes to each of them.
 template <template <typename> class Op, typename T> __device__ T reduceWorker(T Value) {
+#ifdef __CUDACC__
+  // A shuffle is several times faster if its mask is constant.
+  if (__activemask() == ~0U) {
+    Value = detail::reduceLanes<Op<T>>(Value, ~0U, threadIdx.x, blockDim.x);
+    detail::shuffleWords(Value,
+                         [](unsigned Word) { return __shfl_sync(~0U, Word, 0, blockDim.x); });
+    return Value;
+  }
+#endif
   Value = detail::reduceLanes<Op<T>>(Value, detail::lanesOfWorker(), threadIdx.x, blockDim.x);
   broadcastInWorker(Value);
   return Value;

@@ -2,6 +2,7 @@
 #ifndef ACC2CUDA_STAGING_H
 #define ACC2CUDA_STAGING_H
 
+#include "acc2cuda/AsyncCopy.h"
 #include "acc2cuda/Atomic.h"
 #include "acc2cuda/Loops.h"
 #include "acc2cuda/Storage.h"
@@ -69,18 +70,29 @@ private:
   int Top, Left, Height, Width;
 };
 
-/// Copies `Array[First:Count]`, as far as it is in \p Valid. The result has the subscripts of \p
-/// Array.
+/// Starts to copy `Array[First:Count]`, as far as it is in \p Valid. The result has the subscripts
+/// of
+/// \p Array, and holds the data after awaitStaged.
 template <typename T, std::size_t Room>
 __device__ __forceinline__ const T *stage(T (&Strip)[Room], const T *Array, long long First,
                                           int Count, Bounds Valid) {
-  using Number = std::remove_all_extents_t<T>;
-  const auto *From = reinterpret_cast<const Number *>(Array + First);
-  constexpr unsigned PerElement = sizeof(Strip) / Room / sizeof(Number);
-  for (unsigned Position = threadIdx.x; Position < Count * PerElement; Position += blockDim.x)
-    if (Valid.holds(From[Position]))
-      reinterpret_cast<Number *>(Strip)[Position] = From[Position];
+  constexpr unsigned Word = alignof(T) < 16 ? alignof(T) : 16;
+  const auto Start = reinterpret_cast<std::size_t>(Array + First);
+  const auto Within = [&](std::size_t Address) {
+    return static_cast<unsigned>(minimum(Address < Start ? 0 : Address - Start, Count * sizeof(T)));
+  };
+  const auto To = detail::sharedAddress(Strip);
+  const unsigned End = Within(Valid.End);
+  for (unsigned Byte = Within(Valid.Begin) + threadIdx.x * Word; Byte + Word <= End;
+       Byte += blockDim.x * Word)
+    detail::startCopy<Word>(To + Byte, reinterpret_cast<const char *>(Array + First) + Byte);
   return Strip - First;
+}
+
+__device__ __forceinline__ void awaitStaged() {
+  detail::commitCopies();
+  detail::awaitCopies<0>();
+  __syncthreads();
 }
 
 /// A block's own copy of an array that the kernel only adds to.

@@ -234,6 +234,7 @@ Program readRegions(Unit &Source) {
     return Result;
   std::map<const FunctionDecl *, HostFacts> Hosts;
   std::map<std::pair<std::string, unsigned>, unsigned> RegionsOnLine;
+  std::map<const Directive *, unsigned> RegionsBefore;
   const auto IsNameTaken = takenNames(Source);
   const auto ConstantBytes = std::make_shared<std::uint64_t>();
   for (const Directive &Written : Source.Directives) {
@@ -261,6 +262,8 @@ Program readRegions(Unit &Source) {
     if (!Written.is(Compute))
       continue;
     expandLocalMacros(Source, Written, Written.statement());
+    Code.RegionsBefore = RegionsBefore[&Written];
+    RegionsBefore[adjacentRegion(Source, Written)] = Code.RegionsBefore + 1;
     Result.QuietLoops[&Written] = quietLoopRound(Source, Written);
     Code.IsInQuietLoop = Result.QuietLoops[&Written] != nullptr;
     Reader.readStatements(

@@ -120,6 +120,8 @@ struct Region {
   bool CallsOtherFiles = false;
   /// The next thing that the host does is to start another compute region.
   bool IsFollowedByRegion = false;
+  /// The compute regions that lead up to it with nothing in between.
+  unsigned RegionsBefore = 0;
   /// It is in a loop where the host only starts regions and computes with its own scalars.
   bool IsInQuietLoop = false;
   /// It relies on a wait at the end of that loop.

@@ -159,6 +159,8 @@ struct Mapping {
   /// Threads are counted from index 0 and not from the first, which keeps warps aligned.
   bool StartsAtZero = false;
   bool HasNarrowCounter = false;
+  /// The first block takes the last iterations.
+  bool IsReversed = false;
   /// The launch has a thread for every iteration, so that no thread strides.
   bool IsCovered = false;
   /// It has exactly that many.

@@ -229,6 +229,21 @@ unsigned costOf(const Body &Statements) {
   return Cost;
 }
 
+double unrolledCostOf(const Body &Statements) {
+  double Cost = 0;
+  for (const StmtRef &Node : Statements) {
+    const auto *Counted = dyn_cast<Loop>(Node.get());
+    const double Trips =
+        Counted ? static_cast<double>(tripCount(Counted->Header)->constant().value_or(INT_MAX)) : 1;
+    for (const ExprRef *Code : expressionsOf(*Node))
+      Cost += (*Code)->Cost;
+    for (const Body *Inner : bodiesOf(*Node))
+      Cost += (isa<Repeat>(*Node) ? INT_MAX : Trips) *
+              (unrolledCostOf(*Inner) + (isa<Loop, Repeat>(*Node) ? 1 : 0));
+  }
+  return Cost;
+}
+
 const Reduction *findReduction(const std::vector<Reduction> &List, const Variable *Var) {
   const auto Found = llvm::find_if(List, [&](const Reduction &Item) { return Item.Var == Var; });
   return Found == List.end() ? nullptr : &*Found;

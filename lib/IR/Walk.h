@@ -76,6 +76,8 @@ Body withPrivates(const Loop &Node);
 bool hasDistinctNames(const Body &Statements);
 /// Roughly how many arithmetic instructions their text has.
 unsigned costOf(const Body &Statements);
+/// Likewise for all iterations of the loops among them. It is huge if those are not known.
+double unrolledCostOf(const Body &Statements);
 const Reduction *findReduction(const std::vector<Reduction> &List, const Variable *Var);
 
 Body clone(const Body &Statements);

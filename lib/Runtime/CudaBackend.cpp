@@ -188,11 +188,7 @@ public:
     select();
     const cudaMemLocation Place{
         Way == Direction::ToHost ? cudaMemLocationTypeHost : cudaMemLocationTypeDevice, Number};
-    if (!On && Bytes >= BulkCopier::LeastBytes && std::getenv("KNOB_PREFETCH") &&
-        (Way == Direction::ToHost || *std::getenv("KNOB_PREFETCH") == '2'))
-      Bulk.prefetch(static_cast<const char *>(Memory), Bytes, Place);
-    else
-      checkCuda(cudaMemPrefetchAsync(Memory, Bytes, Place, 0, native(On)), "moving unified memory");
+    checkCuda(cudaMemPrefetchAsync(Memory, Bytes, Place, 0, native(On)), "moving unified memory");
     if (Way == Direction::ToHost && !On)
       synchronize(On);
   }

@@ -33,8 +33,8 @@ BulkCopier::~BulkCopier() {
 }
 
 /// While the bus moves one buffer, the thread fills or empties the other.
-cudaError_t BulkCopier::work(const Lane &Own, Job &Shared) {
-  cudaError_t Status = cudaSuccess;
+cudaError_t BulkCopier::work(const Lane &Own, Job &Shared) const {
+  cudaError_t Status = cudaSetDevice(Device);
   char *Current = Own.Buffers;
   char *Previous = Own.Buffers + BulkPiece;
   for (std::pair<std::size_t, std::size_t> Last; Status == cudaSuccess;
@@ -59,25 +59,6 @@ cudaError_t BulkCopier::work(const Lane &Own, Job &Shared) {
 }
 
 void BulkCopier::copy(char *To, const char *From, std::size_t Bytes, Direction Way) {
-  Job Shared{To, From, Bytes, Way};
-  inAllLanes([&](const Lane &Own) { return work(Own, Shared); });
-}
-
-void BulkCopier::prefetch(const char *Memory, std::size_t Bytes, cudaMemLocation Place) {
-  inAllLanes([&](const Lane &Own) {
-    // The driver moves memory in blocks of this size.
-    constexpr std::size_t Block = 2 << 20;
-    const std::size_t Share = (Bytes / Lanes.size() / Block + 1) * Block;
-    const std::size_t Offset = (&Own - Lanes.data()) * Share;
-    const cudaError_t Status =
-        Offset < Bytes ? cudaMemPrefetchAsync(Memory + Offset, std::min(Share, Bytes - Offset),
-                                              Place, 0, Own.On)
-                       : cudaSuccess;
-    return Status == cudaSuccess ? cudaStreamSynchronize(Own.On) : Status;
-  });
-}
-
-void BulkCopier::inAllLanes(const std::function<cudaError_t(const Lane &)> &Work) {
   constexpr int MostThreads = 8;
   const std::scoped_lock Guard(Lock);
   if (Lanes.empty()) {
@@ -94,14 +75,12 @@ void BulkCopier::inAllLanes(const std::function<cudaError_t(const Lane &)> &Work
     }
   }
   checkCuda(cudaStreamSynchronize(nullptr), "the work on the GPU");
-  const auto OnThread = [&](std::size_t Number) {
-    const cudaError_t Status = cudaSetDevice(Device);
-    return Status == cudaSuccess ? Work(Lanes[Number]) : Status;
-  };
+  Job Shared{To, From, Bytes, Way};
   std::vector<std::future<cudaError_t>> Helpers;
   for (std::size_t Number = 1; Number < Lanes.size(); ++Number)
-    Helpers.push_back(std::async(std::launch::async | std::launch::deferred, OnThread, Number));
-  cudaError_t Status = Work(Lanes.front());
+    Helpers.push_back(std::async(std::launch::async | std::launch::deferred,
+                                 [&, Number] { return work(Lanes[Number], Shared); }));
+  cudaError_t Status = work(Lanes.front(), Shared);
   for (std::future<cudaError_t> &Helper : Helpers)
     Status = std::max(Status, Helper.get());
   checkCuda(Status, "copying data");

@@ -6,7 +6,6 @@
 
 #include "Runtime/CudaStaging.h"
 
-#include <functional>
 #include <vector>
 
 namespace acc2cuda::runtime {
@@ -24,9 +23,6 @@ public:
   /// Waits for the work of all queues first, and returns when the data has arrived.
   void copy(char *To, const char *From, std::size_t Bytes, Direction Way);
 
-  /// Likewise for unified memory, whose moves keep a thread just as busy.
-  void prefetch(const char *Memory, std::size_t Bytes, cudaMemLocation Place);
-
 private:
   struct Lane {
     char *Buffers = nullptr;
@@ -34,9 +30,7 @@ private:
   };
   struct Job;
 
-  static cudaError_t work(const Lane &Own, Job &Shared);
-
-  void inAllLanes(const std::function<cudaError_t(const Lane &)> &Work);
+  cudaError_t work(const Lane &Own, Job &Shared) const;
 
   int Device;
   std::mutex Lock;

@@ -1,6 +1,7 @@
 // A loop that does little but move data needs many loads in flight to fill the memory system, so
 // each thread takes several iterations. In one loop they lie a block apart, which keeps accesses
 // coalesced. In a nest they are neighbouring rows, which share what a stencil loads.
+#include "Analysis/Nests.h"
 #include "Analysis/Summary.h"
 #include "Transforms/Passes.h"
 
@@ -11,13 +12,14 @@ namespace acc2cuda::transforms {
 using namespace ir;
 
 static bool isLight(const Body &Statements) {
-  const unsigned MostInstructions = getenv("KNOB_COST") ? 200 : 48;
+  constexpr unsigned MostInstructions = 112;
   bool HasLoops = false;
   walk(Statements, [&](Stmt &Node) {
     const auto *Simple = llvm::dyn_cast<Leaf>(&Node);
-    HasLoops |= llvm::isa<Loop, Repeat, Barrier>(Node) || (Simple && Simple->IsWhole);
+    HasLoops |= llvm::isa<Barrier>(Node) || (Simple && Simple->IsWhole);
   });
-  return !HasLoops && costOf(Statements) <= MostInstructions && !hasEffects(Statements) &&
+  return !HasLoops && !hasPartitionedLoop(Statements) &&
+         unrolledCostOf(Statements) <= MostInstructions && !hasEffects(Statements) &&
          !exitsOf(Statements).any();
 }
 
@@ -49,14 +51,18 @@ void coarsen(Region &Code, Diagnostics & /*Report*/) {
     if (!Outer || Kernel->Tiled)
       continue;
     const std::vector<Loop *> Loops = chainOf(*Outer);
+    for (Loop *Row : Kernel->Fitted.Shape ? analysis::outermostChains(Loops.back()->Inner)
+                                          : std::vector<Loop *>())
+      if (!onlyChild(*Row) && isLight(Row->Inner))
+        Row->Map.PerThread = isPureScalar(Row->Header) ? 8 : 4;
     if (!isFreeToCoarsen(*Kernel, Loops))
       continue;
-    Loop &Chosen = *Loops[Loops.size() > 1 && !getenv("KNOB_OUTER") ? Loops.size() - 2 : 0];
+    Loop &Chosen = *Loops[Loops.size() > 1 ? Loops.size() - 2 : 0];
     if (Chosen.Map.IsFused || Loops.back()->Map.IsFused)
       continue;
     const bool IsWideStream =
         Loops.size() == 1 && Outer->Reductions.empty() && widestElement(*Kernel) >= 8;
-    const unsigned Count = getenv("KNOB_COUNT") ? atoi(getenv("KNOB_COUNT")) : IsWideStream ? 2 : 4;
+    const unsigned Count = IsWideStream ? 2 : 4;
     if (tripCount(Chosen.Header)->constant().value_or(INT_MAX) >= std::int64_t{4} * Count)
       Chosen.Map.PerThread = Count;
   }

@@ -32,6 +32,8 @@ static ExprRef threadOn(Axis Which) {
 /// \p Builtin of the loop's axis of the grid, times the positions that a block takes at a time.
 static ExprRef inBlocks(const std::string &Builtin, const Loop &Node) {
   ExprRef Count = builtin(Builtin, Node.Map.Blocks);
+  if (Node.Map.IsReversed && Builtin == "blockIdx")
+    Count = subtract(subtract(builtin("gridDim", Node.Map.Blocks), constant(1)), Count);
   if (!Node.Map.FirstRow.empty() && Builtin == "blockIdx")
     Count = add(code(Node.Map.FirstRow), Count);
   if (!Node.Map.HasNarrowCounter)
@@ -52,7 +54,9 @@ static ExprRef firstPosition(const Loop &Node) {
 }
 
 static ExprRef stride(const Loop &Node) {
-  return Node.Map.Blocks == Axis::None ? threadsOn(Node.Map.Threads) : inBlocks("gridDim", Node);
+  return Node.Map.Blocks == Axis::None
+             ? multiply(threadsOn(Node.Map.Threads), constant(Node.Map.PerThread))
+             : inBlocks("gridDim", Node);
 }
 
 /// \p Declarations, and then \p Statements, which may declare the same names again.
@@ -173,7 +177,10 @@ private:
     Variable *Step =
         temporary(Node, "_step", IsNarrow ? Type::integer("int", 4, true) : Type::longLong());
     const ExprRef Head = code(
-        "acc2cuda::unrolled<{}>({}, {}, {}, [&](" + Step->Ty.declare(Step->Name) + ")",
+        std::string(Node.Map.Blocks == Axis::None && !isPureScalar(Node.Header)
+                        ? "acc2cuda::unrolledInRow"
+                        : "acc2cuda::unrolled") +
+            "<{}>({}, {}, {}, [&](" + Step->Ty.declare(Step->Name) + ")",
         {constant(Node.Map.PerThread), name(Tile),
          takesNeighbours(Node) ? constant(1) : threadsOn(Node.Map.Threads), positionCount(Node)});
     return {makeRepeat(Head, {Step}, atPosition(Node, name(Step), IsNarrow, std::move(Statements)),

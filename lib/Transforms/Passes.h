@@ -42,6 +42,7 @@ PassFunction applyHints;
 PassFunction coarsen;
 PassFunction narrowCounters;
 PassFunction alignWarps;
+PassFunction alternateOrder;
 PassFunction sizeLaunches;
 PassFunction explain;
 PassFunction placeStorage;

@@ -42,6 +42,7 @@ llvm::ArrayRef<Pass> passes() {
       {"coarsen", coarsen, Optional, "give a thread several iterations of a light loop"},
       {"narrow-counters", narrowCounters, Optional, "count in 32 bits where that cannot overflow"},
       {"align-warps", alignWarps, Optional, "start warps at the start of a row"},
+      {"alternate-order", alternateOrder, Optional, "start a kernel where the one before it ended"},
       {"size-launches", sizeLaunches, Required, "compute each grid and block on the host"},
       {"explain", explain, Required, "report each loop's schedule, and likely races"},
       {"place-storage", placeStorage, Required, "put shared variables where all threads see them"},

@@ -17,7 +17,7 @@ namespace acc2cuda::transforms {
 
 using namespace ir;
 
-static constexpr std::int64_t BlockThreads = 128, ManyRows = 2048, ManyColumns = 1 << 15,
+static constexpr std::int64_t BlockThreads = 256, ManyRows = 2048, ManyColumns = 1 << 15,
                               LongColumn = 64;
 
 /// The rows of a sparse matrix have no length on the host, but the arrays that they stream through
@@ -39,7 +39,7 @@ static void giveWorkers(Launch &Kernel, const std::string &Function, const ExprR
                    true};
 }
 
-static Body share(const StmtRef &Node, Launch &Kernel, Region &Code) {
+static Body share(const StmtRef &Node, Launch &Kernel, Region &Code, Diagnostics &Report) {
   const Chain Loops = freeNest(Code, Kernel);
   if (Loops.empty() || !teamCanRun(Loops.back()->Inner) || !Kernel.BlockSums.empty() ||
       llvm::any_of(Loops, [](const Loop *Item) { return Item->Asked.any(); }) ||
@@ -62,14 +62,12 @@ static Body share(const StmtRef &Node, Launch &Kernel, Region &Code) {
         !analysis::hasHostTrips(*Inner.front(), Kernel))
       return {Node};
     giveWorkers(Kernel, "workersForColumns", Rows);
-    Kernel.IsFallback = true;
-    Body Result = ifItPays(
+    if (!Kernel.IsFallback)
+      Report.remark(Loops.front()->Where, "with " + std::to_string(ManyColumns) +
+                                              " iterations or more, each has one thread");
+    return ifItPays(
         Code, Node, Original,
         code("{} < {} && {} >= {}", {Rows, constant(ManyColumns), Length, constant(LongColumn)}));
-    // The usual case is the one to report.
-    llvm::cast<Launch>(*llvm::cast<If>(*Result.front()).Else.front()).IsFallback =
-        llvm::cast<Launch>(*Original).IsFallback;
-    return Result;
   }
   const Launch::FittedBlock ForFew{call("acc2cuda::blockForRows", {Rows, Length}), 1024, false};
   if (Rows->constant().value_or(ManyRows) < ManyRows &&
@@ -77,7 +75,9 @@ static Body share(const StmtRef &Node, Launch &Kernel, Region &Code) {
     Kernel.Fitted = ForFew;
     return {Node};
   }
-  giveWorkers(Kernel, "workersForRows", Length);
+  // Sparse rows differ in length, so their lanes take fewer elements at a time.
+  giveWorkers(Kernel, "workersForRows",
+              join(", ", {Length, constant(isPureScalar(Inner.front()->Header) ? 8 : 6)}));
   if (Rows->constant() || !analysis::hasHostTrips(*Inner.front(), Kernel) ||
       Length->constant().value_or(1024) <= 256)
     return {Node};
@@ -86,9 +86,9 @@ static Body share(const StmtRef &Node, Launch &Kernel, Region &Code) {
                   code("({} >= {} || {} <= 256)", {Rows, constant(ManyRows), Length}));
 }
 
-void shareRows(Region &Code, Diagnostics & /*Report*/) {
-  rewriteLaunches(Code,
-                  [&](const StmtRef &Node, Launch &Kernel) { return share(Node, Kernel, Code); });
+void shareRows(Region &Code, Diagnostics &Report) {
+  rewriteLaunches(
+      Code, [&](const StmtRef &Node, Launch &Kernel) { return share(Node, Kernel, Code, Report); });
 }
 
 } // namespace acc2cuda::transforms

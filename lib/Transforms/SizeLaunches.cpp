@@ -79,7 +79,8 @@ private:
 
   ExprRef thinnedGrid(const ExprRef &Sizes) {
     return declare("grid", "Grid",
-                   " = " + Code.Handle + (Kernel.BlockSums.empty() ? ".fewWaves" : ".oneWave") +
+                   " = " + Code.Handle +
+                       (Kernel.BlockSums.empty() || Kernel.Tiled ? ".fewWaves" : ".oneWave") +
                        "(acc2cuda::Grid({}), {})",
                    {Sizes, Kernel.Block});
   }

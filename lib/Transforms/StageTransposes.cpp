@@ -63,8 +63,6 @@ std::optional<Transpose> match(const Chain &Loops, const Launch &Kernel) {
     Bytes += typeOf(What).Size;
   }
   Plan.Side = Bytes <= 4 ? 64 : 32;
-  if (const char *Knob = std::getenv("KNOB_SIDE"))
-    Plan.Side = atoi(Knob);
   llvm::copy_if(Loops, std::back_inserter(Plan.Batches),
                 [&](const Loop *Node) { return Node != Plan.Rows && Node != Plan.Columns; });
   return Plan.Rows && !isNarrow(*Plan.Rows, Plan.Side) && !isNarrow(*Plan.Columns, Plan.Side)

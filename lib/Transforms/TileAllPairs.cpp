@@ -142,11 +142,11 @@ StmtRef sweepInStrips(Region &Code, const AllPairs &Plan, Launch &Kernel, const 
              code(Valid)})));
     replaceElements(Statements, Var, stagedUses(Item, Staged));
   }
-  Pass.push_back(makeBarrier(Team::Gang));
+  Pass.push_back(makeLeaf(code("acc2cuda::awaitStaged()")));
   const std::shared_ptr<Loop> Inner = makeLoop(Step, constant(0), name(Count));
   Inner->Inner =
       withDefinitions({makeDeclare(Sweep.Header.Index, add(name(First), name(Step)))}, Statements);
-  Inner->UnrollHint = !Sweep.UnrollHint.empty() || !collect<Loop>(Statements).empty()
+  Inner->UnrollHint = !Sweep.UnrollHint.empty() || unrolledCostOf(Statements) > 200
                           ? Sweep.UnrollHint
                           : "ACC2CUDA_UNROLL_BY_8";
   Pass.push_back(makeIf(IsActive, {Inner}));

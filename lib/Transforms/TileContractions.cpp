@@ -111,8 +111,6 @@ bool chooseShape(Contraction &Plan, Tiling &Scheme) {
   Plan.Run = Widest > 4 ? 2 : 4;
   Plan.Depth = StepBytes <= 8 ? 16 : 8;
   Plan.Stages = 3;
-  if (const char *Knob = std::getenv("KNOB_GEMM"))
-    sscanf(Knob, "%d,%d", &Plan.Depth, &Plan.Stages);
   Scheme.LeastBlocks = CellBytes <= 4 && StepBytes <= 8 ? 2 : 1;
   return CellBytes <= 32;
 }

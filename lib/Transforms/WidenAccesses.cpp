@@ -30,6 +30,12 @@ struct Streaming {
   int Lanes = 16;
 };
 
+/// Any other stream is unlikely to be aligned, and is then faster with neighbours in one warp.
+bool startsAtArray(const Reference &Item, const Loop &Node, const analysis::Summary &Facts) {
+  return isContiguousIn(Item, Node, Facts) && Node.Header.First->constant() == 0 &&
+         Item.Subscripts == std::vector{analysis::Polynomial::symbol(Facts.Counters.at(&Node))};
+}
+
 /// All loads move before the iteration and all stores after it, so no load may follow a store that
 /// it could see.
 bool addStream(const Reference &Item, Streaming &Plan, bool IsUnaliased) {
@@ -71,18 +77,11 @@ std::optional<Streaming> match(Loop &Node, const Launch &Kernel) {
   const analysis::Summary Facts = analysis::summarise(Kernel.Inner);
   for (const Reference &Item : Facts.References)
     if (!isPlainElement(Item) || Item.Base.Var != Item.Written.Var ||
-        !isContiguousIn(Item, Node, Facts) || Item.Domain.Parts.size() != 2 || !Item.IsCertain ||
+        !startsAtArray(Item, Node, Facts) || Item.Domain.Parts.size() != 2 || !Item.IsCertain ||
         !addStream(Item, Plan, Kernel.IsUnaliased))
       return std::nullopt;
-  // A stencil reads its neighbours from the cache, and eight bytes a thread fill the memory system
-  // as they are.
-  const bool HasNeighbours = llvm::any_of(Plan.Streams, [&](const Stream &Item) {
-    return llvm::count_if(Plan.Streams,
-                          [&](const Stream &Other) { return Other.What.Var == Item.What.Var; }) > 1;
-  });
-  const int LeastLanes = std::getenv("KNOB_LANES") ? atoi(std::getenv("KNOB_LANES")) : 4;
-  return Plan.Streams.empty() || HasNeighbours || Plan.Lanes < LeastLanes ? std::nullopt
-                                                                          : std::optional(Plan);
+  // Eight bytes a thread fill the memory system as they are.
+  return Plan.Streams.empty() || Plan.Lanes < 4 ? std::nullopt : std::optional(Plan);
 }
 
 Body lower(Region &Code, const Streaming &Plan) {

@@ -33,6 +33,12 @@ inline void finish() {
   check(cudaStreamSynchronize(nullptr));
 }
 
+/// The OpenACC version is GCC's, and only the first row is wanted.
+inline bool isForGcc() {
+static const bool IsSet = std::getenv("BENCH_GCC") != nullptr;
+return IsSet;
+}
+
 inline unsigned draw() {
   static unsigned long long State = 1;
   State = State * 6364136223846793005ULL + 1442695040888963407ULL;
@@ -53,7 +59,9 @@ explicit Array(std::vector<T> Values) : Host(std::move(Values)), Device(static_c
   ~Array() { acc_delete(Host.data(), bytes()); }
 
   std::size_t bytes() const { return Host.size() * sizeof(T); }
-  void upload() { acc_update_device(Host.data(), bytes()); }
+  /// For the OpenACC version. GCC would pass a pointer with no clause to the kernel as it is.
+T *argument() const { return isForGcc() ? Device : const_cast<T *>(Host.data()); }
+void upload() { acc_update_device(Host.data(), bytes()); }
   /// Makes every element on the device a NaN, or -1.
   void poison() { check(cudaMemset(Device, 0xff, bytes())); }
 
@@ -128,7 +136,7 @@ inline double copyTime(double Bytes) {
 /// Prints a row for report.py. \p Floor is the time at the machine's ceiling, or zero.
 inline void report(const char *Name, double Ours, double Reference, double Floor = 0) {
   std::printf("%s\t%g\t%g\t%g\n", Name, Ours, Reference, Floor);
-  if (std::getenv("BENCH_FIRST_ROW_ONLY"))
+  if (isForGcc())
     std::exit(0);
 }
 

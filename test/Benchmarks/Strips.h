@@ -7,7 +7,7 @@
 
 namespace strips {
 
-constexpr int Size = 8192, Rows = 4, Threads = 128;
+constexpr int Size = 8192, Rows = 2, Threads = 128;
 const dim3 Blocks(Size / 4 / Threads, Size / Rows);
 
 struct Cross {

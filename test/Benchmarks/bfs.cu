@@ -40,7 +40,7 @@ int main() {
         Levels.Host[Queue.emplace_back(Targets[Edge])] = Levels.Host[Queue[Head]] + 1;
   int *Grew = nullptr;
   bench::check(cudaMallocHost(&Grew, sizeof *Grew));
-  const bench::Step Ours = [&] { search(Count, Starts.Host.data(), Edges.Host.data(), Levels.Host.data()); };
+  const bench::Step Ours = [&] { search(Count, Starts.argument(), Edges.argument(), Levels.argument()); };
   const bench::Step Reference = [&] {
     bench::check(cudaMemsetAsync(Levels.Device, 0xff, Levels.bytes()));
     bench::check(cudaMemsetAsync(Levels.Device, 0, sizeof(int)));

@@ -131,7 +131,7 @@ int main() {
   bench::Array<double> Q(Count);
   bench::Array<Products> Dots(std::vector<Products>(1));
   const bench::Step Ours = [&] {
-    solve(Steps, Count, Starts.Host.data(), Columns.Host.data(), Values.Host.data(), B.Host.data(), X.Host.data(), R.Host.data(), P.Host.data(), Q.Host.data());
+    solve(Steps, Count, Starts.argument(), Columns.argument(), Values.argument(), B.argument(), X.argument(), R.argument(), P.argument(), Q.argument());
   };
   const bench::Step Reference = [&] {
     bench::check(cudaMemsetAsync(Dots.Device, 0, Dots.bytes()));

@@ -15,7 +15,7 @@ int main() {
   bench::require(cublasCreate(&Library) == CUBLAS_STATUS_SUCCESS, "cublasCreate");
 
   double Sum = 0;
-  const bench::Step Ours = [&] { Sum = dot(Count, A.Host.data(), B.Host.data()); };
+  const bench::Step Ours = [&] { Sum = dot(Count, A.argument(), B.argument()); };
   const bench::Step Reference = [&] {
     bench::require(cublasDdot(Library, Count, A.Device, 1, B.Device, 1, &Sum) ==
                        CUBLAS_STATUS_SUCCESS,
@@ -26,6 +26,6 @@ int main() {
     Run();
     bench::require(bench::isClose(Sum, Expected, 1e-11), "dot");
   }
-  bench::compare("dot product, 2^27 doubles", Ours, Reference, bench::copyTime(16.0 * Count));
+  bench::compare("Dot product, 2^27 doubles", Ours, Reference, bench::copyTime(16.0 * Count));
   bench::require(cublasDestroy(Library) == CUBLAS_STATUS_SUCCESS, "cublasDestroy");
 }

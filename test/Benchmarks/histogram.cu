@@ -29,7 +29,7 @@ int main() {
   bench::Array<int> Bins{std::vector<int>(BinCount)};
   for (unsigned Sample = 0; Sample < Samples; ++Sample)
     ++Bins.Host[endOf(Sample)];
-  const bench::Step Ours = [&] { walk(Samples, Bins.Host.data()); };
+  const bench::Step Ours = [&] { walk(Samples, Bins.argument()); };
   const bench::Step Reference = [&] {
     bench::check(cudaMemsetAsync(Bins.Device, 0, Bins.bytes()));
     count<<<Blocks, BinCount>>>(Bins.Device);

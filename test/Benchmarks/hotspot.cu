@@ -19,7 +19,7 @@ int main() {
   bench::Array<float> Next(Power.Host.size());
   for (int At = 0; At < Size * Size; ++At)
     Next.Host[At] = warmed(strips::crossAt(Old.Host, At), Power.Host[At]);
-  const bench::Step Ours = [&] { warm(Size, Power.Host.data(), Old.Host.data(), Next.Host.data()); };
+  const bench::Step Ours = [&] { warm(Size, Power.argument(), Old.argument(), Next.argument()); };
   const bench::Step Reference = [&] {
     step<<<strips::Blocks, strips::Threads>>>(Power.Device, Old.Device, Next.Device);
     bench::finish();

@@ -82,10 +82,10 @@ int main() {
   bench::check(cudaMallocHost(&Error, sizeof *Error));
 
   const bench::Step InParallel = [&] {
-*Error = jacobiStepInParallel(Size, Size, rows(Old.Host.data()), rows(New.Host.data()));
+*Error = jacobiStepInParallel(Size, Size, rows(Old.argument()), rows(New.argument()));
 };
 const bench::Step Ours = [&] {
-    *Error = jacobiStep(Size, Size, rows(Old.Host.data()), rows(New.Host.data()));
+    *Error = jacobiStep(Size, Size, rows(Old.argument()), rows(New.argument()));
   };
   const bench::Step Reference = [&] {
     bench::check(cudaMemsetAsync(DeviceError, 0, sizeof *DeviceError));

@@ -57,7 +57,7 @@ int main() {
   bench::Array<int> Sizes{std::vector<int>(Clusters)};
   for (std::size_t Index = 0; Index < Count; ++Index)
     ++Sizes.Host[Owners.Host[Index] = nearest(quads(&Points.Host[Index * Features]), quads(Centres.Host.data()))];
-  const bench::Step Ours = [&] { assign(Count, Clusters, Points.Host.data(), Centres.Host.data(), Owners.Host.data(), Sizes.Host.data()); };
+  const bench::Step Ours = [&] { assign(Count, Clusters, Points.argument(), Centres.argument(), Owners.argument(), Sizes.argument()); };
   const bench::Step Reference = [&] {
     bench::check(cudaMemsetAsync(Sizes.Device, 0, Sizes.bytes()));
     assignPoints<<<Blocks, Threads>>>(quads(Points.Device), quads(Centres.Device), Owners.Device, Sizes.Device);

@@ -16,7 +16,7 @@ static void measure(const char *Name, int Rows, int Columns) {
   }
   cublasHandle_t Library = nullptr;
   bench::require(cublasCreate(&Library) == CUBLAS_STATUS_SUCCESS, "cublasCreate");
-  const bench::Step Ours = [&] { matvec(Rows, Columns, A.Host.data(), X.Host.data(), Y.Host.data()); };
+  const bench::Step Ours = [&] { matvec(Rows, Columns, A.argument(), X.argument(), Y.argument()); };
   const bench::Step Reference = [&] {
     const float One = 1;
     const float Zero = 0;

@@ -36,7 +36,7 @@ int main() {
   const bench::Array<float> Z(Count);
   const bench::Array<float> Mass(Count);
   bench::Array<float> Pull(std::size_t{3} * Count);
-  const bench::Step Ours = [&] { accelerate(Count, X.Host.data(), Y.Host.data(), Z.Host.data(), Mass.Host.data(), Pull.Host.data()); };
+  const bench::Step Ours = [&] { accelerate(Count, X.argument(), Y.argument(), Z.argument(), Mass.argument(), Pull.argument()); };
   const bench::Step Reference = [&] {
     inTiles<<<Count / Threads, Threads>>>(X.Device, Y.Device, Z.Device, Mass.Device, Pull.Device);
     bench::finish();

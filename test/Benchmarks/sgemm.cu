@@ -25,7 +25,7 @@ static void measure(const char *Name, int Size, void (*Product)(int, const T *, 
   const std::vector<double> Expected = times(A.Host, times(B.Host, Probe));
   cublasHandle_t Library = nullptr;
   bench::require(cublasCreate(&Library) == CUBLAS_STATUS_SUCCESS, "cublasCreate");
-  const bench::Step Ours = [&] { Product(Size, A.Host.data(), B.Host.data(), C.Host.data()); };
+  const bench::Step Ours = [&] { Product(Size, A.argument(), B.argument(), C.argument()); };
   const bench::Step Reference = [&] {
     const T One = 1;
     const T Zero = 0;

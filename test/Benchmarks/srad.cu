@@ -37,7 +37,7 @@ int main() {
     Flow.Host[At] = flowOf(strips::crossAt(Image.Host, At), Speckle);
   for (int At = 0; At < Size * Size; ++At)
     Next.Host[At] = diffused(strips::crossAt(Image.Host, At), strips::crossAt(Flow.Host, At));
-  const bench::Step Ours = [&] { despeckle(Size, Speckle, Image.Host.data(), Flow.Host.data(), Next.Host.data()); };
+  const bench::Step Ours = [&] { despeckle(Size, Speckle, Image.argument(), Flow.argument(), Next.argument()); };
   const bench::Step Reference = [&] {
     findFlow<<<strips::Blocks, strips::Threads>>>(Speckle, Image.Device, Flow.Device);
     diffuse<<<strips::Blocks, strips::Threads>>>(Image.Device, Flow.Device, Next.Device);

@@ -34,7 +34,7 @@ int main() {
     for (int Y = 1; Y < Size - 1; ++Y)
       for (int At = Z * Plane + Y * Size + 1; At % Size < Size - 1; ++At)
         Expected[At] = 0.4 * Old[At] + 0.1 * (Old[At - 1] + Old[At + 1] + Old[At - Size] + Old[At + Size] + Old[At - Plane] + Old[At + Plane]);
-  const bench::Step Ours = [&] { diffuse(Size, In.Host.data(), Out.Host.data()); };
+  const bench::Step Ours = [&] { diffuse(Size, In.argument(), Out.argument()); };
   const bench::Step Reference = [&] {
     climb<<<dim3(Size / 64, Size / 4, Size / Planes), dim3(64, 4)>>>(In.Device, Out.Device);
     bench::finish();

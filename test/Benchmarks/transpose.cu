@@ -20,7 +20,7 @@ int main() {
   bench::Array<float> B(A.Host.size());
   for (unsigned Cell = 0; Cell < Size * Size; ++Cell)
     B.Host[Cell] = A.Host[Cell % Size * Size + Cell / Size];
-  const bench::Step Ours = [&] { transpose(Size, A.Host.data(), B.Host.data()); };
+  const bench::Step Ours = [&] { transpose(Size, A.argument(), B.argument()); };
   const bench::Step Reference = [&] {
     turn<<<dim3(Size / Side, Size / Side), dim3(Side, Rows)>>>(A.Device, B.Device);
     bench::finish();

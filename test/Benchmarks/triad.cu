@@ -20,7 +20,7 @@ int main() {
     A.Host[Index] = B.Host[Index] + Scale * C.Host[Index];
 
   const bench::Step Ours = [&] {
-    triad(Count, A.Host.data(), B.Host.data(), C.Host.data(), Scale);
+    triad(Count, A.argument(), B.argument(), C.argument(), Scale);
   };
   const bench::Step Reference = [&] {
     const auto Pairs = [](double *Values) { return reinterpret_cast<double2 *>(Values); };
@@ -32,5 +32,5 @@ int main() {
     Run();
     bench::require(bench::areClose(A.download(), A.Host, 1e-14), "triad");
   }
-  bench::compare("triad, 2^27 doubles", Ours, Reference, bench::copyTime(24.0 * Count));
+  bench::compare("Triad, 2^27 doubles", Ours, Reference, bench::copyTime(24.0 * Count));
 }

@@ -4,11 +4,6 @@
 
 #include <limits.h>
 
-static int isOnRealGpu(void) {
-  return hasOwnMemory() &&
-         strcmp(acc_get_property_string(0, acc_device_nvidia, acc_property_vendor), "NVIDIA") == 0;
-}
-
 static void longIndex(long long n) {
   long long count = 0;
   long long last = 0;

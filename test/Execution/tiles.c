@@ -48,8 +48,8 @@ static void batchedWithRowsFirst(int n, double *a, double *b, double *c) {
       for (j = 0; j < n; j++)
         c[(batch * n + i - 1) * n + j] *= 3;
       // CHECK: :[[@LINE+1]]: remark: loop is moved innermost
-      for (k = 0; k < 9; k++) {
-        const double left = a[batch + i * 9 + k];
+      for (k = 0; k < 19; k++) {
+        const double left = a[batch + i * 19 + k];
         for (j = 0; j < n; j++)
           c[(batch * n + i - 1) * n + j] += left * b[k * n + j];
       }
@@ -106,11 +106,13 @@ static void streams(int n, double *a, double *b, double *c) {
     x[i] = (float)a[i], y[i] = (short)b[i];
   for (int shift = 0; shift < 2; shift++) {
     int sum = 0;
-#pragma acc parallel loop copy(x[0 : count + 1], y[0 : count + 1])
+    float *shifted = x + shift;
+#pragma acc data copy(x[0 : count + 1])
+#pragma acc parallel loop
     // CHECK: :[[@LINE+1]]: remark: loop gang vector, 4 neighbouring iterations a thread
     for (int i = 0; i < count; i++) {
       sum += y[i];
-      x[i + shift] += (float)(y[i] * (i % 5));
+      shifted[i] += (float)(y[i] * (i % 5));
     }
     a[shift] = sum;
   }

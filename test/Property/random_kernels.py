@@ -84,7 +84,7 @@ class Kernel:
 
     def streams(self) -> str:
         def element() -> str:
-            return f"{self.pick('p', 'q', 'r')}[i{self.pick('', '', '', ' + 1', ' + shift')}]"
+            return f"{self.pick('p', 'q', 'r')}[i{self.pick(*[''] * 8, ' + 1', ' + shift')}]"
 
         def body() -> str:
             return self.pick(f"{element()} = {element()} + i % 3;", f"sum += {element()};")

@@ -58,7 +58,7 @@ void surplus(int n, int *a) {
 // CHECK-LABEL: void permuted_
 // CHECK: int j = blockIdx.x * blockDim.x + threadIdx.x;
 // CHECK: for (int i = 0; i < n; i++) {
-// CHECK-NEXT: #pragma unroll 2
+// CHECK: #pragma unroll 2
 // CHECK-NEXT: for (int k = 0; k < n; k++) {
 void permuted(int n, float a[][100]) {
 #pragma acc kernels loop gang worker

@@ -2,24 +2,24 @@
 // RUN: acc2cuda %s -o - | grep -v '^//' | FileCheck %s --check-prefix=ON
 // RUN: acc2cuda %s -O0 -o - | grep -v '^//' > %t.cu
 // RUN: FileCheck %s --check-prefix=OFF --implicit-check-not=unrolled < %t.cu
-// RUN: acc2cuda %s -o - --disable-pass=coarsen,restrict,narrow-counters --disable-pass=interchange,align-warps,skip-waits,sink-scalars | grep -v '^//' | diff - %t.cu
+// RUN: acc2cuda %s -o - --disable-pass=$(acc2cuda --list-passes | awk '$2 == "optional" {print $1}' | paste -sd,) | grep -v '^//' | diff - %t.cu
 // RUN: acc2cuda %s -o /dev/null --print-after=choose-levels 2>&1 | FileCheck %s --check-prefix=IR
 // RUN: acc2cuda --list-passes | FileCheck %s --check-prefix=LIST
 
 // LIST: privatise required
 // LIST: coarsen optional
 
-// ON: void add_{{[0-9]+}}_body(int n, const float *b, float *a)
+// ON: void add_{{[0-9]+}}_body(int n, const double *b, double *a)
 // ON: unsigned i_first
-// ON: acc2cuda::unrolled<4>
-// ON: (int n, const float *__restrict__ b, float *__restrict__ a)
+// ON: acc2cuda::unrolled<2>
+// ON: (int n, const double *__restrict__ b, double *__restrict__ a)
 // ON: region.disjoint(
-// OFF: void add_{{[0-9]+}}(int n, const float *b, float *a)
+// OFF: void add_{{[0-9]+}}(int n, const double *b, double *a)
 // OFF: for (long long i_step
 // IR: after choose-levels: region at line [[#@LINE+4]]
 // IR: [independent gang vector]
 // IR-NEXT: for (int i = 0; i < n; i++) {
-void add(int n, float *a, const float *b) {
+void add(int n, double *a, const double *b) {
 #pragma acc parallel loop
   for (int i = 0; i < n; i++)
     a[i] += b[i];
@@ -63,4 +63,38 @@ void adjacent(int n, float *a) {
 #pragma acc parallel loop
   for (int i = 0; i < n; i++)
     a[i] *= 2;
+}
+
+// ON-LABEL: void product_
+// ON: acc2cuda::Contraction<8, 8, 4, 16, 3> tile(
+// ON: tile.rowPanel<acc2cuda::Layout::AlongSweep>
+// ON: tile.columnPanel<acc2cuda::Layout::AcrossSweep>
+// ON: c_element += a_value * b_value;
+// ON: region.suitsTiles(128,
+// OFF-LABEL: void product_
+// OFF: c[i][j] += a[i][k] * b[k][j];
+void product(int n, const float a[][512], const float b[][512], float c[][512]) {
+#pragma acc kernels
+  for (int i = 0; i < n; i++)
+    for (int k = 0; k < n; k++)
+      for (int j = 0; j < n; j++)
+        c[i][j] += a[i][k] * b[k][j];
+}
+
+// ON-LABEL: void repeated_
+// ON: a_packet.load(&a[i], lanes);
+// ON: gridDim.x - 1 - blockIdx.x
+// ON: const acc2cuda::KeptData kept(
+// ON: .keep()
+// OFF-LABEL: void repeated_
+// OFF-NOT: KeptData
+void repeated(int n, float *a) {
+  for (int step = 0; step < 10; step++) {
+#pragma acc parallel loop
+    for (int i = 0; i < n; i++)
+      a[i] += 1;
+#pragma acc parallel loop
+    for (int i = 1; i < n; i++)
+      a[i] *= 2;
+  }
 }

@@ -37,7 +37,7 @@ void obstacles(int n, int k, double *a, double *b, const int *restrict map) {
     for (int i = 0; i < n; i++)
       a[i] = b[i];
     // CHECK: [[#@LINE+1]]: remark: loop is parallel if {{.*}}k >= n
-    for (int i = 0; i < n; i++)
+    for (int i = 1; i <= n; i++)
       a[i + k] = a[i];
   }
 }

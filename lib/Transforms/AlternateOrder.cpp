@@ -1,0 +1,38 @@
+// The data that a kernel touches last is still in the L2 cache when the next one starts. So of the
+// kernels that directly follow each other, every second one takes its blocks from the end.
+#include "IR/Walk.h"
+#include "Transforms/Passes.h"
+
+namespace acc2cuda::transforms {
+
+using namespace ir;
+
+static void reverse(const Launch &Kernel, Diagnostics &Report) {
+  auto *Outer = Kernel.Inner.size() == 1 ? llvm::dyn_cast<Loop>(Kernel.Inner[0].get()) : nullptr;
+  if (!Outer || Outer->Map.Blocks == Axis::None || Kernel.Tiled || Kernel.IsGangRedundant ||
+      Kernel.IsLastResort || Kernel.GridSizes != std::array<ExprRef, 3>() ||
+      hasBarrier(Kernel.Inner) || hasEffects(Kernel.Inner))
+    return;
+  Outer->Map.IsReversed = true;
+  if (!Kernel.IsFallback)
+    Report.remark(Outer->Where,
+                  "gangs start from the end, where the kernel before has left data in the cache");
+}
+
+void alternateOrder(Region &Code, Diagnostics &Report) {
+  const auto Alternate = [&](const Body &Statements, bool IsSecond) {
+    for (const StmtRef &Node : Statements) {
+      if (!llvm::isa<Launch, If>(*Node) || collect<Launch>({Node}).empty())
+        continue;
+      for (const Launch *Version : IsSecond ? collect<Launch>({Node}) : std::vector<Launch *>())
+        reverse(*Version, Report);
+      IsSecond = !IsSecond;
+    }
+  };
+  Alternate(Code.Statements, Code.RegionsBefore % 2 != 0);
+  for (const StmtRef &Node : Code.Statements)
+    if (llvm::isa<Loop, Repeat>(*Node))
+      Alternate(Node->Inner, false);
+}
+
+} // namespace acc2cuda::transforms
