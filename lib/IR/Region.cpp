@@ -97,7 +97,8 @@ StmtRef Region::addFallback(const StmtRef &Kernel, const std::string &Suffix) {
   auto &Copy = llvm::cast<Launch>(*Node);
   Copy.IsFallback = Copy.IsLastResort = true;
   Copy.Tiled.reset();
-  Copy.Name = freshName(Copy.Name + Suffix);
+  Copy.Name =
+      freshName(llvm::StringRef(Copy.Name).ends_with(Suffix) ? Copy.Name : Copy.Name + Suffix);
   for (const Variable *Var : declaredVariables(Copy.Inner))
     rebind(Copy.Inner, Var, addVariable(*Var));
   return Node;

@@ -47,6 +47,18 @@ static void expand(const Clause &Item, bool KeepsPointers, std::vector<Clause> &
   });
 }
 
+Range reachOf(const Clause &Item, const std::vector<Clause> &Clauses) {
+  const auto IsInferred = [](const Clause &Which) {
+    return Which.hasExtent() && Which.Data.Kind != Section::Extent::Stated &&
+           !hullOf(Which.Data).empty();
+  };
+  Range Whole = hullOf(Item.Data);
+  for (const Clause &Other : Clauses)
+    if (Other.Data.Base == Item.Data.Base && IsInferred(Item) && IsInferred(Other))
+      Whole = Whole.joinedWith(hullOf(Other.Data));
+  return Whole;
+}
+
 void expandRows(std::vector<Clause> &Clauses, bool KeepsPointers) {
   if (std::all_of(Clauses.begin(), Clauses.end(),
                   [](const Clause &Item) { return Item.Data.Rank == 1; }))

@@ -44,6 +44,9 @@ struct Clause {
   std::string describe() const;
 };
 
+/// The hull of \p Item, with the other inferred sections that a kernel reaches through the same
+/// pointer.
+Range reachOf(const Clause &Item, const std::vector<Clause> &Clauses);
 /// Replaces each section of an array of pointers by clauses for the pointers and for their targets.
 void expandRows(std::vector<Clause> &Clauses, bool KeepsPointers);
 

@@ -77,21 +77,26 @@ static acc_event_info describeEvent(const Mapping &Entry) {
 }
 
 /// Sections that overlap get one mapping, so that they alias on the device as on the host.
-void DataEnvironment::createMappings(std::vector<Clause *> Absent) {
+void DataEnvironment::createMappings(std::vector<Clause *> Absent,
+                                     const std::vector<Clause> &Clauses) {
   std::sort(Absent.begin(), Absent.end(), [](const Clause *A, const Clause *B) {
     return hullOf(A->Data).Begin < hullOf(B->Data).Begin;
   });
   for (auto First = Absent.begin(); First != Absent.end();) {
     Mapping Fresh;
-    Fresh.Host = hullOf((*First)->Data);
-    auto Last = std::next(First);
     const volatile void *Parent = (*First)->Data.Parent;
-    for (; Last != Absent.end() &&
-           (Fresh.Host.overlaps(hullOf((*Last)->Data)) ||
-            (Parent && (*Last)->Data.Parent == Parent &&
-             !Table.firstOverlap({Fresh.Host.End, hullOf((*Last)->Data).End})));
-         ++Last)
-      Fresh.Host.End = std::max(Fresh.Host.End, hullOf((*Last)->Data).End);
+    Range Reach;
+    auto Last = First;
+    for (; Last != Absent.end(); ++Last) {
+      const Range Own = hullOf((*Last)->Data);
+      const bool IsApart = Last != First && !Fresh.Host.overlaps(Own);
+      const bool Belongs = Reach.overlaps(Own) || (Parent && (*Last)->Data.Parent == Parent);
+      if (IsApart && (!Belongs || Table.firstOverlap({Fresh.Host.End, Own.End})))
+        break;
+      Fresh.HasGaps |= IsApart;
+      Fresh.Host = Fresh.Host.joinedWith(Own);
+      Reach = Reach.joinedWith(reachOf(**Last, Clauses));
+    }
     Fresh.Name = (*First)->Name;
     Fresh.Description = (*First)->describe();
     Fresh.Origin = currentSite();
@@ -149,7 +154,7 @@ void DataEnvironment::enter(std::vector<Clause> &Clauses, Lifetime Kind, bool Ho
       Absent.push_back(&Item);
   if (!Kept.empty() && !Absent.empty())
     makeRoom(Clauses, Absent);
-  createMappings(std::move(Absent));
+  createMappings(std::move(Absent), Clauses);
   for (Clause &Item : Clauses) {
     Item.Entry = find(Item);
     if (Item.Entry && isIdleUnified(*Item.Entry) && !(HostWasIdle && Item.Entry->IsPrefetched))

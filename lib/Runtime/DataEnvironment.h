@@ -65,7 +65,7 @@ public:
   void giveBackWhere(const std::function<bool(const Mapping &)> &IsInTheWay);
 
 private:
-  void createMappings(std::vector<Clause *> Absent);
+  void createMappings(std::vector<Clause *> Absent, const std::vector<Clause> &Clauses);
   void transfer(const Clause &Item, Direction Way);
   void removeUnused(std::vector<Clause> &Clauses);
   void hold(Clause &Item, Lifetime Kind);

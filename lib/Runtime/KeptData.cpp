@@ -45,7 +45,7 @@ void DataEnvironment::giveBackFor(const std::vector<Clause> &Clauses) {
         return false;
       if (!Item.hasExtent())
         return Table.targetOf(addressOf(Item.Data.Base)) == &Entry;
-      const Range Wanted = hullOf(Item.Data);
+      const Range Wanted = reachOf(Item, Clauses);
       return Entry.Host.overlaps(Wanted) && !(canKeep(Item) && Entry.Host.contains(Wanted));
     });
   });
@@ -59,16 +59,14 @@ void DataEnvironment::keep(const std::vector<Clause> &Clauses) {
     const auto Objects = [&](const Clause &Other) {
       return Other.Entry == &Entry && !canKeep(Other);
     };
-    if (Item.HasCreated && Entry.isUnused() &&
+    if (Item.HasCreated && Entry.isUnused() && !Entry.HasGaps &&
         std::none_of(Clauses.begin(), Clauses.end(), Objects)) {
       ++Entry.StructuredCount;
       Kept.push_back(&Entry);
     }
-    const Range Part = hullOf(Item.Data);
+
     if (Item.copiesOut() && std::find(Kept.begin(), Kept.end(), &Entry) != Kept.end())
-      Entry.Owed = Entry.Owed.empty() ? Part
-                                      : Range{std::min(Part.Begin, Entry.Owed.Begin),
-                                              std::max(Part.End, Entry.Owed.End)};
+      Entry.Owed = Entry.Owed.joinedWith(hullOf(Item.Data));
   }
 }
 

@@ -4,6 +4,7 @@
 
 #include "Runtime/Error.h"
 
+#include <algorithm>
 #include <cstdint>
 #include <cstring>
 #include <map>
@@ -34,6 +35,10 @@ struct Range {
   std::size_t size() const { return End - Begin; }
   bool empty() const { return Begin == End; }
   bool contains(Range Other) const { return Begin <= Other.Begin && Other.End <= End; }
+  /// The smallest range that holds both.
+  Range joinedWith(Range Other) const {
+    return empty() ? Other : Range{std::min(Begin, Other.Begin), std::max(End, Other.End)};
+  }
   bool overlaps(Range Other) const {
     return Begin < Other.End && Other.Begin < End && !empty() && !Other.empty();
   }
@@ -62,6 +67,8 @@ struct Mapping {
   bool IsUnified = false;
   /// It was last moved to the device.
   bool IsPrefetched = false;
+  /// Some of it belongs to no clause.
+  bool HasGaps = false;
   /// The part that still has to be copied out, while a KeptData holds it.
   Range Owed;
   /// The pointers through which it was mapped, as in `Base[5:10]`.

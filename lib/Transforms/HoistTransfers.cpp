@@ -26,7 +26,10 @@ static void keep(Region &Code, Diagnostics &Report) {
   for (const analysis::Reference &Item : Facts.References)
     if (Item.Writes)
       Written.insert(Item.Base.Var);
-  if (Written.contains(nullptr))
+  // An object's pointers are attached only when its copy is new.
+  if (Written.contains(nullptr) || llvm::any_of(Code.Clauses, [](const DataClause &Item) {
+        return Item.Kind == Action::Follow;
+      }))
     return;
   for (DataClause &Item : Code.Clauses) {
     // What a kernel changes in data that is only copied in must be lost.

@@ -37,7 +37,7 @@ static ExprRef inBlocks(const std::string &Builtin, const Loop &Node) {
   if (!Node.Map.FirstRow.empty() && Builtin == "blockIdx")
     Count = add(code(Node.Map.FirstRow), Count);
   if (!Node.Map.HasNarrowCounter)
-    Count = code("(long long){}", {Count}, Expr::Factor);
+    Count = code("(long long){p}", {Count}, Expr::Factor);
   return multiply(multiply(Count, threadsOn(Node.Map.Threads)), constant(Node.Map.PerThread));
 }
 

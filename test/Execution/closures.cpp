@@ -64,7 +64,27 @@ private:
 
 static void members(int n, double *a, double * /*b*/, double * /*c*/) { Field(n, a).raise(); }
 
+struct View {
+  double &operator()(int i) const { return values[i]; }
+  double *values;
+  double padding[8];
+};
+
+static void addOften(int n, const View view) {
+  for (int step = 0; step < 3; step++) {
+#pragma acc parallel loop
+    for (int i = 0; i < n; i++)
+      view(i) += step;
+  }
+}
+
+static void functorInLoop(int n, double *a, double * /*b*/, double * /*c*/) {
+#pragma acc data copy(a[0 : CAPACITY])
+  addOften(n, View{a, {}});
+}
+
 int main() {
+  COMPARE(functorInLoop);
   COMPARE(copiesAndReferences);
   COMPARE(laterTypes);
   COMPARE(members);

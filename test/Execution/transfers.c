@@ -48,6 +48,22 @@ static void windows(int n, double *a, double *b, double *c) {
   }
 }
 
+static void shiftFar(int n, const double *from, double *to) {
+#pragma acc kernels
+  for (int i = 0; i < n; i++)
+    to[i + 3 * n] = from[i];
+}
+
+// One pointer leads to two sections that lie apart.
+static void inPlace(int n, double *a, double *b, double *c) {
+  (void)c;
+  for (int step = 0; step < 2; step++) {
+    shiftFar(n, a, a);
+    shiftFar(n, a + n, b);
+    shiftFar(n, b, a + 1);
+  }
+}
+
 static void hostLooks(int n, double *a, double *b, double *c) {
   for (int step = 0; step < 3; step++) {
     smooth(n, a, b);
@@ -106,6 +122,7 @@ int main(int count, char **words) {
   (void)words;
   COMPARE(pingPong);
   COMPARE(windows);
+  COMPARE(inPlace);
   COMPARE(hostLooks);
   COMPARE(gaps);
   discardsChanges();

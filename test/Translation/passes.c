@@ -65,7 +65,7 @@ void adjacent(int n, float *a) {
     a[i] *= 2;
 }
 
-// ON-LABEL: void product_
+// ON: product_{{[0-9]+}}(int n
 // ON: acc2cuda::Contraction<8, 8, 4, 16, 3> tile(
 // ON: tile.rowPanel<acc2cuda::Layout::AlongSweep>
 // ON: tile.columnPanel<acc2cuda::Layout::AcrossSweep>

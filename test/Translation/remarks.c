@@ -52,7 +52,7 @@ void steps(int n, int m, float *restrict a, const float *restrict x, float *rest
       // CHECK: [[#@LINE+1]]: remark: loop gang vector on blockIdx.x, threadIdx.x
       for (int j = 0; j < m; j++)
         a[(i * (m + 2) + j) * 3 + 1] += 1;
-    // CHECK: [[#@LINE+1]]: remark: loop gang on blockIdx.x
+    // CHECK: [[#@LINE+1]]: remark: loop gang worker on blockIdx.x, threadIdx.y
     for (int i = 0; i < n; i++) {
       float sum = 0;
       // CHECK: [[#@LINE+1]]: remark: loop vector on threadIdx.x
