@@ -4,12 +4,12 @@
 
 #ifdef __CUDACC__
 #define ACC2CUDA_UNROLL _Pragma("unroll")
-#define ACC2CUDA_UNROLL_BY_8 _Pragma("unroll 8")
+#define ACC2CUDA_UNROLL_BY_16 _Pragma("unroll 16")
 #define ACC2CUDA_DO_NOT_UNROLL _Pragma("unroll 1")
 #else
 #include "acc2cuda/Simulator.h"
 #define ACC2CUDA_UNROLL
-#define ACC2CUDA_UNROLL_BY_8
+#define ACC2CUDA_UNROLL_BY_16
 #define ACC2CUDA_DO_NOT_UNROLL
 #endif
 

@@ -62,7 +62,9 @@ void coarsen(Region &Code, Diagnostics & /*Report*/) {
       continue;
     const bool IsWideStream =
         Loops.size() == 1 && Outer->Reductions.empty() && widestElement(*Kernel) >= 8;
-    const unsigned Count = IsWideStream ? 2 : 4;
+    // A gang with its own sums stays for many iterations anyway.
+    const unsigned OtherCount = Kernel->BlockSums.empty() || Loops.size() > 1 ? 4 : 16;
+    const unsigned Count = IsWideStream && Kernel->BlockSums.empty() ? 2 : OtherCount;
     if (tripCount(Chosen.Header)->constant().value_or(INT_MAX) >= std::int64_t{4} * Count)
       Chosen.Map.PerThread = Count;
   }

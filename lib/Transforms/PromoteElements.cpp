@@ -85,6 +85,23 @@ private:
     return nullptr;
   }
 
+  /// The loop at \p Here with the simple statements round it, as far as they use the element.
+  static std::pair<Body::iterator, Body::iterator> runRound(Body &Statements, Body::iterator Here,
+                                                            const Place &What,
+                                                            const analysis::Summary &Facts) {
+    const auto Joins = [&](const StmtRef &Other) {
+      return llvm::isa<Leaf>(*Other) && !llvm::cast<Leaf>(*Other).IsWhole &&
+             allows(*Other, What, Facts);
+    };
+    auto First = Here;
+    auto End = Here + 1;
+    for (auto Earlier = Here; Earlier != Statements.begin() && Joins(Earlier[-1]); --Earlier)
+      First = sureUse(*Earlier[-1], What) ? Earlier - 1 : First;
+    for (auto Later = End; Later != Statements.end() && Joins(*Later); ++Later)
+      End = sureUse(**Later, What) ? Later + 1 : End;
+    return {First, End};
+  }
+
   bool promoteOne(Body &Statements, Loop &Node) {
     if (Node.JoinsParent || !isPureScalar(Node.Header) || exitsOf(Node.Inner).any() ||
         llvm::any_of(collect<Loop>(only(Node)),
@@ -123,41 +140,18 @@ private:
         }))
       return false;
 
-    const auto Joins = [&](const StmtRef &Other) {
-      return llvm::isa<Leaf>(*Other) && !llvm::cast<Leaf>(*Other).IsWhole &&
-             allows(*Other, What, Facts);
-    };
     const auto Here =
         llvm::find_if(Statements, [&](const StmtRef &Other) { return Other.get() == &Node; });
-    auto First = Here;
-    auto End = Here + 1;
-    for (auto Earlier = Here; Earlier != Statements.begin() && Joins(*--Earlier);)
-      First = sureUse(**Earlier, What) ? Earlier : First;
-    for (auto Later = Here + 1; Later != Statements.end() && Joins(*Later); ++Later)
-      End = sureUse(**Later, What) ? Later + 1 : End;
-    // With no use beside the loop, the element need not exist unless the loop runs.
-    ExprRef Exists;
-    if (End - First == 1) {
-      if (llvm::none_of(Node.Inner, [&](const StmtRef &Inner) { return sureUse(*Inner, What); }))
-        return false;
-      if (tripCount(Node.Header)->constant().value_or(0) == 0)
-        Exists = code("{} > 0", {tripCount(Node.Header)}, Expr::Loose);
-    }
+    const auto [First, End] = runRound(Statements, Here, What, Facts);
     const Body Run(First, End);
-    const Access *Opening = First == Here ? nullptr : sureUse(**First, What);
-    const bool IsSetFirst = Opening && !Opening->Reads;
-    const bool IsSurelySet =
-        llvm::any_of(Run,
-                     [&](const StmtRef &Item) {
-                       return llvm::isa<Leaf>(*Item) &&
-                              llvm::any_of(
-                                  llvm::cast<Leaf>(*Item).Code->Accesses, [&](const Access &Use) {
-                                    return isElement(Use, What) && Use.Writes && !Use.IsConditional;
-                                  });
-                     }) ||
-        llvm::any_of(Node.Inner, [&](const StmtRef &Item) { return sureUse(*Item, What); });
-    if (!IsSurelySet)
+    if (llvm::none_of(Node.Inner, [&](const StmtRef &Inner) { return sureUse(*Inner, What); }))
       return false;
+    // With no use beside the loop, the element need not exist unless the loop runs.
+    const ExprRef Trips = tripCount(Node.Header);
+    const ExprRef Exists = Run.size() == 1 && Trips->constant().value_or(0) == 0
+                               ? code("{} > 0", {Trips}, Expr::Loose)
+                               : nullptr;
+    const bool IsSetFirst = First != Here && !sureUse(**First, What)->Reads;
 
     Variable *Copy = Code.addTemporary(What.Var->Name + "_element", typeOf(What).withConst(false));
     replaceElements(Run, What.Var, {{subscriptText(What), {code(Copy->Name), Copy}}});

@@ -146,9 +146,9 @@ StmtRef sweepInStrips(Region &Code, const AllPairs &Plan, Launch &Kernel, const 
   const std::shared_ptr<Loop> Inner = makeLoop(Step, constant(0), name(Count));
   Inner->Inner =
       withDefinitions({makeDeclare(Sweep.Header.Index, add(name(First), name(Step)))}, Statements);
-  Inner->UnrollHint = !Sweep.UnrollHint.empty() || unrolledCostOf(Statements) > 200
+  Inner->UnrollHint = !Sweep.UnrollHint.empty() || unrolledCostOf(Statements) > 160
                           ? Sweep.UnrollHint
-                          : "ACC2CUDA_UNROLL_BY_8";
+                          : "ACC2CUDA_UNROLL_BY_16";
   Pass.push_back(makeIf(IsActive, {Inner}));
   const std::shared_ptr<Loop> Strips = makeLoop(Done, constant(0), Trips, Plan.Length);
   Strips->Inner = std::move(Pass);
@@ -189,7 +189,7 @@ void tileAllPairs(Region &Code, Diagnostics & /*Report*/) {
     Tiling Scheme;
     Scheme.Description = "a thread an iteration, with '" + Plan->Strips.front().first->Name +
                          "' in strips of shared memory";
-    Scheme.Threads = 128;
+
     Scheme.Blocks = blocksFor(tripsOf(Loops), constant(Scheme.Threads));
     Scheme.Lower = [&Code, Plan, &Kernel] { return lower(Code, *Plan, Kernel); };
     Kernel.Tiled = Scheme;

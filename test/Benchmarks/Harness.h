@@ -35,8 +35,8 @@ inline void finish() {
 
 /// The OpenACC version is GCC's, and only the first row is wanted.
 inline bool isForGcc() {
-static const bool IsSet = std::getenv("BENCH_GCC") != nullptr;
-return IsSet;
+  static const bool IsSet = std::getenv("BENCH_GCC") != nullptr;
+  return IsSet;
 }
 
 inline unsigned draw() {
@@ -50,18 +50,20 @@ template <typename T> class Array {
 public:
   /// Filled with numbers between 0.5 and 1.5.
   explicit Array(std::size_t Count) : Host(Count) {
-    std::generate(Host.begin(), Host.end(), [] { return static_cast<T>(0.5 + draw() / 4294967296.0); });
-Device = static_cast<T *>(acc_copyin(Host.data(), bytes()));
-}
-explicit Array(std::vector<T> Values) : Host(std::move(Values)), Device(static_cast<T *>(acc_copyin(Host.data(), bytes()))) {}
+    std::generate(Host.begin(), Host.end(),
+                  [] { return static_cast<T>((draw() + 2147483648.0) / 4294967296.0); });
+    Device = static_cast<T *>(acc_copyin(Host.data(), bytes()));
+  }
+  explicit Array(std::vector<T> Values)
+      : Host(std::move(Values)), Device(static_cast<T *>(acc_copyin(Host.data(), bytes()))) {}
   Array(const Array &) = delete;
   Array &operator=(const Array &) = delete;
   ~Array() { acc_delete(Host.data(), bytes()); }
 
   std::size_t bytes() const { return Host.size() * sizeof(T); }
   /// For the OpenACC version. GCC would pass a pointer with no clause to the kernel as it is.
-T *argument() const { return isForGcc() ? Device : const_cast<T *>(Host.data()); }
-void upload() { acc_update_device(Host.data(), bytes()); }
+  T *argument() const { return isForGcc() ? Device : const_cast<T *>(Host.data()); }
+  void upload() { acc_update_device(Host.data(), bytes()); }
   /// Makes every element on the device a NaN, or -1.
   void poison() { check(cudaMemset(Device, 0xff, bytes())); }
 
@@ -91,7 +93,7 @@ using Step = std::function<void()>;
 /// The median wall time of each step, in milliseconds. The steps take turns, in batches of at least
 /// 5 ms, so that all see the same clocks.
 inline std::vector<double> timeSteps(const std::vector<Step> &Steps) {
-  
+
   const auto Time = [](const Step &Run, int Repeats) {
     const auto Start = std::chrono::steady_clock::now();
     for (int Round = 0; Round < Repeats; ++Round)
@@ -101,13 +103,13 @@ inline std::vector<double> timeSteps(const std::vector<Step> &Steps) {
     return Taken.count() / Repeats;
   };
   const auto WarmUp = [&](const Step &Run) {
-  const double First = Time(Run, 1);
-  return First > 50 ? First : Time(Run, 3);
-};
-std::for_each(Steps.begin() + 1, Steps.end(), WarmUp);
-const double Estimate = WarmUp(Steps.front());
-const std::size_t Batches = Estimate > 50 ? 3 : 21;
-const int Repeats = static_cast<int>(std::ceil(5 / Estimate));
+    const double First = Time(Run, 1);
+    return First > 50 ? First : Time(Run, 3);
+  };
+  std::for_each(Steps.begin() + 1, Steps.end(), WarmUp);
+  const double Estimate = WarmUp(Steps.front());
+  const std::size_t Batches = Estimate > 50 ? 3 : 21;
+  const int Repeats = static_cast<int>(std::ceil(5 / Estimate));
   std::vector<std::vector<double>> Samples(Steps.size());
   for (std::size_t Batch = 0; Batch < Batches * Steps.size(); ++Batch)
     Samples[Batch % Steps.size()].push_back(Time(Steps[Batch % Steps.size()], Repeats));
@@ -141,7 +143,8 @@ inline void report(const char *Name, double Ours, double Reference, double Floor
 }
 
 /// Runs both versions once, each between \p Reset and \p IsRight.
-inline void verify(const char *Name, const Step &Ours, const Step &Reference, const Step &Reset, const std::function<bool()> &IsRight) {
+inline void verify(const char *Name, const Step &Ours, const Step &Reference, const Step &Reset,
+                   const std::function<bool()> &IsRight) {
   for (const Step &Run : {Ours, Reference}) {
     Reset();
     Run();

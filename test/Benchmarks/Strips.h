@@ -8,7 +8,7 @@
 namespace strips {
 
 constexpr int Size = 8192, Rows = 2, Threads = 128;
-const dim3 Blocks(Size / 4 / Threads, Size / Rows);
+inline dim3 blocks() { return {Size / 4 / Threads, Size / Rows}; }
 
 struct Cross {
   float Here, North, South, West, East;
@@ -17,7 +17,8 @@ struct Cross {
 inline Cross crossAt(const std::vector<float> &Grid, int At) {
   const int X = At % Size;
   const int Y = At / Size;
-  return {Grid[At], Grid[Y > 0 ? At - Size : At], Grid[Y < Size - 1 ? At + Size : At], Grid[X > 0 ? At - 1 : At], Grid[X < Size - 1 ? At + 1 : At]};
+  return {Grid[At], Grid[Y > 0 ? At - Size : At], Grid[Y < Size - 1 ? At + Size : At],
+          Grid[X > 0 ? At - 1 : At], Grid[X < Size - 1 ? At + 1 : At]};
 }
 
 struct alignas(16) Quad {
@@ -26,7 +27,8 @@ struct alignas(16) Quad {
 
 class Walker {
 public:
-  __device__ explicit Walker(const float *Grid) : Grid(Grid), Here(quad(top() > 0 ? start() - Size : start())), Below(quad(start())) {}
+  __device__ explicit Walker(const float *Grid)
+      : Grid(Grid), Here(quad(top() > 0 ? start() - Size : start())), Below(quad(start())) {}
 
   __device__ static int top() { return static_cast<int>(blockIdx.y) * Rows; }
   __device__ static int left() { return 4 * static_cast<int>(blockIdx.x * Threads + threadIdx.x); }
@@ -42,7 +44,8 @@ public:
   }
 
   __device__ Cross operator[](int Lane) const {
-    return {Here.Values[Lane], Above.Values[Lane], Below.Values[Lane], Lane > 0 ? Here.Values[Lane - 1] : West, Lane < 3 ? Here.Values[Lane + 1] : East};
+    return {Here.Values[Lane], Above.Values[Lane], Below.Values[Lane],
+            Lane > 0 ? Here.Values[Lane - 1] : West, Lane < 3 ? Here.Values[Lane + 1] : East};
   }
 
 private:
@@ -69,7 +72,8 @@ __device__ void apply(float *__restrict__ Out, Function Rule, Walkers... Grids) 
   }
 #pragma unroll
   for (int Row = 0; Row < Rows; ++Row)
-    *reinterpret_cast<Quad *>(Out + Walker::start() + static_cast<std::ptrdiff_t>(Row) * Size) = Results[Row];
+    *reinterpret_cast<Quad *>(Out + Walker::start() + static_cast<std::ptrdiff_t>(Row) * Size) =
+        Results[Row];
 }
 
 } // namespace strips

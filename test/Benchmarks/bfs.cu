@@ -5,7 +5,8 @@ extern "C" void search(int Count, const int *Starts, const int *Edges, int *Leve
 constexpr unsigned Count = 1 << 22, Threads = 256;
 
 /// \p Grew is in the host's memory, so that no copy has to fetch it.
-static __global__ void expand(int Level, const int *__restrict__ Starts, const int *__restrict__ Edges, int *Levels, int *Grew) {
+static __global__ void expand(int Level, const int *__restrict__ Starts,
+                              const int *__restrict__ Edges, int *Levels, int *Grew) {
   const unsigned Node = blockIdx.x * Threads + threadIdx.x;
   bool HasGrown = false;
   if (Levels[Node] == Level) {
@@ -40,7 +41,9 @@ int main() {
         Levels.Host[Queue.emplace_back(Targets[Edge])] = Levels.Host[Queue[Head]] + 1;
   int *Grew = nullptr;
   bench::check(cudaMallocHost(&Grew, sizeof *Grew));
-  const bench::Step Ours = [&] { search(Count, Starts.argument(), Edges.argument(), Levels.argument()); };
+  const bench::Step Ours = [&] {
+    search(Count, Starts.argument(), Edges.argument(), Levels.argument());
+  };
   const bench::Step Reference = [&] {
     bench::check(cudaMemsetAsync(Levels.Device, 0xff, Levels.bytes()));
     bench::check(cudaMemsetAsync(Levels.Device, 0, sizeof(int)));
@@ -50,7 +53,9 @@ int main() {
       bench::finish();
     }
   };
-  bench::verify("bfs", Ours, Reference, [&] { Levels.poison(); }, [&] { return Levels.download() == Levels.Host; });
+  bench::verify(
+      "bfs", Ours, Reference, [&] { Levels.poison(); },
+      [&] { return Levels.download() == Levels.Host; });
   bench::compare("BFS, 2^22 nodes", Ours, Reference);
   bench::check(cudaFreeHost(Grew));
 }

@@ -1,5 +1,6 @@
 // Some steps of the conjugate gradient method for a sparse matrix in CSR form, from x = 0.
-double solve(int steps, int n, const int *starts, const int *columns, const double *values, const double *b, double *x, double *r, double *p, double *q) {
+double solve(int steps, int n, const int *starts, const int *columns, const double *values,
+             const double *b, double *x, double *r, double *p, double *q) {
   double rr = 0;
 #pragma acc parallel loop reduction(+ : rr)
   for (int i = 0; i < n; i++) {

@@ -2,7 +2,9 @@
 
 #include <numeric>
 
-extern "C" double solve(int Steps, int Count, const int *Starts, const int *Columns, const double *Values, const double *B, double *X, double *R, double *P, double *Q);
+extern "C" double solve(int Steps, int Count, const int *Starts, const int *Columns,
+                        const double *Values, const double *B, double *X, double *R, double *P,
+                        double *Q);
 
 constexpr int Side = 144, Count = Side * Side * Side, Steps = 5;
 constexpr unsigned Threads = 256, Blocks = 4096, Lanes = 8;
@@ -26,7 +28,8 @@ static __device__ void addToTotal(double Value, double *Total) {
   atomicAdd(Total, Value);
 }
 
-static __global__ void start(const double *__restrict__ B, double *__restrict__ X, double *__restrict__ R, double *__restrict__ P, Products *Dots) {
+static __global__ void start(const double *__restrict__ B, double *__restrict__ X,
+                             double *__restrict__ R, double *__restrict__ P, Products *Dots) {
   double Sum = 0;
   for (unsigned Row = blockIdx.x * Threads + threadIdx.x; Row < Count; Row += Blocks * Threads) {
     X[Row] = 0;
@@ -36,10 +39,13 @@ static __global__ void start(const double *__restrict__ B, double *__restrict__ 
   addToTotal(Sum, Dots->RR);
 }
 
-static __global__ void multiply(const int *__restrict__ Starts, const int *__restrict__ Columns, const double *__restrict__ Values, const double *__restrict__ P, double *__restrict__ Q, double *Dot) {
+static __global__ void multiply(const int *__restrict__ Starts, const int *__restrict__ Columns,
+                                const double *__restrict__ Values, const double *__restrict__ P,
+                                double *__restrict__ Q, double *Dot) {
   static_assert(Count % (32 / Lanes) == 0, "the rows of a warp end together");
   double Total = 0;
-  for (unsigned Row = (blockIdx.x * Threads + threadIdx.x) / Lanes; Row < Count; Row += Blocks * Threads / Lanes) {
+  for (unsigned Row = (blockIdx.x * Threads + threadIdx.x) / Lanes; Row < Count;
+       Row += Blocks * Threads / Lanes) {
     double Sum = 0;
     const unsigned End = Starts[Row + 1];
 #pragma unroll 4
@@ -55,7 +61,8 @@ static __global__ void multiply(const int *__restrict__ Starts, const int *__res
   addToTotal(Total, Dot);
 }
 
-static __global__ void advance(int Step, const double *__restrict__ P, const double *__restrict__ Q, double *__restrict__ X, double *__restrict__ R, Products *Dots) {
+static __global__ void advance(int Step, const double *__restrict__ P, const double *__restrict__ Q,
+                               double *__restrict__ X, double *__restrict__ R, Products *Dots) {
   const double Alpha = Dots->RR[Step] / Dots->PQ[Step];
   double Sum = 0;
   for (unsigned Row = blockIdx.x * Threads + threadIdx.x; Row < Count; Row += Blocks * Threads) {
@@ -66,7 +73,8 @@ static __global__ void advance(int Step, const double *__restrict__ P, const dou
   addToTotal(Sum, Dots->RR + Step + 1);
 }
 
-static __global__ void turn(int Step, const double2 *__restrict__ R, double2 *__restrict__ P, const Products *Dots) {
+static __global__ void turn(int Step, const double2 *__restrict__ R, double2 *__restrict__ P,
+                            const Products *Dots) {
   const double Beta = Dots->RR[Step + 1] / Dots->RR[Step];
   const unsigned Pair = blockIdx.x * Threads + threadIdx.x;
   P[Pair] = make_double2(R[Pair].x + Beta * P[Pair].x, R[Pair].y + Beta * P[Pair].y);
@@ -96,7 +104,9 @@ static Matrix makeMatrix() {
 }
 
 static std::vector<double> solveSerially(const Matrix &A, const std::vector<double> &B) {
-  const auto Dot = [](const std::vector<double> &U, const std::vector<double> &V) { return std::inner_product(U.begin(), U.end(), V.begin(), 0.0); };
+  const auto Dot = [](const std::vector<double> &U, const std::vector<double> &V) {
+    return std::inner_product(U.begin(), U.end(), V.begin(), 0.0);
+  };
   std::vector<double> X(Count);
   std::vector<double> R = B;
   std::vector<double> P = B;
@@ -131,19 +141,25 @@ int main() {
   bench::Array<double> Q(Count);
   bench::Array<Products> Dots(std::vector<Products>(1));
   const bench::Step Ours = [&] {
-    solve(Steps, Count, Starts.argument(), Columns.argument(), Values.argument(), B.argument(), X.argument(), R.argument(), P.argument(), Q.argument());
+    solve(Steps, Count, Starts.argument(), Columns.argument(), Values.argument(), B.argument(),
+          X.argument(), R.argument(), P.argument(), Q.argument());
   };
   const bench::Step Reference = [&] {
     bench::check(cudaMemsetAsync(Dots.Device, 0, Dots.bytes()));
     start<<<Blocks, Threads>>>(B.Device, X.Device, R.Device, P.Device, Dots.Device);
     for (int Step = 0; Step < Steps; ++Step) {
-      multiply<<<Blocks, Threads>>>(Starts.Device, Columns.Device, Values.Device, P.Device, Q.Device, Dots.Device->PQ + Step);
+      multiply<<<Blocks, Threads>>>(Starts.Device, Columns.Device, Values.Device, P.Device,
+                                    Q.Device, Dots.Device->PQ + Step);
       advance<<<Blocks, Threads>>>(Step, P.Device, Q.Device, X.Device, R.Device, Dots.Device);
-      turn<<<Count / 2 / Threads, Threads>>>(Step, reinterpret_cast<double2 *>(R.Device), reinterpret_cast<double2 *>(P.Device), Dots.Device);
+      turn<<<Count / 2 / Threads, Threads>>>(Step, reinterpret_cast<double2 *>(R.Device),
+                                             reinterpret_cast<double2 *>(P.Device), Dots.Device);
     }
     bench::finish();
   };
-  bench::verify("cg", Ours, Reference, [&] { X.poison(); }, [&] { return bench::areClose(X.download(), Expected, 1e-9); });
-  const double Bytes = Steps * (12.0 * static_cast<double>(Values.Host.size()) + 92.0 * Count) + 32.0 * Count;
+  bench::verify(
+      "cg", Ours, Reference, [&] { X.poison(); },
+      [&] { return bench::areClose(X.download(), Expected, 1e-9); });
+  const double Bytes =
+      Steps * (12.0 * static_cast<double>(Values.Host.size()) + 92.0 * Count) + 32.0 * Count;
   bench::compare("CSR conjugate gradient, 144^3 rows", Ours, Reference, bench::copyTime(Bytes));
 }

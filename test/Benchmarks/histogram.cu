@@ -19,7 +19,8 @@ static __global__ void count(int *Bins) {
   Own[threadIdx.x] = 0;
   __syncthreads();
 #pragma unroll 4
-  for (unsigned Sample = blockIdx.x * BinCount + threadIdx.x; Sample < Samples; Sample += Blocks * BinCount)
+  for (unsigned Sample = blockIdx.x * BinCount + threadIdx.x; Sample < Samples;
+       Sample += Blocks * BinCount)
     atomicAdd(&Own[endOf(Sample)], 1);
   __syncthreads();
   atomicAdd(&Bins[threadIdx.x], Own[threadIdx.x]);
@@ -35,6 +36,8 @@ int main() {
     count<<<Blocks, BinCount>>>(Bins.Device);
     bench::finish();
   };
-  bench::verify("histogram", Ours, Reference, [&] { Bins.poison(); }, [&] { return Bins.download() == Bins.Host; });
+  bench::verify(
+      "histogram", Ours, Reference, [&] { Bins.poison(); },
+      [&] { return Bins.download() == Bins.Host; });
   bench::compare("Monte Carlo histogram, 2^28 samples", Ours, Reference);
 }

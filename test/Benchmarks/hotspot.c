@@ -8,7 +8,8 @@ void warm(int n, const float *power, const float *old, float *next) {
       const float south = y < n - 1 ? old[(y + 1) * n + x] : here;
       const float west = x > 0 ? old[y * n + x - 1] : here;
       const float east = x < n - 1 ? old[y * n + x + 1] : here;
-      next[y * n + x] = here + 0.1f * (power[y * n + x] + 0.5f * (north + south - 2 * here) + 0.25f * (west + east - 2 * here) + 0.125f * (1 - here));
+      next[y * n + x] = here + 0.1f * (power[y * n + x] + 0.5f * (north + south - 2 * here) +
+                                       0.25f * (west + east - 2 * here) + 0.125f * (1 - here));
     }
   }
 }

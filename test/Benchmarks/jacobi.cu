@@ -82,9 +82,9 @@ int main() {
   bench::check(cudaMallocHost(&Error, sizeof *Error));
 
   const bench::Step InParallel = [&] {
-*Error = jacobiStepInParallel(Size, Size, rows(Old.argument()), rows(New.argument()));
-};
-const bench::Step Ours = [&] {
+    *Error = jacobiStepInParallel(Size, Size, rows(Old.argument()), rows(New.argument()));
+  };
+  const bench::Step Ours = [&] {
     *Error = jacobiStep(Size, Size, rows(Old.argument()), rows(New.argument()));
   };
   const bench::Step Reference = [&] {
@@ -103,13 +103,13 @@ const bench::Step Ours = [&] {
     Run();
     bench::require(bench::areClose(Old.download(), Expected, 1e-14), "jacobi");
     bench::require(bench::isClose(*Error, ExpectedError, 1e-14), "jacobi's error");
-};
-const double Floor = bench::copyTime(32.0 * Size * Size);
-Verify(Reference);
-Verify(InParallel);
-bench::compare("Jacobi, 4096^2 doubles", InParallel, Reference, Floor);
-Verify(Ours);
-bench::compare("Jacobi step 3, with 'kernels'", Ours, Reference, Floor);
+  };
+  const double Floor = bench::copyTime(32.0 * Size * Size);
+  Verify(Reference);
+  Verify(InParallel);
+  bench::compare("Jacobi, 4096^2 doubles", InParallel, Reference, Floor);
+  Verify(Ours);
+  bench::compare("Jacobi step 3, with 'kernels'", Ours, Reference, Floor);
   bench::check(cudaFree(DeviceError));
   bench::check(cudaFreeHost(Error));
 }

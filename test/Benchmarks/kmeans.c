@@ -1,7 +1,8 @@
 #define FEATURES 16
 
 // Gives each point to the nearest centre, and counts the points of each.
-void assign(int n, int clusters, const float *points, const float *centres, int *owners, int *sizes) {
+void assign(int n, int clusters, const float *points, const float *centres, int *owners,
+            int *sizes) {
 #pragma acc parallel loop
   for (int c = 0; c < clusters; c++)
     sizes[c] = 0;

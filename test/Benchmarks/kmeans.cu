@@ -1,8 +1,10 @@
 #include "Harness.h"
 
-extern "C" void assign(int Count, int Clusters, const float *Points, const float *Centres, int *Owners, int *Sizes);
+extern "C" void assign(int Count, int Clusters, const float *Points, const float *Centres,
+                       int *Owners, int *Sizes);
 
-constexpr unsigned Count = 1 << 21, Clusters = 64, Features = 16, Quads = Features / 4, Threads = 256, Blocks = 2048;
+constexpr unsigned Count = 1 << 21, Clusters = 64, Features = 16, Quads = Features / 4,
+                   Threads = 256, Blocks = 2048;
 
 static __host__ __device__ int nearest(const float4 *Point, const float4 *Centres) {
   float Least = 1e30F;
@@ -21,7 +23,9 @@ static __host__ __device__ int nearest(const float4 *Point, const float4 *Centre
   return Owner;
 }
 
-static __global__ void assignPoints(const float4 *__restrict__ Points, const float4 *__restrict__ Centres, int *__restrict__ Owners, int *Sizes) {
+static __global__ void assignPoints(const float4 *__restrict__ Points,
+                                    const float4 *__restrict__ Centres, int *__restrict__ Owners,
+                                    int *Sizes) {
   static_assert(Clusters * Quads == Threads, "each thread brings one part of the centres");
   __shared__ float4 Near[Clusters * Quads];
   __shared__ int Counts[Clusters];
@@ -29,7 +33,8 @@ static __global__ void assignPoints(const float4 *__restrict__ Points, const flo
   if (threadIdx.x < Clusters)
     Counts[threadIdx.x] = 0;
   __syncthreads();
-  for (unsigned Index = blockIdx.x * Threads + threadIdx.x; Index < Count; Index += Blocks * Threads) {
+  for (unsigned Index = blockIdx.x * Threads + threadIdx.x; Index < Count;
+       Index += Blocks * Threads) {
     float4 Point[Quads];
     for (unsigned Quad = 0; Quad < Quads; ++Quad)
       Point[Quad] = Points[Index * Quads + Quad];
@@ -44,7 +49,8 @@ static __global__ void assignPoints(const float4 *__restrict__ Points, const flo
 /// Multiples of 1/64 give exact distances, and so the same owners everywhere.
 static std::vector<float> coordinates(std::size_t Points) {
   std::vector<float> Values(Points * Features);
-  std::generate(Values.begin(), Values.end(), [] { return static_cast<float>(bench::draw() % 256) / 64; });
+  std::generate(Values.begin(), Values.end(),
+                [] { return static_cast<float>(bench::draw() % 256) / 64; });
   return Values;
 }
 
@@ -56,13 +62,20 @@ int main() {
   bench::Array<int> Owners(Count);
   bench::Array<int> Sizes{std::vector<int>(Clusters)};
   for (std::size_t Index = 0; Index < Count; ++Index)
-    ++Sizes.Host[Owners.Host[Index] = nearest(quads(&Points.Host[Index * Features]), quads(Centres.Host.data()))];
-  const bench::Step Ours = [&] { assign(Count, Clusters, Points.argument(), Centres.argument(), Owners.argument(), Sizes.argument()); };
+    ++Sizes.Host[Owners.Host[Index] =
+                     nearest(quads(&Points.Host[Index * Features]), quads(Centres.Host.data()))];
+  const bench::Step Ours = [&] {
+    assign(Count, Clusters, Points.argument(), Centres.argument(), Owners.argument(),
+           Sizes.argument());
+  };
   const bench::Step Reference = [&] {
     bench::check(cudaMemsetAsync(Sizes.Device, 0, Sizes.bytes()));
-    assignPoints<<<Blocks, Threads>>>(quads(Points.Device), quads(Centres.Device), Owners.Device, Sizes.Device);
+    assignPoints<<<Blocks, Threads>>>(quads(Points.Device), quads(Centres.Device), Owners.Device,
+                                      Sizes.Device);
     bench::finish();
   };
-  bench::verify("kmeans", Ours, Reference, [&] { Owners.poison(); }, [&] { return Owners.download() == Owners.Host && Sizes.download() == Sizes.Host; });
+  bench::verify(
+      "kmeans", Ours, Reference, [&] { Owners.poison(); },
+      [&] { return Owners.download() == Owners.Host && Sizes.download() == Sizes.Host; });
   bench::compare("K-means, 2^21 points and 64 centres", Ours, Reference);
 }

@@ -20,10 +20,14 @@ static void measure(const char *Name, int Rows, int Columns) {
   const bench::Step Reference = [&] {
     const float One = 1;
     const float Zero = 0;
-    bench::require(cublasSgemv(Library, CUBLAS_OP_T, Columns, Rows, &One, A.Device, Columns, X.Device, 1, &Zero, Y.Device, 1) == CUBLAS_STATUS_SUCCESS, "cublasSgemv");
+    bench::require(cublasSgemv(Library, CUBLAS_OP_T, Columns, Rows, &One, A.Device, Columns,
+                               X.Device, 1, &Zero, Y.Device, 1) == CUBLAS_STATUS_SUCCESS,
+                   "cublasSgemv");
     bench::finish();
   };
-  bench::verify(Name, Ours, Reference, [&] { Y.poison(); }, [&] { return bench::areClose(Y.download(), Y.Host, 1e-4); });
+  bench::verify(
+      Name, Ours, Reference, [&] { Y.poison(); },
+      [&] { return bench::areClose(Y.download(), Y.Host, 1e-4); });
   bench::compare(Name, Ours, Reference, bench::copyTime(static_cast<double>(A.bytes())));
   bench::require(cublasDestroy(Library) == CUBLAS_STATUS_SUCCESS, "cublasDestroy");
 }

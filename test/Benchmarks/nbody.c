@@ -1,6 +1,7 @@
 #include <math.h>
 
-void accelerate(int n, const float *x, const float *y, const float *z, const float *mass, float *pull) {
+void accelerate(int n, const float *x, const float *y, const float *z, const float *mass,
+                float *pull) {
 #pragma acc parallel loop
   for (int i = 0; i < n; i++) {
     float ax = 0, ay = 0, az = 0;

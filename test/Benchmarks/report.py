@@ -35,7 +35,11 @@ class Row:
 
 def run(program: Path, **settings: str) -> list[Row]:
     done = subprocess.run(
-        [program.resolve()], env=os.environ | settings, stdout=subprocess.PIPE, text=True, check=False
+        [program.resolve()],
+        env=os.environ | settings,
+        stdout=subprocess.PIPE,
+        text=True,
+        check=False,
     )
     if done.returncode != 0:
         sys.exit(f"report.py: error: {program} ended with status {done.returncode}")
@@ -84,7 +88,9 @@ def chart(rows: list[Row], title: str) -> str:
         text(left + scale, top - 10, "hand-written CUDA", 'text-anchor="middle"'),
     ]
     size = f'width="{gcc_at + 15}" height="{bottom + 8}"'
-    head = f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="sans-serif" font-size="13">'
+    head = (
+        f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="sans-serif" font-size="13">'
+    )
     return "\n".join([head, f'<rect {size} fill="#fff"/>', *parts, "</svg>\n"])
 
 

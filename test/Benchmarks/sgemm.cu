@@ -17,7 +17,8 @@ static std::vector<double> times(const std::vector<T> &Matrix, const std::vector
 }
 
 template <typename T, typename Routine>
-static void measure(const char *Name, int Size, void (*Product)(int, const T *, const T *, T *), Routine Vendor) {
+static void measure(const char *Name, int Size, void (*Product)(int, const T *, const T *, T *),
+                    Routine Vendor) {
   const bench::Array<T> A(std::size_t{1} * Size * Size);
   const bench::Array<T> B(A.Host.size());
   bench::Array<T> C(A.Host.size());
@@ -29,10 +30,14 @@ static void measure(const char *Name, int Size, void (*Product)(int, const T *, 
   const bench::Step Reference = [&] {
     const T One = 1;
     const T Zero = 0;
-    bench::require(Vendor(Library, CUBLAS_OP_N, CUBLAS_OP_N, Size, Size, Size, &One, B.Device, Size, A.Device, Size, &Zero, C.Device, Size) == CUBLAS_STATUS_SUCCESS, "cuBLAS");
+    bench::require(Vendor(Library, CUBLAS_OP_N, CUBLAS_OP_N, Size, Size, Size, &One, B.Device, Size,
+                          A.Device, Size, &Zero, C.Device, Size) == CUBLAS_STATUS_SUCCESS,
+                   "cuBLAS");
     bench::finish();
   };
-  bench::verify(Name, Ours, Reference, [&] { C.poison(); }, [&] { return bench::areClose(times(C.download(), Probe), Expected, 3e-6); });
+  bench::verify(
+      Name, Ours, Reference, [&] { C.poison(); },
+      [&] { return bench::areClose(times(C.download(), Probe), Expected, 3e-6); });
   bench::compare(Name, Ours, Reference);
   bench::require(cublasDestroy(Library) == CUBLAS_STATUS_SUCCESS, "cublasDestroy");
 }

@@ -8,7 +8,8 @@ void despeckle(int n, float speckle, const float *image, float *flow, float *nex
       const float south = image[(y < n - 1 ? y + 1 : y) * n + x] - here;
       const float west = image[y * n + (x > 0 ? x - 1 : x)] - here;
       const float east = image[y * n + (x < n - 1 ? x + 1 : x)] - here;
-      const float slope = (north * north + south * south + west * west + east * east) / (here * here);
+      const float slope =
+          (north * north + south * south + west * west + east * east) / (here * here);
       const float bend = (north + south + west + east) / here;
       const float scale = 1 + 0.25f * bend;
       const float edge = (0.5f * slope - 0.0625f * bend * bend) / (scale * scale);
@@ -22,7 +23,9 @@ void despeckle(int n, float speckle, const float *image, float *flow, float *nex
       const int north = (y > 0 ? y - 1 : y) * n + x, south = (y < n - 1 ? y + 1 : y) * n + x;
       const int west = y * n + (x > 0 ? x - 1 : x), east = y * n + (x < n - 1 ? x + 1 : x);
       const float here = image[y * n + x];
-      next[y * n + x] = here + 0.125f * (flow[y * n + x] * (image[north] - here + (image[west] - here)) + flow[south] * (image[south] - here) + flow[east] * (image[east] - here));
+      next[y * n + x] =
+          here + 0.125f * (flow[y * n + x] * (image[north] - here + (image[west] - here)) +
+                           flow[south] * (image[south] - here) + flow[east] * (image[east] - here));
     }
   }
 }

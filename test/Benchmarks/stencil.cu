@@ -19,7 +19,8 @@ static __global__ void climb(const double *__restrict__ In, double *__restrict__
     if (Bottom + Step >= Size - 1)
       return;
     const double Above = In[At + Plane];
-    Out[At] = 0.4 * Here + 0.1 * (In[At - 1] + In[At + 1] + In[At - Size] + In[At + Size] + Below + Above);
+    Out[At] = 0.4 * Here +
+              0.1 * (In[At - 1] + In[At + 1] + In[At - Size] + In[At + Size] + Below + Above);
     Below = Here;
     Here = Above;
   }
@@ -33,12 +34,16 @@ int main() {
   for (int Z = 1; Z < Size - 1; ++Z)
     for (int Y = 1; Y < Size - 1; ++Y)
       for (int At = Z * Plane + Y * Size + 1; At % Size < Size - 1; ++At)
-        Expected[At] = 0.4 * Old[At] + 0.1 * (Old[At - 1] + Old[At + 1] + Old[At - Size] + Old[At + Size] + Old[At - Plane] + Old[At + Plane]);
+        Expected[At] = 0.4 * Old[At] + 0.1 * (Old[At - 1] + Old[At + 1] + Old[At - Size] +
+                                              Old[At + Size] + Old[At - Plane] + Old[At + Plane]);
   const bench::Step Ours = [&] { diffuse(Size, In.argument(), Out.argument()); };
   const bench::Step Reference = [&] {
     climb<<<dim3(Size / 64, Size / 4, Size / Planes), dim3(64, 4)>>>(In.Device, Out.Device);
     bench::finish();
   };
-  bench::verify("stencil", Ours, Reference, [&] { Out.upload(); }, [&] { return bench::areClose(Out.download(), Expected, 1e-14); });
-  bench::compare("3-D stencil, 384^3 doubles", Ours, Reference, bench::copyTime(2.0 * static_cast<double>(In.bytes())));
+  bench::verify(
+      "stencil", Ours, Reference, [&] { Out.upload(); },
+      [&] { return bench::areClose(Out.download(), Expected, 1e-14); });
+  bench::compare("3-D stencil, 384^3 doubles", Ours, Reference,
+                 bench::copyTime(2.0 * static_cast<double>(In.bytes())));
 }

@@ -23,16 +23,19 @@ int main() {
     bench::finish();
   };
   constexpr int Times = 100;
-const bench::Step OursOften = [&] { scaleAndAddOften(Times, Count, Y.Host.data(), X.Host.data(), Scale); };
-const bench::Step ReferenceOften = [&] {
-  for (int Time = 0; Time < Times; ++Time)
-    Reference();
-};
-for (const bench::Step &Run : {Ours, OursOften, Reference}) {
+  const bench::Step OursOften = [&] {
+    scaleAndAddOften(Times, Count, Y.Host.data(), X.Host.data(), Scale);
+  };
+  const bench::Step ReferenceOften = [&] {
+    for (int Time = 0; Time < Times; ++Time)
+      Reference();
+  };
+  for (const bench::Step &Run : {Ours, OursOften, Reference}) {
     Y.poison();
     Run();
     bench::require(bench::areClose(Y.download(), Y.Host, 1e-6), "tiny");
   }
   bench::compare("1,024-element region and its wait", Ours, Reference);
-bench::compare("100 of them in a loop, against launches that each wait", OursOften, ReferenceOften);
+  bench::compare("100 of them in a loop, against launches that each wait", OursOften,
+                 ReferenceOften);
 }

@@ -7,5 +7,5 @@ void moveOut(long n, float *a) {
 }
 
 void forget(long n, const float *a) {
-#pragma acc exit data delete (a[0 : n])
+#pragma acc exit data delete(a[0 : n])
 }

@@ -12,15 +12,21 @@ int main() {
   std::fill(Values.begin(), Values.end(), 0.0F);
   moveOut(Count, Values.data());
   bench::require(Values == Other.Host, "transfer");
-  bench::compare("'update self' of 256 MiB, against cudaMemcpy", [&] { moveOut(Count, Values.data()); },
-      [&] { bench::check(cudaMemcpy(Other.Host.data(), Other.Device, Other.bytes(), cudaMemcpyDeviceToHost)); });
-  bench::compare("'copyin' of 256 MiB, against cudaMemcpy",
+  bench::compare(
+      "'update self' of 256 MiB, against cudaMemcpy", [&] { moveOut(Count, Values.data()); },
+      [&] {
+        bench::check(
+            cudaMemcpy(Other.Host.data(), Other.Device, Other.bytes(), cudaMemcpyDeviceToHost));
+      });
+  bench::compare(
+      "'copyin' of 256 MiB, against cudaMemcpy",
       [&] {
         forget(Count, Values.data());
         moveIn(Count, Values.data());
       },
       [&] {
-        bench::check(cudaMemcpy(Other.Device, Other.Host.data(), Other.bytes(), cudaMemcpyHostToDevice));
+        bench::check(
+            cudaMemcpy(Other.Device, Other.Host.data(), Other.bytes(), cudaMemcpyHostToDevice));
         bench::finish();
       });
 }

@@ -8,11 +8,13 @@ static __global__ void turn(const float *__restrict__ A, float *__restrict__ B) 
   __shared__ float Tile[Side][Side + 1];
 #pragma unroll
   for (unsigned Row = 0; Row < Side; Row += Rows)
-    Tile[Row + threadIdx.y][threadIdx.x] = A[(blockIdx.x * Side + Row + threadIdx.y) * Size + blockIdx.y * Side + threadIdx.x];
+    Tile[Row + threadIdx.y][threadIdx.x] =
+        A[(blockIdx.x * Side + Row + threadIdx.y) * Size + blockIdx.y * Side + threadIdx.x];
   __syncthreads();
 #pragma unroll
   for (unsigned Row = 0; Row < Side; Row += Rows)
-    B[(blockIdx.y * Side + Row + threadIdx.y) * Size + blockIdx.x * Side + threadIdx.x] = Tile[threadIdx.x][Row + threadIdx.y];
+    B[(blockIdx.y * Side + Row + threadIdx.y) * Size + blockIdx.x * Side + threadIdx.x] =
+        Tile[threadIdx.x][Row + threadIdx.y];
 }
 
 int main() {
@@ -25,6 +27,7 @@ int main() {
     turn<<<dim3(Size / Side, Size / Side), dim3(Side, Rows)>>>(A.Device, B.Device);
     bench::finish();
   };
-  bench::verify("transpose", Ours, Reference, [&] { B.poison(); }, [&] { return B.download() == B.Host; });
+  bench::verify(
+      "transpose", Ours, Reference, [&] { B.poison(); }, [&] { return B.download() == B.Host; });
   bench::compare("Transpose, 4096^2 floats", Ours, Reference, bench::copyTime(2.0 * A.bytes()));
 }

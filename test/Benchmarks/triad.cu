@@ -19,9 +19,7 @@ int main() {
   for (long Index = 0; Index < Count; ++Index)
     A.Host[Index] = B.Host[Index] + Scale * C.Host[Index];
 
-  const bench::Step Ours = [&] {
-    triad(Count, A.argument(), B.argument(), C.argument(), Scale);
-  };
+  const bench::Step Ours = [&] { triad(Count, A.argument(), B.argument(), C.argument(), Scale); };
   const bench::Step Reference = [&] {
     const auto Pairs = [](double *Values) { return reinterpret_cast<double2 *>(Values); };
     triadKernel<<<Count / 512, 256>>>(Pairs(A.Device), Pairs(B.Device), Pairs(C.Device), Scale);

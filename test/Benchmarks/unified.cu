@@ -41,7 +41,9 @@ int main() {
       const auto Start = std::chrono::steady_clock::now();
       Solve(Steps, rows(Grid), rows(Grid + Count));
       bench::require(std::accumulate(Grid, Grid + Count, 0.0) > 0, "unified");
-      Times.push_back(std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - Start).count());
+      Times.push_back(
+          std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - Start)
+              .count());
     }
     std::sort(Times.begin(), Times.end());
     return Times[2];
@@ -52,9 +54,11 @@ int main() {
   for (const int Steps : {50, 1000}) {
     const double Explicit = Time(relaxInDataRegion, Separate.data(), Steps);
     const std::string Name = "Jacobi x " + std::to_string(Steps);
-    bench::report((Name + ", no data directive").c_str(), Time(relax, Separate.data(), Steps), Explicit);
+    bench::report((Name + ", no data directive").c_str(), Time(relax, Separate.data(), Steps),
+                  Explicit);
     bench::report((Name + ", unified").c_str(), Time(relaxInDataRegion, Unified, Steps), Explicit);
-    bench::report((Name + ", unified, no data directive").c_str(), Time(relax, Unified, Steps), Explicit);
+    bench::report((Name + ", unified, no data directive").c_str(), Time(relax, Unified, Steps),
+                  Explicit);
   }
   acc_delete_unified(Unified, 2 * Count * sizeof(double));
 }

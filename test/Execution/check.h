@@ -42,9 +42,7 @@ static inline int isOnRealGpu(void) {
 }
 
 /// Small sizes use only the start of each array.
-static inline int roomFor(int n) {
-  return n > 131 || CAPACITY < 60000 ? CAPACITY : 60000;
-}
+static inline int roomFor(int n) { return n > 131 || CAPACITY < 60000 ? CAPACITY : 60000; }
 
 static inline double *resultsOf(Case *function, int n) {
   const size_t count = roomFor(n);
@@ -73,7 +71,8 @@ static inline void compareAtSizes(Case *function, const char *name) {
     while (i < 3 * room && actual[i] == expected[i])
       i++;
     if (i < 3 * room) {
-      printf("%s, n = %d: %c[%d] is %g, not %g\n", name, sizes[size], "abc"[i / room], i % room, actual[i], expected[i]);
+      printf("%s, n = %d: %c[%d] is %g, not %g\n", name, sizes[size], "abc"[i / room], i % room,
+             actual[i], expected[i]);
       failures++;
     }
     free(actual);

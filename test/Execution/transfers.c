@@ -9,7 +9,8 @@ static size_t uploaded, downloaded;
 
 static void noteTransfer(acc_callback_info *what, acc_event_info *event, acc_api_info *api) {
   (void)api;
-  *(what->event_type == acc_ev_enqueue_upload_start ? &uploaded : &downloaded) += event->data_event.bytes;
+  *(what->event_type == acc_ev_enqueue_upload_start ? &uploaded : &downloaded) +=
+      event->data_event.bytes;
 }
 
 static double smooth(int n, const double *from, double *to) {

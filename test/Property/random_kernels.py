@@ -101,7 +101,7 @@ class Kernel:
         kinds: list[Callable[[], str]] = [self.contraction] * 3
         kinds += [self.rows, self.pairs, self.elementwise, self.streams]
         nest = self.draw.choice([*kinds, self.histogram])()
-        # A histogram over its own keys would leave its bins, and so would a long recurrence its type.
+        # A histogram over its own keys would leave its bins. Recurrences need a type that wraps.
         overlaps = "atomic" not in nest and self.draw.random() < 0.25
         bases = [self.pick("0", "1") if overlaps else str(part) for part in range(3)]
         pointers = [
