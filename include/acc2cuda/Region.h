@@ -140,7 +140,7 @@ public:
   /// The device memory that holds the data to which \p Host refers.
   Bounds bounds(const volatile void *Host);
   /// The size of that, rounded up to 16 bytes. It is huge for a pointer that is the device's own.
-  long long bytesAt(const volatile void *Host);
+  long long mappedBytes(const volatile void *Host);
   /// Fills a `__constant__` variable of the next kernel from the device's copy of \p Data.
   void copyToConstant(const void *Symbol, const char *Name, const Section &Data);
 

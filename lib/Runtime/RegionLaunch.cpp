@@ -187,7 +187,7 @@ Bounds Region::bounds(const volatile void *Host) {
   return Entry ? Bounds{Entry->DeviceBegin, Entry->DeviceBegin + Entry->Host.size()} : Bounds{0, 0};
 }
 
-long long Region::bytesAt(const volatile void *Host) {
+long long Region::mappedBytes(const volatile void *Host) {
   const Bounds Whole = bounds(Host);
   return Whole.Begin == Whole.End ? 1LL << 40
                                   : static_cast<long long>(Whole.End - Whole.Begin + 15) / 16 * 16;

@@ -1,6 +1,7 @@
 // A loop that does little but move data needs many loads in flight to fill the memory system, so
 // each thread takes several iterations. In one loop they lie a block apart, which keeps accesses
-// coalesced. In a nest they are neighbouring rows, which share what a stencil loads.
+// coalesced. In a nest they are neighbouring rows, which share what a stencil loads. The lanes
+// that share a row take several of its elements in the same way.
 #include "Analysis/Nests.h"
 #include "Analysis/Summary.h"
 #include "Transforms/Passes.h"

@@ -88,7 +88,7 @@ void privatiseSums(Region &Code, Diagnostics &Report) {
     ExprRef Bytes = constant(0);
     for (Variable *Var : Arrays) {
       Kernel.BlockSums.push_back(Var);
-      Bytes = add(Bytes, call(Code.Handle + ".bytesAt", {name(Var)}));
+      Bytes = add(Bytes, call(Code.Handle + ".mappedBytes", {name(Var)}));
       Report.remark(Kernel.Where, "each gang adds to its own copy of '" + Var->Name +
                                       "' in shared memory, if that is small");
     }
@@ -128,7 +128,7 @@ void lowerSums(Region &Code, Diagnostics & /*Report*/) {
                {name(Var)})));
       Hiding.push_back(makeLeaf(code("auto *" + Var->Name + " = " + Sums + ".get()")));
       After.push_back(makeLeaf(code(Sums + ".addToArray()")));
-      Bytes = add(Bytes, call(Code.Handle + ".bytesAt", {name(Var)}));
+      Bytes = add(Bytes, call(Code.Handle + ".mappedBytes", {name(Var)}));
     }
     if (Before.empty())
       continue;

@@ -29,7 +29,7 @@ static ExprRef lengthOf(const Loop &Row, const ExprRef &Rows, const Region &Code
   for (const analysis::Reference *Item : Facts.within(Row))
     if (isPlainElement(*Item) && Item->Base.Var->IsOuter && Item->Subscripts.size() == 1 &&
         isContiguousIn(*Item, Row, Facts) && !isPureScalar(Row.Header))
-      return code(Code.Handle + ".bytesAt({}) / {} / acc2cuda::maximum<long long>({}, 1)",
+      return code(Code.Handle + ".mappedBytes({}) / {} / acc2cuda::maximum<long long>({}, 1)",
                   {name(Item->Base.Var), constant(typeOf(Item->Written).Size), Rows});
   return constant(1024);
 }
