@@ -18,7 +18,7 @@ public:
     for (int i = 0; i < n; i++) {
       for (int j = 0; j < n; j++) {
         const int start = i * Depth;
-        const Out bias = rows[j];
+        const Out bias = rows[j] + 1;
         Out sum = bias;
         for (int k = 0; k < Depth; k++)
           sum += rows[start + k] * rows[j * Depth + k] + bias;
