@@ -138,6 +138,8 @@ private:
         Given.ForTranslator;
     if (Given.Device == Target::Host)
       Translator.emplace_back("--host-only");
+    else if (Given.HasManagedHeap)
+      Translator.emplace_back("-DACC2CUDA_MANAGED");
     if (Error Failure =
             execute(Translator + Arguments{"--", "-x", Source.Language} + Given.Macros +
                     Given.IncludePaths + standardFor(Source.Language) + languageOptions()))

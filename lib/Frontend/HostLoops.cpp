@@ -125,7 +125,9 @@ private:
 };
 
 bool mapsData(const Unit &Source) {
-  return llvm::any_of(
+  // The drivers define this under -gpu=managed, where the heap needs no copies.
+  return Source.Ast->Idents.get("ACC2CUDA_MANAGED").hadMacroDefinition() ||
+         llvm::any_of(
              Source.Directives,
              [](const Directive &Written) { return Written.is(Data | EnterData | DeclareKind); }) ||
          llvm::any_of(Source.Text.tokens(), [](const Token &Seen) {
