@@ -213,8 +213,7 @@ static Independence testMemory(Loop &Loop, const Summary &Facts) {
                     ? "several iterations may write the same element of " + Name
                     : "one iteration may use an element of " + Name + " that another writes",
                 {}};
-      if (llvm::none_of(Result.Needs.Conditions,
-                        [&](const ExprRef &Known) { return Known->Text == Test->Text; }))
+      if (!hasTest(Result.Needs.Conditions, Test))
         Result.Needs.Conditions.push_back(Test);
     }
   }

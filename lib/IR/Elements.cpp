@@ -19,6 +19,10 @@ std::string subscriptText(const Place &What) {
   return Text;
 }
 
+bool areSpelledAlike(const Place &First, const Place &Second) {
+  return First.Var == Second.Var && subscriptText(First) == subscriptText(Second);
+}
+
 const Type &typeOf(const Place &What) {
   const Type *Ty = &What.Var->Ty;
   for (std::size_t Depth = 0; Depth < What.Subscripts.size() && Ty->Element; ++Depth)
@@ -50,7 +54,7 @@ ExprRef asElementUpdate(const ExprRef &Code, ReductionOp Op) {
   const Place &Target = Code->Accesses.back().What;
   Expr Node = *Code;
   for (Access &Item : Node.Accesses)
-    if (Item.What.Var == Target.Var && subscriptText(Item.What) == subscriptText(Target))
+    if (areSpelledAlike(Item.What, Target))
       Item.Update = Op;
   return std::make_shared<const Expr>(std::move(Node));
 }

@@ -10,6 +10,8 @@ namespace acc2cuda::ir {
 
 /// The subscripts of \p What, such as `[i][j+1]`, without spaces.
 std::string subscriptText(const Place &What);
+/// Whether both name one variable, with subscripts of the same text.
+bool areSpelledAlike(const Place &First, const Place &Second);
 
 /// The type of the element that \p What names by its subscripts.
 const Type &typeOf(const Place &What);

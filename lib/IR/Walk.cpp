@@ -155,7 +155,7 @@ Exits exitsOf(const Body &Statements) {
   return Found;
 }
 
-Loop *onlyChild(const Loop &Outer) {
+Loop *onlyChild(const Stmt &Outer) {
   return Outer.Inner.size() == 1 ? dyn_cast<Loop>(Outer.Inner.front().get()) : nullptr;
 }
 
@@ -242,6 +242,10 @@ double unrolledCostOf(const Body &Statements) {
               (unrolledCostOf(*Inner) + (isa<Loop, Repeat>(*Node) ? 1 : 0));
   }
   return Cost;
+}
+
+bool hasTest(llvm::ArrayRef<ExprRef> Tests, const ExprRef &Test) {
+  return llvm::any_of(Tests, [&](const ExprRef &Known) { return Known->Text == Test->Text; });
 }
 
 const Reduction *findReduction(const std::vector<Reduction> &List, const Variable *Var) {

@@ -60,7 +60,7 @@ struct Exits {
 Exits exitsOf(const Body &Statements);
 
 /// The loop that is the whole body of \p Outer, or null.
-Loop *onlyChild(const Loop &Outer);
+Loop *onlyChild(const Stmt &Outer);
 /// \p Outer and the loops that join it, outermost first.
 std::vector<Loop *> chainOf(Loop &Outer);
 /// The loops for which \p Wanted holds and that are in no other such loop.
@@ -78,6 +78,8 @@ bool hasDistinctNames(const Body &Statements);
 unsigned costOf(const Body &Statements);
 /// Likewise for all iterations of the loops among them. It is huge if those are not known.
 double unrolledCostOf(const Body &Statements);
+/// Whether one of \p Tests has the text of \p Test.
+bool hasTest(llvm::ArrayRef<ExprRef> Tests, const ExprRef &Test);
 const Reduction *findReduction(const std::vector<Reduction> &List, const Variable *Var);
 
 Body clone(const Body &Statements);

@@ -8,7 +8,7 @@ namespace acc2cuda::transforms {
 using namespace ir;
 
 static void reverse(const Launch &Kernel, Diagnostics &Report) {
-  auto *Outer = Kernel.Inner.size() == 1 ? llvm::dyn_cast<Loop>(Kernel.Inner[0].get()) : nullptr;
+  Loop *Outer = onlyChild(Kernel);
   if (!Outer || Outer->Map.Blocks == Axis::None || Kernel.Tiled || Kernel.IsGangRedundant ||
       Kernel.IsLastResort || Kernel.GridSizes != std::array<ExprRef, 3>() ||
       hasBarrier(Kernel.Inner) || hasEffects(Kernel.Inner))

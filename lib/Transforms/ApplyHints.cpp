@@ -174,9 +174,7 @@ static ExprRef overlapTest(const Region &Code, const Launch &Kernel) {
   const std::vector<const Reference *> Doubtful = mayBeAliased(References);
   const ExprRef Test =
       Doubtful.empty() ? nullptr : disjointTest(Code.Handle, footprintsOf(Doubtful, Facts));
-  const bool IsKnown = Test && llvm::any_of(Kernel.Proven, [&](const ExprRef &Known) {
-                         return Known->Text == Test->Text;
-                       });
+  const bool IsKnown = Test && hasTest(Kernel.Proven, Test);
   return IsKnown ? nullptr : Test;
 }
 

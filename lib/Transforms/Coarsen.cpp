@@ -47,8 +47,7 @@ static std::uint64_t widestElement(const Launch &Kernel) {
 
 void coarsen(Region &Code, Diagnostics & /*Report*/) {
   for (const Launch *Kernel : collect<Launch>(Code.Statements)) {
-    auto *Outer =
-        Kernel->Inner.size() == 1 ? llvm::dyn_cast<Loop>(Kernel->Inner[0].get()) : nullptr;
+    auto *Outer = onlyChild(*Kernel);
     if (!Outer || Kernel->Tiled)
       continue;
     const std::vector<Loop *> Loops = chainOf(*Outer);

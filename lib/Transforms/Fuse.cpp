@@ -104,8 +104,7 @@ static bool fuseAt(Body &Statements, std::size_t Position, const Body &Whole,
       return false;
     }
     for (const ExprRef &Condition : Verdict.Needs.Conditions)
-      if (const ExprRef Test = code("{p}", {Condition});
-          llvm::none_of(Needed, [&](const ExprRef &Known) { return Known->Text == Test->Text; }))
+      if (const ExprRef Test = code("{p}", {Condition}); !hasTest(Needed, Test))
         Needed.push_back(Test);
   }
   Tests = std::move(Needed);
@@ -115,10 +114,9 @@ static bool fuseAt(Body &Statements, std::size_t Position, const Body &Whole,
 /// A nest with further loops inside does enough work for a kernel of its own, and may be tiled.
 static Launch *asSimpleLaunch(const StmtRef &Node, const Region &Code) {
   auto *Kernel = llvm::dyn_cast<Launch>(Node.get());
-  if (!Kernel || !mayRestructure(Code, *Kernel) || Kernel->IsGangRedundant ||
-      Kernel->Inner.size() != 1 || !llvm::isa<Loop>(*Kernel->Inner[0]))
+  if (!Kernel || !mayRestructure(Code, *Kernel) || Kernel->IsGangRedundant || !onlyChild(*Kernel))
     return nullptr;
-  const Loop *Innermost = cast<Loop>(Kernel->Inner[0].get());
+  const Loop *Innermost = onlyChild(*Kernel);
   while (const Loop *Next = onlyChild(*Innermost))
     Innermost = Next;
   return collect<Loop>(Innermost->Inner).empty() && collect<Repeat>(Innermost->Inner).empty() &&

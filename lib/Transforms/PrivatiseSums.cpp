@@ -18,6 +18,8 @@ namespace acc2cuda::transforms {
 using namespace ir;
 using analysis::Reference;
 
+static constexpr std::int64_t MostBytes = 32 << 10;
+
 /// Each addition is one access, as in `h[k] += 1`, and the data decide which element it goes to.
 static bool isHistogram(const Reduction &Item, const Launch &Kernel, Replacements &Atomic) {
   bool Fits = !Item.isScalar() && Item.Op == ReductionOp::Sum && Item.Fields.empty() &&
@@ -43,9 +45,7 @@ static bool isHistogram(const Reduction &Item, const Launch &Kernel, Replacement
 
 /// A copy for each thread would be far more data than the histogram has additions.
 static void makeAtomic(Launch &Kernel, Diagnostics &Report) {
-  auto *Outer = Kernel.Inner.size() == 1 && !Kernel.IsGangRedundant
-                    ? llvm::dyn_cast<Loop>(Kernel.Inner[0].get())
-                    : nullptr;
+  const Loop *Outer = Kernel.IsGangRedundant ? nullptr : onlyChild(Kernel);
   for (const Reduction &Item : Outer ? Outer->Reductions : std::vector<Reduction>()) {
     Replacements Atomic;
     if (!isHistogram(Item, Kernel, Atomic))
@@ -67,7 +67,7 @@ static std::vector<Variable *> onlyAddedTo(const Launch &Kernel) {
     const bool Adds = Item->AtomicFold == ReductionOp::Sum && isPlainElement(*Item) &&
                       Item->Written.Var == Var && typeOf(Item->Written).Size >= 4 &&
                       Var->Ty.varyingRank() == 0 && !Var->IsDevicePointer && !Var->Escapes &&
-                      (Var->Ty.Kind == Type::Pointer || Var->Ty.Size <= 32 << 10);
+                      (Var->Ty.Kind == Type::Pointer || Var->Ty.Size <= MostBytes);
     (Adds ? Found : Others).insert(Var);
   }
   Found.set_subtract(Others);
@@ -75,7 +75,7 @@ static std::vector<Variable *> onlyAddedTo(const Launch &Kernel) {
 }
 
 void privatiseSums(Region &Code, Diagnostics &Report) {
-  constexpr std::int64_t MostBytes = 32 << 10;
+
   rewriteLaunches(Code, [&](const StmtRef &Node, Launch &Kernel) -> Body {
     makeAtomic(Kernel, Report);
     const std::vector<Variable *> Arrays = onlyAddedTo(Kernel);

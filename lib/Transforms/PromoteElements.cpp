@@ -46,9 +46,9 @@ private:
   }
 
   static bool isElement(const Access &Item, const Place &What) {
-    return Item.What.Var == What.Var && Item.What.IsTarget == What.IsTarget &&
+    return areSpelledAlike(Item.What, What) && Item.What.IsTarget == What.IsTarget &&
            !Item.What.IsAnywhere && !Item.What.IsInsideElement && !Item.TakesAddress &&
-           subscriptText(Item.What) == subscriptText(What) &&
+
            llvm::equal(
                Item.What.Subscripts, What.Subscripts, [](const ExprRef &A, const ExprRef &B) {
                  return llvm::equal(A->Accesses, B->Accesses, [](const Access &X, const Access &Y) {

@@ -39,9 +39,7 @@ static void restrictIn(const Region &Code, Launch &Kernel, Diagnostics &Report) 
     return;
   if (const std::vector<const Reference *> Doubtful = mayBeAliased(References); !Doubtful.empty()) {
     const ExprRef Test = disjointTest(Code.Handle, footprintsOf(Doubtful, Facts));
-    if (!Kernel.IsUnaliased && llvm::none_of(Kernel.Proven, [&](const ExprRef &Known) {
-          return Known->Text == Test->Text;
-        })) {
+    if (!Kernel.IsUnaliased && !hasTest(Kernel.Proven, Test)) {
       if (!hasLoadsToMove(Kernel, References))
         return;
       Kernel.UnaliasedTest = Test;

@@ -48,9 +48,7 @@ std::optional<Transpose> match(const Chain &Loops, const Launch &Kernel) {
   for (const Reference &Item : llvm::make_range(Facts.References.begin(), Store)) {
     Loop *Down = Plan.Columns && isPlainElement(Item) ? ContiguousLoop(Item) : nullptr;
     const Place &What = Item.Written;
-    const auto IsSame = [&](const Place &Other) {
-      return Other.Var == What.Var && subscriptText(Other) == subscriptText(What);
-    };
+    const auto IsSame = [&](const Place &Other) { return areSpelledAlike(Other, What); };
     if (!Down || Down == Plan.Columns || (Plan.Rows && Down != Plan.Rows) ||
         !analysis::varies(Item, *Plan.Columns, Facts) || llvm::any_of(Plan.Staged, IsSame) ||
         Bytes >= 24 || !surelyUses(Plan.Statements, What) ||

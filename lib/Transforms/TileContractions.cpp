@@ -58,9 +58,8 @@ bool findOperands(Contraction &Plan, const Chain &Loops, const analysis::Summary
       return false;
     // The rest stay where they are: each is one load for many cells.
     if (!varies(*Item, Sweep, Facts) || (!ByRow && !ByColumn) ||
-        llvm::any_of(Plan.Operands, [&](const Operand &Known) {
-          return Known.What.Var == What.Var && subscriptText(Known.What) == subscriptText(What);
-        }))
+        llvm::any_of(Plan.Operands,
+                     [&](const Operand &Known) { return areSpelledAlike(Known.What, What); }))
       continue;
     if (!isPlainElement(*Item) || !isAffineIn(*Item, {Plan.Rows, Plan.Columns, &Sweep}, Facts) ||
         !surelyUses(Sweep.Inner, What) || !isComputable(What, Definitions, Nest) ||
@@ -219,9 +218,7 @@ std::optional<Contraction> match(const Chain &Loops, const Launch &Kernel, Tilin
     return std::nullopt;
   Plan.Definitions = definitionsIn(Plan.Parts.Before, Kernel.Inner);
   Body Cell = Plan.Parts.Before;
-  for (Variable *Var : Sweep->Privates)
-    Cell.push_back(makeDeclare(Var, nullptr));
-  llvm::append_range(Cell, Sweep->Inner);
+  llvm::append_range(Cell, withPrivates(*Sweep));
   Plan.StepDefinitions = definitionsIn(Cell, Kernel.Inner);
   const VariableSet OfCell = declaredVariables(Plan.Parts.Before);
   const VariableSet Defined = declaredVariables(Plan.Definitions);

@@ -11,7 +11,7 @@ using namespace ir;
 using namespace analysis;
 
 Chain freeNest(const Region &Code, Launch &Kernel) {
-  auto *Outer = Kernel.Inner.size() == 1 ? llvm::dyn_cast<Loop>(Kernel.Inner[0].get()) : nullptr;
+  Loop *Outer = onlyChild(Kernel);
   if (!Outer || Outer->Mode != Loop::Order::Independent || Kernel.IsGangRedundant ||
       Code.NumGangs || Code.NumWorkers || Code.VectorLength || Code.KeepsLoopOrder ||
       hasEffects(Kernel.Inner))
@@ -85,8 +85,7 @@ bool surelyUses(const Body &Statements, const Place &What) {
   return !exitsOf(Statements).any() && llvm::any_of(Statements, [&](const StmtRef &Node) {
     return llvm::any_of(expressionsOf(*Node), [&](const ExprRef *Code) {
       return llvm::any_of((*Code)->Accesses, [&](const Access &Item) {
-        return Item.What.Var == What.Var && !Item.IsConditional &&
-               subscriptText(Item.What) == subscriptText(What);
+        return !Item.IsConditional && areSpelledAlike(Item.What, What);
       });
     });
   });

@@ -48,8 +48,7 @@ std::vector<ExprRef> testsFor(const std::vector<Loop *> &Loops, const Region &Co
                               const Launch &Kernel) {
   std::vector<ExprRef> Tests;
   const auto Add = [&](const ExprRef &Test) {
-    const auto IsSame = [&](const ExprRef &Known) { return Known->Text == Test->Text; };
-    if (llvm::none_of(Tests, IsSame) && llvm::none_of(Kernel.Proven, IsSame))
+    if (!hasTest(Tests, Test) && !hasTest(Kernel.Proven, Test))
       Tests.push_back(Test);
   };
   for (const Loop *Node : Loops) {
@@ -63,8 +62,7 @@ std::vector<ExprRef> testsFor(const std::vector<Loop *> &Loops, const Region &Co
 
 Body ifItPays(Region &Code, const StmtRef &Changed, const StmtRef &Original, const ExprRef &Pays) {
   auto &Kernel = llvm::cast<Launch>(*Changed);
-  if (!Pays)
-    return {Changed};
+
   std::vector<Loop *> Trusted = collect<Loop>(Kernel.Inner);
   llvm::erase_if(Trusted, [](const Loop *Node) { return Node->Mode != Loop::Order::Independent; });
   std::vector<ExprRef> Tests = testsFor(Trusted, Code, Kernel);

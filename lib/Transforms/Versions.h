@@ -18,7 +18,7 @@ bool hasKnownObjects(const ir::Body &Statements);
 /// \p Changed if its arrays do not overlap and \p Tests hold, and else \p Original.
 ir::Body ifUnaliased(ir::Region &Code, const ir::StmtRef &Changed, const ir::Body &Original,
                      std::vector<ir::ExprRef> Tests = {});
-/// \p Changed if \p Pays holds, which may be null, and its loops are independent. Else \p Original.
+/// \p Changed if \p Pays holds and its loops are independent. Else \p Original.
 ir::Body ifItPays(ir::Region &Code, const ir::StmtRef &Changed, const ir::StmtRef &Original,
                   const ir::ExprRef &Pays);
 

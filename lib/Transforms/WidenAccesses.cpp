@@ -40,9 +40,8 @@ bool startsAtArray(const Reference &Item, const Loop &Node, const analysis::Summ
 /// it could see.
 bool addStream(const Reference &Item, Streaming &Plan, bool IsUnaliased) {
   const Place &What = Item.Written;
-  const auto Known = llvm::find_if(Plan.Streams, [&](const Stream &Other) {
-    return Other.What.Var == What.Var && subscriptText(Other.What) == subscriptText(What);
-  });
+  const auto Known = llvm::find_if(
+      Plan.Streams, [&](const Stream &Other) { return areSpelledAlike(Other.What, What); });
   for (auto Other = Plan.Streams.begin(); Other != Plan.Streams.end(); ++Other) {
     const bool MayMeet =
         Other->What.Var == What.Var ||

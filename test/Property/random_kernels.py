@@ -7,7 +7,7 @@ so the serial result is the only right one. Every value stays a small whole numb
 import random
 from collections.abc import Callable
 
-from seeds import read_seeds
+from seeds import print_comparisons, read_seeds
 
 
 class Kernel:
@@ -137,11 +137,8 @@ class Kernel:
 
 def main() -> None:
     seeds = read_seeds(__doc__)
-    print('#define CHECK_LARGE_SIZES\n#include "check.h"\n#include <math.h>\n')
-    for seed in seeds:
-        print(Kernel(seed).function(f"kernel{seed}"))
-    print("int main(void) {", *(f"COMPARE(kernel{seed});" for seed in seeds), sep="\n")
-    print("return finish();\n}")
+    print("#define CHECK_LARGE_SIZES")
+    print_comparisons(seeds, "kernel", lambda seed, name: Kernel(seed).function(name))
 
 
 if __name__ == "__main__":

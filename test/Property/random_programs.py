@@ -6,7 +6,7 @@ loop is declared independent, so the serial result is the only right one.
 
 import random
 
-from seeds import read_seeds
+from seeds import print_comparisons, read_seeds
 
 ARRAYS = ["p", "q", "r"]
 SCALARS = ["t", "u", "sum", "top", "flag", "at"]
@@ -155,11 +155,7 @@ class Nest:
 
 def main() -> None:
     seeds = read_seeds(__doc__)
-    print('#include "check.h"\n#include <math.h>\n')
-    for seed in seeds:
-        print(Nest(seed).function(f"nest{seed}"))
-    print("int main(void) {", *(f"COMPARE(nest{seed});" for seed in seeds), sep="\n")
-    print("return finish();\n}")
+    print_comparisons(seeds, "nest", lambda seed, name: Nest(seed).function(name))
 
 
 if __name__ == "__main__":
