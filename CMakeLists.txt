@@ -4,6 +4,7 @@ project(acc2cuda VERSION 0.1.0 LANGUAGES C CXX)
 option(ACC2CUDA_TRANSLATOR "Build the translator and the drivers, which need LLVM 22" ON)
 option(ACC2CUDA_TESTS "Build the tests" OFF)
 option(ACC2CUDA_WERROR "Treat warnings as errors" OFF)
+set(ACC2CUDA_SANITIZE "" CACHE STRING "The argument of -fsanitize=; with fuzzer-no-link, the fuzzers are built")
 
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -13,6 +14,10 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
 endif()
 add_compile_options(-Wall -Wextra $<$<BOOL:${ACC2CUDA_WERROR}>:-Werror>)
+if(ACC2CUDA_SANITIZE)
+  add_compile_options(-fsanitize=${ACC2CUDA_SANITIZE} -fno-sanitize-recover=all -O1 -gline-tables-only)
+  add_link_options(-fsanitize=${ACC2CUDA_SANITIZE})
+endif()
 include_directories(include lib)
 
 # The build tree has the layout of an install, so the programs find their files in one way.

@@ -17,14 +17,20 @@ endfunction()
 
 set(SupportHeaders <llvm/ADT/STLExtras.h> <llvm/ADT/SetVector.h> <llvm/ADT/StringExtras.h> <deque>
                    <functional> <map> <set>)
+add_component(Support PRECOMPILE ${SupportHeaders})
 add_component(IR PRECOMPILE ${SupportHeaders})
 add_component(Analysis USES IR ${ISL_LIBRARY} PRECOMPILE ${SupportHeaders})
 target_include_directories(Analysis SYSTEM PRIVATE ${ISL_INCLUDE_DIR})
 add_component(Transforms USES Analysis PRECOMPILE ${SupportHeaders})
 set(ClangHeaders <clang/AST/ASTContext.h> <clang/AST/ExprCXX.h> <clang/AST/StmtCXX.h>
                  <clang/Lex/Preprocessor.h> ${SupportHeaders})
-add_component(Frontend USES IR clang-cpp PRECOMPILE ${ClangHeaders})
+add_component(Frontend USES IR Support clang-cpp PRECOMPILE ${ClangHeaders})
 add_component(CodeGen USES Frontend PRECOMPILE ${ClangHeaders})
+add_component(Report USES Support PRECOMPILE ${SupportHeaders})
+foreach(Asset page.css page.js)
+  configure_file(Report/${Asset} ${PROJECT_BINARY_DIR}/share/acc2cuda/${Asset} COPYONLY)
+  install(FILES Report/${Asset} DESTINATION share/acc2cuda)
+endforeach()
 add_component(Driver PRECOMPILE ${SupportHeaders})
 list(GET CUDAToolkit_INCLUDE_DIRS 0 CudaIncludes)
 target_compile_definitions(Driver PRIVATE ACC2CUDA_NVCC="${CUDAToolkit_NVCC_EXECUTABLE}"

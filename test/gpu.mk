@@ -7,7 +7,7 @@ ARCH ?= native
 NVCC := nvcc -arch=$(ARCH) -O2 -Iinclude
 export ACC_DEVICE_TYPE := nvidia
 
-RUNTIME := $(patsubst %.cpp,%.o,$(filter-out %/HostBackend.cpp %/ManagedRoutines.cpp,$(wildcard Runtime/*.cpp)))
+RUNTIME := $(patsubst %.cpp,%.o,$(filter-out %/HostBackend.cpp %/ManagedRoutines.cpp,$(wildcard Runtime/*.cpp Runtime/*/*.cpp)))
 TESTS := $(patsubst %.cu,%,$(wildcard tests/*.cu))
 BENCHMARKS ?= $(patsubst benchmarks/%.acc.cu,%,$(wildcard benchmarks/*.acc.cu))
 FROM_GCC := $(wildcard $(BENCHMARKS:%=benchmarks/%.gcc.so))

@@ -1,10 +1,13 @@
 add_compile_definitions(ACC2CUDA_VERSION="${PROJECT_VERSION}")
 
-add_executable(acc2cuda acc2cuda/CommandLine.cpp acc2cuda/Translation.cpp acc2cuda/main.cpp)
-target_link_libraries(acc2cuda PRIVATE CodeGen Transforms Driver)
+add_library(Translator STATIC acc2cuda/CommandLine.cpp acc2cuda/Files.cpp acc2cuda/Translation.cpp)
+target_include_directories(Translator INTERFACE acc2cuda)
+target_link_libraries(Translator PUBLIC CodeGen Transforms Report Driver)
 # Clang finds its own headers, and those of the C++ library, from where it is installed.
-target_compile_definitions(acc2cuda PRIVATE ACC2CUDA_CLANG="${LLVM_TOOLS_BINARY_DIR}/clang"
-                                            ACC2CUDA_CLANG_FILES="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}")
+target_compile_definitions(Translator PRIVATE ACC2CUDA_CLANG="${LLVM_TOOLS_BINARY_DIR}/clang"
+                                              ACC2CUDA_CLANG_FILES="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}")
+add_executable(acc2cuda acc2cuda/main.cpp)
+target_link_libraries(acc2cuda PRIVATE Translator)
 
 foreach(Language cc c++)
   add_executable(acc2cuda-${Language} acc2cuda-cc/main.cpp)
@@ -14,4 +17,15 @@ endforeach()
 
 set_target_properties(acc2cuda acc2cuda-cc acc2cuda-c++ PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS acc2cuda acc2cuda-cc acc2cuda-c++ DESTINATION bin)
+
+# One file, so that it can be copied to a machine that has only Python.
+find_package(Python3 3.9 REQUIRED)
+file(GLOB TunerSources CONFIGURE_DEPENDS acc2cuda-tune/*.py)
+set(Tuner ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/acc2cuda-tune)
+add_custom_command(OUTPUT ${Tuner} DEPENDS ${TunerSources} VERBATIM
+                   COMMAND Python3::Interpreter -m zipapp ${CMAKE_CURRENT_SOURCE_DIR}/acc2cuda-tune
+                           -p "/usr/bin/env python3" -o ${Tuner})
+add_custom_target(TunerArchive ALL DEPENDS ${Tuner})
+install(PROGRAMS ${Tuner} DESTINATION bin)
+
 add_subdirectory(package)

@@ -21,7 +21,7 @@ warnings=(-std=c++17 -Wall -Wextra -Werror -Iinclude)
 toolkit=$(sed -n 's/^CUDAToolkit_BIN_DIR:PATH=//p' build/CMakeCache.txt)/..
 
 format() { files '*.h' '*.c' '*.cpp' '*.cu' | xargs -0 clang-format --dry-run --Werror; }
-tidy_sources() { files 'lib/*.cpp' 'tools/*.cpp' 'test/Runtime/*.cpp' | tidy -p build; }
+tidy_sources() { files 'lib/*.cpp' 'tools/*.cpp' 'test/Runtime/*.cpp' 'test/Fuzz/*.cpp' | tidy -p build; }
 # The inputs in test/Diagnostics are wrong on purpose.
 tidy_inputs() { files 'test/Execution/*.cpp' | tidy -- "${warnings[@]}" -Wno-source-uses-openacc; }
 tidy_benchmarks() {
@@ -29,7 +29,7 @@ tidy_benchmarks() {
 }
 scripts() { files '*.sh' .ci/run | xargs -0 shellcheck -x; }
 python_style() { ruff check -q . && ruff format -q --check .; }
-python_types() { mypy --strict --no-error-summary test/Property test/Benchmarks; }
+python_types() { mypy --strict --no-error-summary test/Property test/Benchmarks tools/acc2cuda-tune; }
 
 passed=0 failed=0
 for linter in format tidy_sources tidy_inputs tidy_benchmarks scripts python_style python_types; do

@@ -47,6 +47,6 @@ fi
 export PATH=$llvm/bin:$PATH:/usr/local/cuda/bin:$deps/cuda/bin
 
 if ! command -v nvcc >/dev/null; then
-  apt_install cuda-nvcc-13-0 cuda-cudart-dev-13-0 libcublas-dev-13-0 2>/dev/null ||
-    conda_install cuda cuda-nvcc-impl=13.0 cuda-cudart-dev=13.0 cuda-cudart-static=13.0 libcublas-dev=13
+  apt_install cuda-nvcc-13-0 cuda-cudart-dev-13-0 cuda-nvtx-13-0 libcublas-dev-13-0 2>/dev/null ||
+    conda_install cuda cuda-nvcc-impl=13.0 cuda-cudart-dev=13.0 cuda-cudart-static=13.0 cuda-nvtx-dev=13.0 libcublas-dev=13
 fi

@@ -12,6 +12,7 @@
 
 namespace acc2cuda {
 
+enum class Use : unsigned char { Reads, Writes, Updates, Changes, Spoils };
 enum class Construct : unsigned char { Parallel, Kernels, Serial, Data, Declare };
 
 /// Clauses are collected first and act together in enter(), enterData(), exitData() or update(),
@@ -71,10 +72,35 @@ public:
 
   /// Starts a structured region. False means that it runs on the host.
   bool enter(Construct Kind = Construct::Parallel);
+  /// After the launches, if there were any: whether the host is to run the compute construct now.
+  /// It runs it as well as the device for ACC2CUDA_CHECK=compare.
+  bool needsHost();
   void enterData();
   void exitData(bool Finalize = false);
   /// Copies the `copyin` sections to the device and the `copyout` sections to the host.
   void update(bool IfPresent = false);
+
+  /// These tell ACC2CUDA_CHECK what a compute construct does. \p Data is a Section, an array or a
+  /// pointer.
+  template <typename T> Region &reads(const char *Name, const T &Data) {
+    return uses(Use::Reads, Name, Data);
+  }
+  template <typename T> Region &writes(const char *Name, const T &Data) {
+    return uses(Use::Writes, Name, Data);
+  }
+  template <typename T> Region &updates(const char *Name, const T &Data) {
+    return uses(Use::Updates, Name, Data);
+  }
+  /// The numbers in an element of the last of those, as in `"x:f8@0 k:i4@8*3"`: each with its name,
+  /// kind, size and offset, and its length if it is an array.
+  Region &members(const char *Layout);
+  template <typename T> Region &changes(const char *Name, T &Scalar) {
+    return IsChecked ? uses(Use::Changes, Name, whole(Scalar)) : *this;
+  }
+  /// Likewise for a scalar whose last value does not matter.
+  template <typename T> Region &spoils(const char *Name, T &Scalar) {
+    return IsChecked ? uses(Use::Spoils, Name, whole(Scalar)) : *this;
+  }
 
   /// The `use_device` clause.
   void *useDevice(const char *Name, const volatile void *Host, bool IfPresent = false);
@@ -109,10 +135,10 @@ public:
   /// Says, once for this directive, that a launch-time test sent a loop to its serial version.
   void noteSerialVersion(int LoopLine);
 
-  /// The largest part of \p Wanted that the device runs in a few full waves.
-  Grid fewWaves(const Grid &Wanted, const Block &Threads);
-  /// Likewise for a single wave.
-  Grid oneWave(const Grid &Wanted, const Block &Threads);
+  /// The largest part of \p Wanted that the device runs in \p Count full waves.
+  Grid waves(long long Count, const Grid &Wanted, const Block &Threads);
+  Grid fewWaves(const Grid &Wanted, const Block &Threads) { return waves(4, Wanted, Threads); }
+  Grid oneWave(const Grid &Wanted, const Block &Threads) { return waves(1, Wanted, Threads); }
   /// Whether that many threads give each multiprocessor some work.
   bool fillsDevice(long long Threads);
   /// Whether a nest is large enough for square tiles of \p Side, and small enough for their 32-bit
@@ -186,6 +212,16 @@ private:
       checkPointer(Argument);
   }
 
+  template <typename T> Region &uses(Use Kind, const char *Name, const T &Data) {
+    if (!IsChecked)
+      return *this;
+    if constexpr (std::extent_v<T> != 0)
+      return uses(Kind, Name, atMost(section(Data, 0, std::extent_v<T>)));
+    else
+      return uses(Kind, Name, targetOf(Data).template of<std::remove_pointer_t<decltype(+Data)>>());
+  }
+
+  Region &uses(Use Kind, const char *Name, const Section &Data);
   Region &attachPointer(const char *Name, const volatile void *Holder);
   Region &followPointer(const char *Name, const volatile void *Holder);
   Region &borrowBytes(const char *Name, const Section &Scalar);
@@ -200,6 +236,7 @@ private:
 
   struct State;
   State *Self;
+  bool IsChecked = false;
 };
 
 /// Waits for this thread's last region, if that has left its wait to the next.

@@ -3,6 +3,7 @@
 #define ACC2CUDA_SECTION_H
 
 #include <cstddef>
+#include <type_traits>
 
 namespace acc2cuda {
 
@@ -32,6 +33,51 @@ constexpr Span operator|(Span A, Span B) {
     return A.empty() ? B : A;
   return {A.First < B.First ? A.First : B.First, A.Last > B.Last ? A.Last : B.Last};
 }
+
+/// What the runtime's checks need to compare an element and to name it.
+struct ElementType {
+  enum Form : unsigned char { Signed, Unsigned, Floating, Pointer, Other };
+
+  Form Kind;
+  std::size_t Size;
+  /// Of an array, or the target of a pointer to a scalar. Null for any other type.
+  const ElementType *Part;
+};
+
+namespace detail {
+
+template <typename T, typename = void> struct Described {
+  static constexpr ElementType Type{ElementType::Other, 1, nullptr};
+};
+
+template <typename T> constexpr const ElementType *targetType() {
+  if constexpr (std::is_pointer_v<T> && std::is_scalar_v<std::remove_pointer_t<T>>)
+    return &Described<std::remove_pointer_t<T>>::Type;
+  else
+    return nullptr;
+}
+
+template <typename T> constexpr ElementType::Form formOf() {
+  if constexpr (std::is_integral_v<T> || std::is_enum_v<T>)
+    return std::is_unsigned_v<T> ? ElementType::Unsigned : ElementType::Signed;
+  else if constexpr (std::is_floating_point_v<T>)
+    return ElementType::Floating;
+  else
+    return std::is_pointer_v<T> ? ElementType::Pointer : ElementType::Other;
+}
+
+template <typename T>
+struct Described<
+    T, std::enable_if_t<std::is_object_v<T> && !std::is_array_v<T>, decltype(void(sizeof(T)))>> {
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): some elements are pointers.
+  static constexpr ElementType Type{formOf<T>(), sizeof(T), targetType<T>()};
+};
+
+template <typename T, std::size_t Length> struct Described<T[Length]> {
+  static constexpr ElementType Type{ElementType::Other, sizeof(T[Length]), &Described<T>::Type};
+};
+
+} // namespace detail
 
 struct Section {
   static constexpr int MaxRank = 8;
@@ -73,6 +119,14 @@ struct Section {
   const volatile void *Holder = nullptr;
   /// The struct that it is a member of. Members of one struct get one device copy.
   const volatile void *Parent = nullptr;
+  /// Of the element at Base. Null if it is not known.
+  const ElementType *Type = nullptr;
+
+  template <typename T> Section of() const {
+    Section Result = *this;
+    Result.Type = &detail::Described<T>::Type;
+    return Result;
+  }
 };
 
 inline Section section(const volatile void *Base, long long First, long long Count,
@@ -82,11 +136,11 @@ inline Section section(const volatile void *Base, long long First, long long Cou
 
 /// `Base[First:Count]`.
 template <typename T> Section section(T *Base, long long First, long long Count) {
-  return section(Base, First, Count, sizeof(T));
+  return section(Base, First, Count, sizeof(T)).template of<T>();
 }
 
 template <typename T> Section whole(T &Variable) {
-  return section(__builtin_addressof(Variable), 0, 1, sizeof(T));
+  return section(__builtin_addressof(Variable), 0, 1);
 }
 
 /// A member that is a pointer or a reference, and that may be private.
@@ -109,7 +163,7 @@ inline Section accessed(const volatile void *Base, Span Elements, std::size_t El
 }
 
 template <typename T> Section accessed(T *Base, Span Elements) {
-  return accessed(Base, Elements, sizeof(T));
+  return accessed(Base, Elements, sizeof(T)).template of<T>();
 }
 
 /// Lets a smaller part that is already present stand in for \p Data.

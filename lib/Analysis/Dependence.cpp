@@ -82,14 +82,33 @@ public:
 
   /// The host values for which they may.
   IntegerSet between(const Reference &First, const Reference &Second) {
-    std::string Constraint = inDomains(First, Second) + " and (" + apart(Tested, 1) + " or " +
-                             counter(Tested, Instance::Second) + " > " +
-                             counter(Tested, Instance::First) + ")";
+    std::string Constraint = inDomains(First, Second) + " and " + differ();
     if (!First.IsAnywhere && !Second.IsAnywhere)
       for (const auto &[Left, Right] : llvm::zip(First.Subscripts, Second.Subscripts))
         Constraint += " and " + mayBeEqual(Left, Right);
     const IntegerSet Possible = Sets.possible(Constraint);
     return Possible & Sets.invariants();
+  }
+
+  /// Whether they do, whatever the host's values are, unless those make the loops short.
+  bool isSure(const Reference &First, const Reference &Second) {
+    std::string Constraint = inDomains(First, Second) + " and " + differ();
+    for (const auto &[Left, Right] : llvm::zip(First.Subscripts, Second.Subscripts)) {
+      const std::vector<Stride> Strides = stridesOf({Left, Right}, Facts, IsShared);
+      for (const auto &[A, B] :
+           llvm::zip(coordinates(Left, Strides), coordinates(Right, Strides))) {
+        if (!isExact(A) || !isExact(B))
+          return false;
+        const std::string Earlier = Sets.text(A, Instance::First);
+        Constraint += " and " + Earlier + " = " + Sets.text(B, Instance::Second);
+      }
+    }
+    const IntegerSet Colliding = Sets.possible(Constraint);
+    if (!isExact(First.Domain) || !isExact(Second.Domain) || Colliding.isEmpty())
+      return false;
+    const IntegerSet Busy = busy(First) & busy(Second);
+    const IntegerSet Usual = Busy.isEmpty() ? Sets.possible("true") : Busy;
+    return ((Usual & Sets.invariants()) - Colliding).isEmpty();
   }
 
   /// A test that rules out \p Colliding. Null if only short loops would pass it.
@@ -115,6 +134,26 @@ private:
   std::string apart(const Stmt &Loop, int Distance) {
     return counter(Loop, Instance::First) + " >= " + counter(Loop, Instance::Second) + " + " +
            std::to_string(Distance);
+  }
+
+  std::string differ() {
+    const std::string Later = apart(Tested, 1);
+    return "(" + Later + " or " + counter(Tested, Instance::Second) + " > " +
+           counter(Tested, Instance::First) + ")";
+  }
+
+  /// Whether isl gets all that there is to know about it.
+  bool isExact(const Polynomial &Number) const {
+    return !Number.isUnwieldy() &&
+           llvm::all_of(llvm::make_first_range(Number.terms()), [&](const Monomial &Product) {
+             return (Product.size() == 1 && Facts.Symbols[Product.front()].Counts) ||
+                    llvm::all_of(Product, [&](SymbolId Id) { return Facts.Symbols[Id].OnHost; });
+           });
+  }
+
+  bool isExact(const Condition &Test) const {
+    return isExact(Test.Value) &&
+           llvm::all_of(Test.Parts, [&](const Condition &Part) { return isExact(Part); });
   }
 
   std::string inDomains(const Reference &First, const Reference &Second) {
@@ -219,6 +258,27 @@ static Independence testMemory(Loop &Loop, const Summary &Facts) {
   }
   Result.Needs.Disjoint = footprintsOf(mayBeAliased(References), Facts);
   return Result;
+}
+
+std::optional<Race> findSureRace(Loop &Loop, const Summary &Facts) {
+  // A warning is not worth much time.
+  int QuestionsLeft = 64;
+  std::vector<const Reference *> References = Facts.outside(only(Loop));
+  llvm::erase_if(References, [&](const Reference *Item) {
+    return !Item->isIn(Loop) || !Item->Base.Var || !Item->IsCertain || Item->IsAtomic ||
+           Item->IsAnywhere || Item->IsInside || findReduction(Loop.Reductions, Item->Base.Var);
+  });
+  for (const Reference *Write : References) {
+    // Stores to one place may be meant, and overwrittenByAll finds the rest.
+    if (!Write->Writes || !varies(*Write, Loop, Facts))
+      continue;
+    for (const Reference *Other : References)
+      if (Other->Base == Write->Base && Other->Subscripts.size() == Write->Subscripts.size() &&
+          (Other->Reads || !haveSameElements(*Write, *Other)) && --QuestionsLeft >= 0 &&
+          Collisions(Loop, Facts).isSure(*Write, *Other))
+        return Race{Write, Other};
+  }
+  return std::nullopt;
 }
 
 Independence testIndependence(Loop &Loop, const Summary &Facts) {

@@ -16,6 +16,14 @@ struct Independence {
 /// \p Facts summarises statements that hold \p Loop.
 Independence testIndependence(ir::Loop &Loop, const Summary &Facts);
 
+/// Two different iterations use the same element through these.
+struct Race {
+  const Reference *Write, *Other;
+};
+
+/// One that \p Loop has for any input but a small one.
+std::optional<Race> findSureRace(ir::Loop &Loop, const Summary &Facts);
+
 /// The tracked scalars that \p Loop changes, and that are not its own, reduced or settled.
 ir::VariableSet sharedScalars(ir::Loop &Loop);
 

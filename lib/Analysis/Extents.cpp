@@ -58,8 +58,8 @@ static ExprRef spanOf(const Box &Item, Formulas &Sets, const Summary &Facts) {
   return Happens->constant() == 1 ? Span : code("{p}.when({})", {Span, Happens});
 }
 
-static ExprRef accessedPart(const Object &Base, const std::vector<const Reference *> &References,
-                            const Summary &Facts) {
+ExprRef accessedPart(const Object &Base, const std::vector<const Reference *> &References,
+                     const Summary &Facts) {
   Formulas Sets(Facts, isOnHost);
   std::map<std::string, Box> Boxes;
   bool IsExact = true;

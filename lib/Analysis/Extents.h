@@ -17,6 +17,10 @@ struct Extent {
 Extent extentOf(const Object &Base, const std::vector<const Reference *> &References,
                 const Summary &Facts);
 
+/// Likewise, as an acc2cuda::Section of just the rows that they reach. Null if those are not known.
+ir::ExprRef accessedPart(const Object &Base, const std::vector<const Reference *> &References,
+                         const Summary &Facts);
+
 /// One for each object that \p References reach. It may be called only if they all have a name.
 std::vector<ir::Footprint> footprintsOf(const std::vector<const Reference *> &References,
                                         const Summary &Facts);

@@ -19,7 +19,11 @@ namespace acc2cuda::analysis {
 using namespace ir;
 
 /// isl's steps for one question. Real loops need a small part of it.
-static constexpr unsigned long Budget = 2'000'000;
+static constexpr unsigned long Budget = 300'000;
+/// Until the budget is renewed. A question that runs out of steps counts as many.
+static constexpr int MostQuestions = 2000, CostOfOverrun = 500;
+static int QuestionsLeft = MostQuestions;
+static bool HasOverrun = false;
 
 static isl_ctx *context() {
   static isl_ctx *const Instance = [] {
@@ -29,6 +33,20 @@ static isl_ctx *context() {
     return Created;
   }();
   return Instance;
+}
+
+static void noteOverrun() {
+  if (isl_ctx_last_error(context()) == isl_error_quota) {
+    HasOverrun = true;
+    QuestionsLeft -= CostOfOverrun;
+  }
+  isl_ctx_reset_error(context());
+}
+
+bool renewBudget() {
+  noteOverrun();
+  QuestionsLeft = MostQuestions;
+  return std::exchange(HasOverrun, false);
 }
 
 template <auto Free, typename T> static auto owned(T *Object) {
@@ -71,8 +89,9 @@ std::optional<std::int64_t> widthOf(const IntegerSet &Values) {
 
 Formulas::Formulas(const Summary &Facts, std::function<bool(const Symbol &)> IsShared)
     : Facts(Facts), IsShared(std::move(IsShared)) {
+  noteOverrun();
+  --QuestionsLeft;
   isl_ctx_reset_operations(context());
-  isl_ctx_reset_error(context());
 }
 
 std::string Formulas::atom(const Monomial &Product, Instance Which) {
@@ -134,6 +153,10 @@ static std::vector<std::string> atomsIn(llvm::StringRef Text) {
 }
 
 IntegerSet Formulas::read(const std::string &Constraint, const std::string &Kept) {
+  if (QuestionsLeft < 0) {
+    HasOverrun = true;
+    return IntegerSet(nullptr);
+  }
   std::string Whole = "(" + Constraint + ")";
   std::set<std::string> Used;
   for (std::vector<std::string> Pending = atomsIn(Constraint); !Pending.empty();) {
@@ -152,6 +175,9 @@ IntegerSet Formulas::read(const std::string &Constraint, const std::string &Kept
   const std::string Text = "[" + llvm::join(Parameters, ", ") + "] -> { [" +
                            llvm::join(Dimensions, ", ") + "] : " + Whole + " }";
   isl_set *Set = isl_set_read_from_str(context(), Text.c_str());
+  // The parser reports its lack of steps as an error of syntax.
+  if (!Set)
+    isl_ctx_set_error(context(), isl_error_quota);
   return IntegerSet(
       isl_set_coalesce(isl_set_project_out(Set, isl_dim_set, 1, Dimensions.size() - 1)));
 }

@@ -25,6 +25,9 @@ private:
   std::shared_ptr<isl_set> Set;
 };
 
+/// Allows isl more work. Returns whether some answer since the last call was cut short.
+bool renewBudget();
+
 /// Two executions of the statements are told apart by their instance.
 enum class Instance : char { First = 'a', Second = 'b' };
 

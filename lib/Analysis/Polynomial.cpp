@@ -38,6 +38,17 @@ std::vector<SymbolId> Polynomial::symbols() const {
   return Found;
 }
 
+Polynomial Polynomial::with(SymbolId Id, const Polynomial &Value) const {
+  Polynomial Sum;
+  for (const auto &[Product, Coefficient] : Terms) {
+    Polynomial Term = Coefficient;
+    for (const SymbolId Factor : Product)
+      Term = Term * (Factor == Id ? Value : symbol(Factor));
+    Sum = Sum + Term;
+  }
+  return Sum;
+}
+
 std::string Polynomial::key() const {
   std::string Key;
   for (const auto &[Product, Coefficient] : Terms) {

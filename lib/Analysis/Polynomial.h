@@ -26,6 +26,8 @@ public:
   const std::map<Monomial, std::int64_t> &terms() const { return Terms; }
   std::optional<std::int64_t> constant() const;
   std::vector<SymbolId> symbols() const;
+  /// With \p Value in place of a symbol.
+  Polynomial with(SymbolId Id, const Polynomial &Value) const;
   /// A coefficient has overflowed, or there are too many terms to be worth keeping.
   bool isUnwieldy() const { return HasOverflowed || Terms.size() > 32; }
   /// The same for equal polynomials, and different otherwise.

@@ -90,6 +90,7 @@ private:
     New.Written = Item.What;
     New.Reads = Item.Reads;
     New.Writes = Item.Writes;
+    New.IsAtomic = Item.IsAtomic;
     New.AtomicFold = Item.IsAtomic ? Item.Update : std::nullopt;
     New.Loops = Known.Loops;
     New.Domain = Condition::all(Guarded.Domain);
@@ -234,6 +235,28 @@ private:
 };
 
 } // namespace
+
+std::map<SymbolId, CounterRange> rectangleRound(const Reference &Item, const Summary &Facts) {
+  std::map<SymbolId, CounterRange> Ranges;
+  const std::vector<Condition> &Bounds = Item.Domain.Parts;
+  if (Bounds.size() != 2 * Item.Loops.size())
+    return {};
+  for (const auto &[Depth, Node] : llvm::enumerate(Item.Loops)) {
+    const auto *Counted = llvm::dyn_cast<Loop>(Node);
+    if (!Counted || Counted->Header.Step->constant() != 1)
+      return {};
+    const Polynomial Counter = Polynomial::symbol(Facts.Counters.at(Node));
+    const bool IsReversed =
+        Counted->Header.CountsDown && Counted->Header.Index->Ty.Kind != Type::Pointer;
+    const CounterRange Range{Counter - Bounds[2 * Depth + (IsReversed ? 1 : 0)].Value,
+                             Counter + Bounds[2 * Depth + (IsReversed ? 0 : 1)].Value};
+    if (llvm::any_of(Range.trips().symbols(),
+                     [&](SymbolId Id) { return !Facts.Symbols[Id].OnHost; }))
+      return {};
+    Ranges[Facts.Counters.at(Node)] = Range;
+  }
+  return Ranges;
+}
 
 Summary summarise(const Body &Statements) { return Summariser(Statements).Result; }
 

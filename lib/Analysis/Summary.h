@@ -54,6 +54,7 @@ struct Reference : Element {
   /// As the program wrote it.
   ir::Place Written;
   bool Reads = false, Writes = false;
+  bool IsAtomic = false;
   /// It is an atomic update with this operator, whose value nothing takes.
   std::optional<ir::ReductionOp> AtomicFold;
   /// The loops round it, outermost first.
@@ -76,6 +77,16 @@ struct Summary {
   /// Those to objects that are declared outside \p Statements.
   std::vector<const Reference *> outside(const ir::Body &Statements) const;
 };
+
+struct CounterRange {
+  Polynomial Least, Most;
+
+  Polynomial trips() const { return Most - Least + 1; }
+};
+
+/// The range of the counter of each loop round \p Item. Empty unless those all have unit steps and
+/// lengths that the host knows, and nothing else limits the reference.
+std::map<SymbolId, CounterRange> rectangleRound(const Reference &Item, const Summary &Facts);
 
 Summary summarise(const ir::Body &Statements);
 

@@ -10,6 +10,10 @@ static std::string origin(const ir::Region &Code) {
   return ir::quoted(Code.File) + ", " + std::to_string(Code.Where.Line);
 }
 
+static std::string declaration(const ir::Region &Code) {
+  return "acc2cuda::Region " + Code.Handle + "(" + origin(Code) + ");\n";
+}
+
 static std::string guard(const ir::Region &Code) {
   return Code.Condition ? "if (" + Code.Condition->Text + ")\n" : "";
 }
@@ -59,11 +63,9 @@ static std::string deviceRun(const ir::Region &Code) {
     Start += ".onDeviceIf(" + Code.Condition->Text + ") && " + Code.Handle;
   else if (Code.Condition)
     Start = Code.Condition->operand() + " && " + Start;
-  return "if (acc2cuda::Region " + Code.Handle + "(" + origin(Code) + "); " + Start +
-         clauses(Code) + action(Code) + ") {\n" + printLaunches(Code);
+  return "if (" + Start + clauses(Code) + action(Code) + ") {\n" +
+         (Code.Uses.empty() ? "" : Code.Handle + Code.Uses + ";\n") + printLaunches(Code) + "}\n";
 }
-
-std::string deviceBranch(const ir::Region &Code) { return deviceRun(Code) + "} else "; }
 
 static std::string byInstance(const std::vector<ir::Region *> &Instances,
                               llvm::function_ref<std::string(const ir::Region &)> TextOf) {
@@ -80,11 +82,11 @@ static std::string byInstance(const std::vector<ir::Region *> &Instances,
          "\n";
 }
 
-std::string deviceBranches(const std::vector<ir::Region *> &Instances, const std::string &Flag) {
-  const auto Run = [&](const ir::Region &Code) {
-    return Code.HostNames + deviceRun(Code) + Flag + " = true;\n}\n";
-  };
-  return "bool " + Flag + " = false;\n" + byInstance(Instances, Run) + "if (!" + Flag + ") ";
+std::string deviceBranch(const std::vector<ir::Region *> &Instances, bool IsInTemplate) {
+  const ir::Region &First = *Instances.front();
+  const auto Run = [](const ir::Region &Code) { return Code.HostNames + deviceRun(Code); };
+  return declaration(First) + (IsInTemplate ? byInstance(Instances, Run) : Run(First)) + "if (" +
+         First.Handle + ".needsHost()) ";
 }
 
 /// Each name is declared again, for the device's copy.
@@ -113,14 +115,14 @@ static std::string hostData(const ir::Region &Code) {
 }
 
 static std::string statementsOf(const ir::Region &Code) {
-  const std::string Declaration = "acc2cuda::Region " + Code.Handle + "(" + origin(Code) + ");\n";
+
   const std::string Calls = queues(Code) + clauses(Code) + action(Code) + ";\n";
   switch (Code.Kind) {
   case Construct::Data:
   case Construct::Declare:
-    return Code.HostNames + Declaration + guard(Code) + Code.Handle + Calls;
+    return Code.HostNames + declaration(Code) + guard(Code) + Code.Handle + Calls;
   case Construct::HostData:
-    return Code.HostNames + Declaration + hostData(Code);
+    return Code.HostNames + declaration(Code) + hostData(Code);
   case Construct::StaticDeclare:
     return Code.Clauses.empty()
                ? ""

@@ -6,10 +6,9 @@
 
 namespace acc2cuda::codegen {
 
-/// The `if` that runs a compute construct on the device, up to its `else`.
-std::string deviceBranch(const ir::Region &Code);
-/// The same for the instances of a template, which leave in \p Flag whether the device ran it.
-std::string deviceBranches(const std::vector<ir::Region *> &Instances, const std::string &Flag);
+/// The statements that run a compute construct on the device, and then the head of the `if` that
+/// runs it on the host.
+std::string deviceBranch(const std::vector<ir::Region *> &Instances, bool IsInTemplate);
 /// The statements for any other directive. Those of a construct go before its statement, in braces.
 std::string hostStatements(const std::vector<ir::Region *> &Instances);
 /// Declarations that hide \p Copies' originals from code that the host runs.

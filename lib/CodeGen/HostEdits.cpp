@@ -27,7 +27,11 @@ namespace {
 class Editor {
 public:
   Editor(Unit &Source, Program &Regions, const Options &Settings)
-      : Source(Source), Text(Source.Text), Regions(Regions), Settings(Settings) {}
+      : Source(Source), Text(Source.Text), Regions(Regions), Settings(Settings) {
+    for (const Directive &Item : Source.Directives)
+      if (!Item.isTemplated())
+        InstancesOf[Item.Pattern ? Item.Pattern : &Item].push_back(&Item);
+  }
 
   void run() {
     llvm::MapVector<const clang::Decl *, std::string> Kernels;
@@ -41,7 +45,7 @@ public:
         continue;
       const std::vector<ir::Region *> Instances = regionsOf(Written);
       if (Instances.empty() || (Settings.IsHostOnly && !Written.is(Compute | HostData | Setting))) {
-        replace(Written, "", privateCopies(Written), "");
+        replace(Written, "", privateCopies(Written));
       } else if (Written.is(Compute)) {
         editCompute(Written, Instances);
         if (Instances.front()->WaitsAfterLoop && !Settings.IsHostOnly)
@@ -67,11 +71,7 @@ public:
 private:
   /// The directive itself, or those of the instances of its template.
   std::vector<const Directive *> instancesOf(const Directive &Written) const {
-    std::vector<const Directive *> Found;
-    for (const Directive &Other : Source.Directives)
-      if ((&Other == &Written || Other.Pattern == &Written) && !Other.isTemplated())
-        Found.push_back(&Other);
-    return Found;
+    return InstancesOf.lookup(&Written);
   }
 
   std::vector<ir::Region *> regionsOf(const Directive &Written) const {
@@ -91,7 +91,7 @@ private:
   std::string placeKernels(const Directive &Instance) {
     const ir::Region &Code = Regions.Regions.at(&Instance);
     const bool ComeLast = Source.DefinedLast.count(&Instance) != 0;
-    std::string Definitions = printKernels(Code, Settings.HasLineDirectives, ComeLast);
+    std::string Definitions = printKernels(Code, Settings, ComeLast);
     if (!ComeLast)
       return Definitions;
     for (const clang::DeclContext *Scope = Instance.Outermost->getLexicalDeclContext(); Scope;
@@ -151,24 +151,23 @@ private:
     return std::max(Statement.End, Comment.End);
   }
 
-  /// Puts \p Head in place of the directive. If there is a \p Prologue or an \p Opening, they and
-  /// the directive's statement go into braces.
+  /// Puts \p Head in place of the directive. If there is a \p Prologue, it and the
+  /// directive's statement go into braces.
   void replace(const Directive &Written, const std::string &Head, const std::string &Prologue,
-               const std::string &Opening, bool DropsStatement = false,
-               std::size_t OpenBraces = 1) {
+               bool DropsStatement = false, std::size_t OpenBraces = 1) {
     const FileID File = Written.Bytes.File;
     const std::string Indent = indentOf(Written);
     const StringRef Leading = lineBefore(File, Written.Bytes.Begin);
     const bool StartsLine = Leading.trim().empty();
     const bool EndsLine =
         Text.original({File, Written.Bytes.End, ~0U}).split('\n').first.trim().empty();
-    const bool Braces = !Prologue.empty() || !Opening.empty();
+    const bool Braces = !Prologue.empty();
     const std::string Closing(OpenBraces, '}');
     const bool IsInHostVersion =
         Written.enclosing(Compute) && Indents.count(Written.enclosing(Compute)) != 0;
-    const std::string Margin = Indent + (IsInHostVersion ? "  " : "");
+    const std::string Margin = Indent + (IsInHostVersion ? "    " : "");
 
-    std::string Before = Head + (Braces ? Opening + "{\n" + Prologue + Closing : "");
+    std::string Before = Head + (Braces ? "{\n" + Prologue + Closing : "");
     if (!Before.empty())
       Before = "\n" + layOut(Before, Margin);
     for (std::size_t Left = Braces ? OpenBraces : 0; Left > 0; --Left)
@@ -187,7 +186,7 @@ private:
                      : "");
   }
 
-  /// The host's version is one level deeper than it was.
+  /// The host's version is two levels deeper than it was.
   void indentStatement(const Directive &Written) {
     const FileRange Range{Written.Bytes.File, Written.Bytes.End,
                           Text.bytesOf(Text.extentOf(Written.statement())).End};
@@ -199,13 +198,12 @@ private:
       const unsigned Start = Range.Begin + ++Break;
       const StringRef Line = Lines.substr(Break).split('\n').first.trim();
       if (!Line.empty() && !Line.starts_with("#"))
-        Text.edit({Range.File, Start, Start}, Start, "  ");
+        Text.edit({Range.File, Start, Start}, Start, "    ");
     }
   }
 
   void editCompute(const Directive &Written, const std::vector<ir::Region *> &Instances) {
-    ir::Region &Code = *Instances.front();
-    const bool IsRewritten = !Code.HostVersion.empty();
+    const bool IsRewritten = !Instances.front()->HostVersion.empty();
     const std::string Prologue =
         (IsRewritten ? "" : privateCopies(Written)) +
         agreed(Written, [&](const Directive &Instance) {
@@ -218,18 +216,11 @@ private:
     if (Settings.IsMulticore)
       addOpenMp(Source, Written.statement(), Instances);
     if (Settings.IsHostOnly) {
-      replace(Written, "", Prologue, "", IsRewritten);
+      replace(Written, "", Prologue, IsRewritten);
       return;
     }
-    if (Written.isTemplated())
-      replace(Written, "",
-              deviceBranches(Instances, Code.freshName("ran_on_device")) + "{\n" + Prologue, "",
-              IsRewritten, /*OpenBraces=*/2);
-    else if (Code.HostNames.empty())
-      replace(Written, "", Prologue, deviceBranch(Code), IsRewritten);
-    else
-      replace(Written, "", Code.HostNames + deviceBranch(Code) + "{\n" + Prologue, "", IsRewritten,
-              /*OpenBraces=*/2);
+    replace(Written, "", deviceBranch(Instances, Written.isTemplated()) + "{\n" + Prologue,
+            IsRewritten, /*OpenBraces=*/2);
     if (!IsRewritten)
       indentStatement(Written);
   }
@@ -240,9 +231,9 @@ private:
         return hostStatements({&Regions.Regions.at(&Instance)});
       });
     if (Written.is(Construct))
-      replace(Written, "", hostStatements(Instances), "");
+      replace(Written, "", hostStatements(Instances));
     else
-      replace(Written, hostStatements(Instances), "", "");
+      replace(Written, hostStatements(Instances), "");
   }
 
   std::string keptData(const clang::Stmt &Loop, ir::Region &Code) const {
@@ -290,6 +281,7 @@ private:
   SourceText &Text;
   Program &Regions;
   const Options &Settings;
+  llvm::DenseMap<const Directive *, std::vector<const Directive *>> InstancesOf;
   /// The constructs whose statement has been indented.
   std::set<const Directive *> Indents;
 };

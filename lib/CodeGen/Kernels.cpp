@@ -3,6 +3,7 @@
 #include "CodeGen/Layout.h"
 #include "IR/Printer.h"
 #include "IR/Walk.h"
+#include "Support/LineMarks.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Regex.h"
@@ -91,6 +92,9 @@ static std::string printKernel(const Region &Code, const Launch &Kernel, bool Ha
   Body += MayClash ? "{\n" + Statements + "}\n" : Statements;
 
   const std::string Heading =
+      (HasLineDirectives
+           ? "#line " + std::to_string(Kernel.Where.Line) + " " + quoted(Code.File) + "\n"
+           : "") +
       (IsDeclared || Kernel.Globals.empty() ? "" : print(Kernel.Globals) + "\n") + Code.Comment +
       "\n" + (Kernel.IsFallback ? "// For when the test before the launch fails.\n" : "");
   if (!Kernel.UnaliasedTest)
@@ -118,11 +122,30 @@ std::string declareKernels(const Region &Code) {
   return layOut(withLateTypes(Text, Code, &LateType::Parameter)) + "\n\n";
 }
 
-std::string printKernels(const Region &Code, bool HasLineDirectives, bool AreDeclared) {
+/// Marks would upset the layout, so they are `#line` directives until that is done.
+static std::string withLineMarks(llvm::StringRef Kernels, const Region &Code,
+                                 bool KeepsDirectives) {
+  std::string Text;
+  for (const llvm::StringRef Line : llvm::split(Kernels, '\n')) {
+    unsigned Number = 0;
+    if (llvm::StringRef Rest = Line;
+        Rest.consume_front("#line ") && !Rest.consumeInteger(10, Number))
+      Text += support::lineMark(Code.File, Number);
+    if (Number == 0 || KeepsDirectives)
+      Text += Line.str() + "\n";
+  }
+  return Text;
+}
+
+std::string printKernels(const Region &Code, const Options &Settings, bool AreDeclared) {
   std::string Text;
   for (const Launch *Kernel : collect<Launch>(Code.Statements))
-    Text += printKernel(Code, *Kernel, HasLineDirectives, AreDeclared);
-  return layOut(withLateTypes(Text, Code, &LateType::Parameter)) + "\n\n";
+    Text +=
+        printKernel(Code, *Kernel, Settings.HasLineDirectives || Settings.MarksLines, AreDeclared);
+  Text = layOut(withLateTypes(Text, Code, &LateType::Parameter));
+  return (Settings.MarksLines ? withLineMarks(Text, Code, Settings.HasLineDirectives)
+                              : Text + "\n") +
+         "\n";
 }
 
 std::string printLaunches(const Region &Code) {

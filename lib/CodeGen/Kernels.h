@@ -2,12 +2,13 @@
 #ifndef ACC2CUDA_CODEGEN_KERNELS_H
 #define ACC2CUDA_CODEGEN_KERNELS_H
 
+#include "CodeGen/Options.h"
 #include "IR/Region.h"
 
 namespace acc2cuda::codegen {
 
 /// The definitions of all of a region's kernels.
-std::string printKernels(const ir::Region &Code, bool HasLineDirectives, bool AreDeclared = false);
+std::string printKernels(const ir::Region &Code, const Options &Settings, bool AreDeclared = false);
 /// For kernels that are defined after their launches.
 std::string declareKernels(const ir::Region &Code);
 /// The host statements that run a region on the device.

@@ -12,6 +12,8 @@ struct Options {
   /// The command line's macros, as lines of the preprocessor.
   std::vector<std::string> MacroLines;
   bool HasLineDirectives = false;
+  /// Leave marks for support::takeLineMarks.
+  bool MarksLines = false;
   /// Leave out kernels and data transfers.
   bool IsHostOnly = false;
   /// Share the loops of the host version among the cores.

@@ -40,10 +40,12 @@ public:
     for (const FileRange &Line : Source.PragmaOnces)
       if (Line.File == File)
         Text.edit(Line, Line.End, "");
-    const std::string Whole = Text.of(Text.wholeFile(File));
-    StringRef Result = Whole;
-    Result.consume_front("\xEF\xBB\xBF");
-    return resume(File, 0) + Result.str() + (Result.ends_with("\n") ? "" : "\n");
+    std::string Whole = Text.of(Text.wholeFile(File), Settings.MarksLines);
+    if (const StringRef ByteOrderMark = "\xEF\xBB\xBF";
+        Text.original(Text.wholeFile(File)).starts_with(ByteOrderMark) &&
+        StringRef(Whole).contains(ByteOrderMark))
+      Whole.erase(Whole.find(ByteOrderMark), ByteOrderMark.size());
+    return resume(File, 0) + Whole + (StringRef(Whole).ends_with("\n") ? "" : "\n");
   }
 
 private:

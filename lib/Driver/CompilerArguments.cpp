@@ -103,7 +103,8 @@ static void sortOption(const Arguments &Option, CompilerArguments &Result) {
     Result.MakesLibrary |= Word == "-shared";
     return;
   }
-  if (startsWithOneOf(Word, "-Minfo --strict --dialect= --disable-pass= --print-after="))
+  if (startsWithOneOf(Word, "-Minfo --strict --dialect= --disable-pass= --print-after= --schedule "
+                            "--list-knobs --remarks=-"))
     List = &Result.ForTranslator;
   else if (startsWithOneOf(Word, "-D -U"))
     List = &Result.Macros;
@@ -136,8 +137,8 @@ llvm::Expected<CompilerArguments> parseCompilerArguments(llvm::ArrayRef<const ch
   for (; !Words.empty(); Words = Words.drop_front()) {
     StringRef Word = Words.front();
     Arguments Option{Word.str()};
-    if (isOneOf(Word,
-                "-o -x -D -U -I -L -l -isystem -iquote -idirafter -include -MF -MT -MQ -Xlinker")) {
+    if (isOneOf(Word, "-o -x -D -U -I -L -l -isystem -iquote -idirafter -include -MF -MT -MQ "
+                      "-Xlinker --schedule")) {
       if (Words.size() < 2)
         return llvm::createStringError(Word + " needs a value");
       Words = Words.drop_front();

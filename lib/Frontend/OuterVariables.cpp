@@ -3,6 +3,8 @@
 #include "Frontend/Containers.h"
 #include "Frontend/DataClauses.h"
 #include "Frontend/InnerPointers.h"
+#include "Frontend/Layouts.h"
+#include "Frontend/MappedRows.h"
 #include "Frontend/Members.h"
 #include "IR/Walk.h"
 
@@ -38,10 +40,15 @@ public:
     Code.DefaultsToPresent = Default == "present";
   }
 
-  void describe(const VarDecl &Declared, const Variables::Outer &Entry, const HostFacts &Host) {
+  void describe(const VarDecl &Declared, const Variables::Outer &Entry, const Variables &Names,
+                const HostFacts &Host) {
     ir::Variable &Var = *Entry.Var;
     const std::vector<Mention> Mentions = mentionsOf(Declared);
     const bool IsNamed = noteClauses(Var, Mentions);
+    if (Mentions.size() == 1 || (!Mentions.empty() && Mentions[0].Scope != Mentions[1].Scope))
+      if (const Mention &Nearest = Mentions.front(); Nearest.Item->variable() == &Declared)
+        noteMappedRows(Var, *Nearest.Item, *Nearest.Scope, Written, Names);
+    Var.Members = describeMembers(Declared.getType(), *Source.Ast);
     const bool IsFirstPrivate = llvm::is_contained(Code.FirstPrivates, &Var);
     Var.IsCopiedBack =
         !IsFirstPrivate &&
@@ -299,7 +306,7 @@ void describeOuterVariables(const Directive &Written, Unit &Source, ir::Region &
   noteDowncasts(Written.is(Compute) ? &Written.statement() : nullptr, Source);
   Describer Outside(Written, Source, Code, Clauses, Expressions);
   for (const auto &[Declared, Entry] : Names.outers()) {
-    Outside.describe(*Declared, Entry, Host);
+    Outside.describe(*Declared, Entry, Names, Host);
     if (Entry.Use.isValid() && Indices.count(Entry.Var) == 0)
       Outside.checkDefault(*Declared, Entry);
   }

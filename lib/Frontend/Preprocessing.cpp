@@ -1,6 +1,7 @@
 #include "Frontend/Preprocessing.h"
 
 #include "Frontend/DirectiveParser.h"
+#include "Frontend/Limits.h"
 #include "Frontend/PragmaLines.h"
 
 #include "llvm/Support/Path.h"
@@ -254,6 +255,7 @@ private:
   void see(const Token &Seen) {
     if (Seen.isAnnotation() || !Found.Text.isUserCode(Seen.getLocation()))
       return;
+    checkParserDepth(Seen.getLocation(), Found.Report);
     const bool IsOfCarrier = CarrierTokensLeft > 0;
     if (IsOfCarrier) {
       --CarrierTokensLeft;

@@ -70,6 +70,7 @@ public:
 
     const Directive *Next = adjacentRegion(Source, Written);
     Code.IsFollowedByRegion = Next != nullptr;
+    Code.Tokens = Source.Text.spellingsOf(Source.Text.extentOf(Written.statement()));
     readHints();
     Code.CallsOtherFiles = Expressions.leavesFile();
     describeOuterVariables(Written, Source, Code, Names, Clauses, Expressions, Host,

@@ -16,6 +16,8 @@ void Reporter::report(SourceLocation Where, bool IsError, const std::string &Mes
                       const FixItHint &Fix) {
   if (!Reported.emplace(locate(Where).Line, Message).second)
     return;
+  if (!IsError)
+    keep(Where, /*IsWarning=*/true, Message);
   DiagnosticsEngine &Engine = Sources.getDiagnostics();
   const DiagnosticsEngine::Level Level =
       IsError ? DiagnosticsEngine::Error : DiagnosticsEngine::Warning;
@@ -67,13 +69,23 @@ void Reporter::suggest(ir::Location Where, const std::string &Message, const std
 }
 
 void Reporter::remark(ir::Location Where, const std::string &Message) {
-  if (const PresumedLoc Place = Sources.getPresumedLoc(decode(Where)); Place.isValid())
-    Remarks.emplace(std::pair(Place.getFilename(), Place.getLine()), Message);
+  keep(decode(Where), /*IsWarning=*/false, Message);
 }
 
-void Reporter::printRemarks(raw_ostream &Out) const {
-  for (const auto &[Place, Message] : Remarks)
-    Out << Place.first << ':' << Place.second << ": remark: " << Message << '\n';
+void Reporter::keep(SourceLocation Where, bool IsWarning, const std::string &Text) {
+  if (const PresumedLoc Place = Sources.getPresumedLoc(Where); Place.isValid())
+    Messages.insert({{Place.getFilename(), Place.getLine()},
+                     {Place.getFilename(), Place.getLine(), IsWarning, Text}});
+}
+
+void Reporter::dropRemarks() {
+  for (auto Item = Messages.begin(); Item != Messages.end();)
+    Item = Item->second.IsWarning ? std::next(Item) : Messages.erase(Item);
+}
+
+std::vector<support::Message> Reporter::messages() const {
+  const auto All = llvm::make_second_range(Messages);
+  return {All.begin(), All.end()};
 }
 
 } // namespace acc2cuda::frontend

@@ -3,6 +3,7 @@
 #define ACC2CUDA_FRONTEND_REPORTER_H
 
 #include "IR/Diagnostics.h"
+#include "Support/Message.h"
 
 #include "clang/Basic/Diagnostic.h"
 #include "clang/Basic/SourceManager.h"
@@ -36,21 +37,22 @@ public:
   void remark(ir::Location Where, const std::string &Message) override;
   bool hasErrors() const override { return Sources.getDiagnostics().hasErrorOccurred(); }
 
-  void dropRemarks() { Remarks.clear(); }
+  void dropRemarks();
   /// In the order of their lines.
-  void printRemarks(llvm::raw_ostream &Out) const;
+  std::vector<support::Message> messages() const;
 
   /// The calls that lead from a region to the function being read. An error shows them.
   std::vector<std::pair<clang::SourceLocation, std::string>> Calls;
 
 private:
+  void keep(clang::SourceLocation Where, bool IsWarning, const std::string &Text);
   void report(clang::SourceLocation Where, bool IsError, const std::string &Message,
               const clang::FixItHint &Fix = {});
 
   clang::SourceManager &Sources;
   bool IsStrict;
   std::set<std::pair<unsigned, std::string>> Reported;
-  std::multimap<std::pair<std::string, unsigned>, std::string> Remarks;
+  std::multimap<std::pair<std::string, unsigned>, support::Message> Messages;
 };
 
 } // namespace acc2cuda::frontend

@@ -1,5 +1,7 @@
 #include "Frontend/SourceText.h"
 
+#include "Support/LineMarks.h"
+
 #include "clang/AST/Expr.h"
 #include "clang/AST/StmtCXX.h"
 #include "clang/Lex/TokenConcatenation.h"
@@ -297,7 +299,32 @@ std::string SourceText::tokensOf(SourceRange Range) const {
   return First && Last ? tokenText(*First, *Last, false) : "";
 }
 
-std::string SourceText::of(FileRange Range) const {
+std::string SourceText::spellingsOf(SourceRange Range) const {
+  std::string Text;
+  for (unsigned Index = indexOf(Range.getBegin()).value_or(Tokens.size()),
+                Last = indexOf(Range.getEnd()).value_or(0);
+       Index <= Last; ++Index)
+    if (!AreOfCarriers[Index])
+      Text += PP.getSpelling(Tokens[Index]) + " ";
+  return Text;
+}
+
+std::string SourceText::withLineMarks(FileRange Range) const {
+  std::string Text;
+  for (unsigned At = Range.Begin;;) {
+    const PresumedLoc Place = Sources.getPresumedLoc(Sources.getComposedLoc(Range.File, At));
+    const StringRef Rest = original({Range.File, At, Range.End});
+    const StringRef Line = Rest.split('\n').first;
+    if (At < wholeFile(Range.File).End)
+      Text += support::lineMark(Place.getFilename(), Place.getLine()) + Line.str();
+    if (Line.size() == Rest.size())
+      return Text;
+    Text += '\n';
+    At += Line.size() + 1;
+  }
+}
+
+std::string SourceText::of(FileRange Range, bool MarksLines) const {
   static const std::map<unsigned, unsigned> NoUses;
   const auto &Uses = Expanded.count(Range.File) != 0 ? Expanded.at(Range.File) : NoUses;
   Insertions Pending;
@@ -329,7 +356,8 @@ std::string SourceText::of(FileRange Range) const {
                  tokenText(First, Last, true) + std::string(original(Use).count('\n'), '\n'));
   }
   return Pending.apply(Range.Begin, Range.End, [&](unsigned Begin, unsigned End) {
-    return original({Range.File, Begin, End}).str();
+    const FileRange Part{Range.File, Begin, End};
+    return MarksLines ? withLineMarks(Part) : original(Part).str();
   });
 }
 

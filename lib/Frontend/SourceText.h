@@ -61,9 +61,12 @@ public:
   std::string nameOf(const clang::NamedDecl &Named) const;
   /// With the edits that lie wholly inside.
   std::string of(clang::SourceRange Range) const;
-  std::string of(FileRange Range) const;
+  /// \p MarksLines puts a support::lineMark before each of the user's lines.
+  std::string of(FileRange Range, bool MarksLines = false) const;
   /// Likewise, with every macro expanded.
   std::string tokensOf(clang::SourceRange Range) const;
+  /// The user's own tokens, with no edit and with a space after each.
+  std::string spellingsOf(clang::SourceRange Range) const;
   llvm::StringRef original(FileRange Range) const;
   FileRange wholeFile(clang::FileID File) const;
   bool isEdited(clang::FileID File) const {
@@ -85,6 +88,7 @@ private:
   bool isExpanded(clang::SourceLocation Where) const;
   void editTokens(clang::SourceRange Range, std::string Before, std::string After, EditKind Kind);
   void dropKernelEdits(clang::SourceRange Range, bool OnlyExact);
+  std::string withLineMarks(FileRange Range) const;
   std::string tokenText(unsigned First, unsigned Last, bool KeepsHalves) const;
 
   clang::Preprocessor &PP;

@@ -11,6 +11,8 @@
 
 namespace acc2cuda::ir {
 
+class Schedule;
+
 struct DataClause {
   /// Each is a member function of acc2cuda::Region.
   enum class Action : unsigned char {
@@ -103,6 +105,10 @@ struct Region {
   std::string File, Function;
   /// The directive as a comment.
   std::string Comment;
+  /// Those of a compute construct, with macros expanded and a space after each.
+  std::string Tokens;
+  /// Shared by the regions of a file.
+  Schedule *Tuning = nullptr;
   /// The name of the acc2cuda::Region object.
   std::string Handle;
 
@@ -157,6 +163,8 @@ struct Region {
   std::string HostNames;
   /// Host declarations that come before the statements.
   Body Aliases;
+  /// The calls on the acc2cuda::Region that tell its checks what the statements read and write.
+  std::string Uses;
   /// Scalars that the host version, which is otherwise the user's own text, must leave unchanged.
   std::vector<Variable *> HostPrivates;
   std::vector<AmbientDeclaration> Ambient;

@@ -103,6 +103,10 @@ struct Variable {
   std::string DeclaredLength;
   /// The section that a clause gives it, if that is constant.
   std::optional<Window> MappedPart;
+  /// Its bounds, if they are polynomials in the region's variables as those are at its start.
+  std::shared_ptr<const Expr> MappedFirst, MappedCount;
+  /// If its elements are structs, their members as acc2cuda::Region::members takes them.
+  std::string Members;
   /// The compiler made it, as the private copy of a variable that has no clause.
   bool IsImplicitCopy = false;
   /// It stands for an element or a member while that is reduced.

@@ -1,10 +1,13 @@
 # Headers come before their users: --standalone appends the files in this order.
-set(Headers Error.h Events.h Device.h Queues.h PresentTable.h ManagedHeap.h Clause.h DataEnvironment.h DeviceSelection.h
-            RegionScalars.h RegionState.h)
-set(Sources Attachments.cpp Clause.cpp DataEnvironment.cpp DataRoutines.cpp DeviceRoutines.cpp DeviceSelection.cpp
-            Error.cpp Events.cpp KeptData.cpp ManagedHeap.cpp PresentTable.cpp QueueRoutines.cpp Queues.cpp Region.cpp RegionLaunch.cpp RegionScalars.cpp
-            UnifiedMemory.cpp)
+set(Headers Error.h Settings.h Events.h Device.h PresentTable.h Profile/Wording.h Profile/Trace.h Profile/Records.h
+            Profile/Recording.h Checks/Layout.h Checks/PageGuards.h Checks/MissingWaits.h Checks/StaleData.h Queues.h
+            ManagedHeap.h Clause.h DataEnvironment.h DeviceSelection.h Checks/Reach.h Checks/Comparison.h
+            Checks/Digests.h Checks/RegionCheck.h RegionScalars.h RegionState.h)
+file(GLOB_RECURSE Sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.cpp)
+list(FILTER Sources EXCLUDE REGEX "^(Cuda|HostBackend|ManagedRoutines)")
 add_library(RuntimeCore OBJECT ${Sources})
+# For NVTX, which has no library.
+target_include_directories(RuntimeCore SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
 
 # A program links the core with exactly one backend. A process with several parts shares it.
 function(add_runtime Target FileName)
@@ -19,7 +22,7 @@ function(add_runtime Target FileName)
 endfunction()
 
 add_runtime(RuntimeHost acc2cuda-host HostBackend.cpp)
-set(CudaFiles CudaStaging.h CudaBulkCopy.h CudaStaging.cpp CudaBulkCopy.cpp CudaBackend.cpp)
+set(CudaFiles CudaErrors.h CudaStaging.h CudaBulkCopy.h CudaErrors.cpp CudaStaging.cpp CudaBulkCopy.cpp CudaBackend.cpp)
 add_runtime(RuntimeCuda acc2cuda ${CudaFiles})
 target_link_libraries(RuntimeCuda PUBLIC CUDA::cudart_static)
 target_link_libraries(RuntimeCudaBackend PRIVATE CUDA::cudart_static)

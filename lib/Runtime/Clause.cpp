@@ -35,6 +35,8 @@ static void expand(const Clause &Item, bool KeepsPointers, std::vector<Clause> &
   Clause Row = Item;
   Row.Data.Parent = nullptr;
   Row.Data.Rank -= Pointers.Data.Rank;
+  for (int Level = 0; Level < Pointers.Data.Rank && Row.Data.Type; ++Level)
+    Row.Data.Type = Row.Data.Type->Part;
   std::copy(Inner, End, Row.Data.Dimensions);
   forEachPiece(Pointers.Data, [&](Address Start, const Rows &Shape) {
     for (std::size_t Run = 0; Run < Shape.Count; ++Run) {

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cstdint>
+#include <cstdlib>
 #include <set>
 #include <utility>
 #include <vector>
@@ -51,6 +52,12 @@ public:
                   1LL * Found.multiProcessorCount * Found.maxThreadsPerMultiProcessor,
                   Found.sharedMemPerBlockOptin,
                   Found.concurrentManagedAccess != 0};
+    WidestPitch = Found.memPitch;
+    if (Found.memoryPoolsSupported == 0)
+      fail(acc_error_device_init,
+           "the driver has no memory pools for " + Properties.Name +
+               ", as on some virtual GPUs; use another GPU, or ACC_DEVICE_TYPE=host");
+    std::atexit(checkLastKernels);
 
     cudaMemPoolProps PoolProperties{};
     PoolProperties.allocType = cudaMemAllocationTypePinned;
@@ -69,10 +76,10 @@ public:
   ~CudaDevice() override {
     synchronizeAll();
     for (cudaStream_t Item : Created)
-      checkCuda(cudaStreamDestroy(Item), "freeing a stream");
+      checkCudaUnlessGone(cudaStreamDestroy(Item), "freeing a stream");
     for (void *Memory : HostVisible)
-      checkCuda(cudaFreeHost(Memory), "freeing pinned memory");
-    checkCuda(cudaMemPoolDestroy(Pool), "freeing the memory pool");
+      checkCudaUnlessGone(cudaFreeHost(Memory), "freeing pinned memory");
+    checkCudaUnlessGone(cudaMemPoolDestroy(Pool), "freeing the memory pool");
   }
 
   const DeviceProperties &properties() const override { return Properties; }
@@ -107,6 +114,10 @@ public:
   }
 
   void adoptStream(Stream Given) override {
+    unsigned Flags = 0;
+    checkCuda(cudaStreamGetFlags(native(Given), &Flags), "asking about a stream");
+    if ((Flags & cudaStreamNonBlocking) != 0)
+      HasUnorderedStream = true;
     const std::scoped_lock Guard(Lock);
     Adopted.insert(Given);
   }
@@ -114,22 +125,46 @@ public:
   void order(Stream Earlier, Stream Later) override {
     select();
     cudaEvent_t Reached = nullptr;
-    checkCuda(cudaEventCreateWithFlags(&Reached, cudaEventDisableTiming), "creating an event");
-    checkCuda(cudaEventRecord(Reached, native(Earlier)), "recording an event");
-    checkCuda(cudaStreamWaitEvent(native(Later), Reached), "ordering two queues");
-    checkCuda(cudaEventDestroy(Reached), "freeing an event");
+    checkCudaUnlessGone(cudaEventCreateWithFlags(&Reached, cudaEventDisableTiming),
+                        "creating an event");
+    checkCudaUnlessGone(cudaEventRecord(Reached, native(Earlier)), "recording an event");
+    checkCudaUnlessGone(cudaStreamWaitEvent(native(Later), Reached), "ordering two queues");
+    checkCudaUnlessGone(cudaEventDestroy(Reached), "freeing an event");
   }
 
   bool isIdle(Stream On) override {
     select();
     const cudaError_t Status = cudaStreamQuery(native(On));
-    checkCuda(Status == cudaErrorNotReady ? cudaSuccess : Status, "the work on the GPU");
-    return Status == cudaSuccess;
+    checkCudaUnlessGone(Status == cudaErrorNotReady ? cudaSuccess : Status, "the work on the GPU");
+    return Status != cudaErrorNotReady;
   }
 
   void synchronize(Stream On) override {
     select();
-    checkCuda(cudaStreamSynchronize(native(On)), "the work on the GPU");
+    checkCudaUnlessGone(cudaStreamSynchronize(native(On)), "the work on the GPU");
+    noteFinished(native(On));
+  }
+
+  Timing time(Stream On, const std::function<void()> &Start) override {
+    select();
+    const auto Mark = [&] {
+      cudaEvent_t Event = nullptr;
+      checkCuda(cudaEventCreate(&Event), "creating an event");
+      return Event;
+    };
+    cudaEvent_t Before = Mark();
+    cudaEvent_t After = Mark();
+    checkCuda(cudaEventRecord(Before, native(On)), "recording an event");
+    Start();
+    checkCuda(cudaEventRecord(After, native(On)), "recording an event");
+    return [Before, After] {
+      float Milliseconds = 0;
+      checkCudaUnlessGone(cudaEventSynchronize(After), "the work on the GPU");
+      checkCudaUnlessGone(cudaEventElapsedTime(&Milliseconds, Before, After), "reading a time");
+      for (cudaEvent_t Event : {Before, After})
+        checkCudaUnlessGone(cudaEventDestroy(Event), "freeing an event");
+      return Milliseconds / 1e3;
+    };
   }
 
   void *allocate(std::size_t Bytes, Stream On) override {
@@ -148,7 +183,7 @@ public:
       if (!Ask())
         return nullptr;
     }
-    if (Idle)
+    if (Idle || HasUnorderedStream)
       synchronize(Idle);
     return Memory;
   }
@@ -162,7 +197,7 @@ public:
     if (On)
       for (Stream Other : Queues)
         order(Other, Last);
-    checkCuda(cudaFreeAsync(Memory, Last), "freeing device memory");
+    checkCudaUnlessGone(cudaFreeAsync(Memory, Last), "freeing device memory");
   }
 
   void *allocateHostVisible(std::size_t Bytes) override {
@@ -181,7 +216,7 @@ public:
 
   void releaseUnified(void *Memory) override {
     select();
-    checkCuda(cudaFree(Memory), "freeing unified memory");
+    checkCudaUnlessGone(cudaFree(Memory), "freeing unified memory");
   }
 
   void prefetch(const void *Memory, std::size_t Bytes, Direction Way, Stream On) override {
@@ -198,6 +233,8 @@ public:
     select();
     checkCuda(cudaMemcpyToSymbolAsync(Symbol, From, Bytes, Offset, cudaMemcpyDeviceToDevice),
               "filling constant memory");
+    if (HasUnorderedStream)
+      synchronize(nullptr);
   }
 
   void setPointer(const void *Symbol, const void *Value) override {
@@ -222,7 +259,10 @@ public:
       return Way != Direction::WithinDevice &&
              kindOf(IsUpload ? From : To) == cudaMemoryTypeUnregistered;
     };
-    if (!On && Shape.Count == 1 && Shape.Bytes >= BulkCopier::LeastBytes && IsPageable())
+    if (Shape.Count > 1 && Shape.Pitch > WidestPitch)
+      for (std::size_t Row = 0; Row < Shape.Count; ++Row)
+        copy(Target + Row * Shape.Pitch, Source + Row * Shape.Pitch, {Shape.Bytes}, Way, On);
+    else if (!On && Shape.Count == 1 && Shape.Bytes >= BulkCopier::LeastBytes && IsPageable())
       Bulk.copy(Target, Source, Shape.Bytes, Way);
     else if (!On)
       checkCuda(Shape.Count == 1 ? cudaMemcpy(To, From, Shape.Bytes, copyKind(Way))
@@ -237,6 +277,9 @@ public:
                     : cudaMemcpy2DAsync(To, Shape.Pitch, From, Shape.Pitch, Shape.Bytes,
                                         Shape.Count, copyKind(Way), native(On)),
                 "copying data");
+    // cudaMemcpy does not wait for a copy within the device.
+    if (!On && Way == Direction::WithinDevice)
+      synchronize(On);
   }
 
   void finishDownloads(const void *Host, std::size_t Bytes) override {
@@ -246,11 +289,15 @@ public:
   void clear(void *Memory, std::size_t Bytes, Stream On) override {
     select();
     checkCuda(cudaMemsetAsync(Memory, 0, Bytes, native(On)), "clearing device memory");
+    if (!On && HasUnorderedStream)
+      synchronize(On);
   }
 
   void launch(const KernelCall &Call, const Grid &Blocks, const Block &Threads,
               std::size_t SharedBytes, Stream On) override {
     select();
+
+    noteLaunch(native(On));
     if (SharedBytes != 0)
       checkCuda(cudaFuncSetAttribute(reinterpret_cast<const void *>(Call.Kernel),
                                      cudaFuncAttributeMaxDynamicSharedMemorySize,
@@ -263,6 +310,10 @@ public:
 
   const char *nameOf(const KernelCall &Call) override {
     select();
+    // This loads the kernel, which would otherwise count towards the time of its first launch.
+    cudaFuncAttributes Unused{};
+    checkCuda(cudaFuncGetAttributes(&Unused, reinterpret_cast<const void *>(Call.Kernel)),
+              "loading the kernel");
     const char *Name = nullptr;
     checkCuda(cudaFuncGetName(&Name, reinterpret_cast<const void *>(Call.Kernel)),
               "reading a kernel's name");
@@ -277,20 +328,21 @@ public:
         synchronize(On);
         return;
       }
+    noteFinished(native(On));
   }
 
 private:
   /// CUDA's current device is per thread, and the program may have changed it.
   void select() const {
-    int Current = -1;
-    checkCuda(cudaGetDevice(&Current), "selecting the GPU");
+    int Current = Number;
+    checkCudaUnlessGone(cudaGetDevice(&Current), "selecting the GPU");
     if (Current != Number)
       checkCuda(cudaSetDevice(Number), "selecting the GPU");
   }
 
   void synchronizeAll() const {
     select();
-    checkCuda(cudaDeviceSynchronize(), "the work on the GPU");
+    checkCudaUnlessGone(cudaDeviceSynchronize(), "the work on the GPU");
   }
 
   cudaMemoryType kindOf(const void *Address) const {
@@ -319,6 +371,9 @@ private:
 
   int Number;
   DeviceProperties Properties;
+  std::size_t WidestPitch = 0;
+  /// Some stream of the program's does not wait for the null stream by itself.
+  std::atomic<bool> HasUnorderedStream{false};
   cudaMemPool_t Pool = nullptr;
   std::vector<void *> HostVisible;
   Staging Pinned;
@@ -356,9 +411,8 @@ void *allocateManagedChunk(std::size_t Bytes) {
 }
 
 void releaseManagedChunk(void *Memory) {
-  // A shared library's destructor may come after CUDA's.
-  if (const cudaError_t Status = cudaFree(Memory); Status != cudaErrorCudartUnloading)
-    checkCuda(Status, "freeing managed memory");
+
+  checkCudaUnlessGone(cudaFree(Memory), "freeing managed memory");
 }
 
 } // namespace acc2cuda::runtime

@@ -1,7 +1,5 @@
 #include "Runtime/CudaStaging.h"
 
-#include "Runtime/Error.h"
-
 #include <algorithm>
 #include <cstring>
 
@@ -10,12 +8,6 @@ namespace acc2cuda::runtime {
 static constexpr std::size_t SmallestBuffer = 4 << 10, LargestBuffer = 4 << 20;
 /// With this many buffers of one size in flight, the host waits for the oldest.
 static constexpr std::size_t MostBuffers = 128;
-
-void checkCuda(cudaError_t Status, const char *Action) {
-  if (Status != cudaSuccess)
-    fail(acc_error_execution, std::string(Action) + " failed: " + cudaGetErrorString(Status) +
-                                  " (" + cudaGetErrorName(Status) + ")");
-}
 
 Staging::~Staging() {
   for (auto &[Size, List] : Buffers) {

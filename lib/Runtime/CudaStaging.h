@@ -3,9 +3,8 @@
 #ifndef ACC2CUDA_RUNTIME_CUDASTAGING_H
 #define ACC2CUDA_RUNTIME_CUDASTAGING_H
 
+#include "Runtime/CudaErrors.h"
 #include "Runtime/Device.h"
-
-#include <cuda_runtime_api.h>
 
 #include <atomic>
 #include <list>
@@ -13,9 +12,6 @@
 #include <mutex>
 
 namespace acc2cuda::runtime {
-
-/// Ends the program unless \p Status is a success.
-void checkCuda(cudaError_t Status, const char *Action);
 
 class Staging {
 public:

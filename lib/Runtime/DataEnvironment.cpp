@@ -1,5 +1,10 @@
 #include "Runtime/DataEnvironment.h"
 
+#include "Runtime/Checks/PageGuards.h"
+#include "Runtime/Checks/StaleData.h"
+#include "Runtime/Profile/Recording.h"
+#include "Runtime/Profile/Trace.h"
+
 #include <algorithm>
 #include <cstring>
 #include <set>
@@ -19,10 +24,16 @@ DataEnvironment::~DataEnvironment() {
 
 void *DataEnvironment::allocate(std::size_t Bytes, const std::string &Purpose) {
   void *Memory = Target->allocate(Bytes, stream());
-  if (!Memory)
-    fail(acc_error_out_of_memory, "out of device memory: " + Purpose + " needs " +
-                                      std::to_string(Bytes) + " bytes and " +
-                                      std::to_string(Target->freeMemory()) + " are free");
+  if (!Memory) {
+    const Mapping *Largest = Table.largest();
+    fail(acc_error_out_of_memory,
+         "out of device memory: " + Purpose + " needs " + bytesText(Bytes) + " and " +
+             bytesText(Target->freeMemory()) + " are free" +
+             (Largest ? "; the largest data there is " + Largest->Description + ", mapped at " +
+                            Largest->Origin.text()
+                      : "") +
+             "; check the bounds, delete what is no longer needed, or work on a part at a time");
+  }
   announceData(acc_ev_alloc, dataEvent(nullptr, Bytes, nullptr, Memory));
   return Memory;
 }
@@ -38,8 +49,39 @@ void DataEnvironment::copy(const char *Name, Address Host, Address OnDevice, con
   const EventSpan Moving(
       IsUpload ? acc_ev_enqueue_upload_start : acc_ev_enqueue_download_start,
       dataEvent(Name, Shape.Bytes * Shape.Count, pointerTo(Host), pointerTo(OnDevice)));
-  Target->copy(pointerTo(IsUpload ? OnDevice : Host), pointerTo(IsUpload ? Host : OnDevice), Shape,
-               Way, stream());
+  const GuardsLifted Allowed;
+  const auto Start = [&] {
+    Target->copy(pointerTo(IsUpload ? OnDevice : Host), pointerTo(IsUpload ? Host : OnDevice),
+                 Shape, Way, stream());
+  };
+  const char *Shown = Name ? Name : "bytes";
+  if (traces(OfTransfers))
+    trace((IsUpload ? "upload '" : "download '") + std::string(Shown) + "', " +
+          std::to_string(Shape.Bytes * Shape.Count) + " bytes");
+  if (settings().Profiles)
+    recordTransfer(Shown, pointerTo(Host), Shape, Way, IsUpload || !stream(),
+                   Target->time(stream(), Start));
+  else
+    Start();
+  // An upload may still be under way, which a kernel would wait for but MPI or a timer would not.
+  if (IsUpload && !stream() && !currentSite().isCompute())
+    Target->synchronize(nullptr);
+  if (settings().ChecksData)
+    checkCopy(Shown, Host, OnDevice, Shape, Way);
+}
+
+void DataEnvironment::checkCopy(const char *Name, Address Host, Address OnDevice, const Rows &Shape,
+                                Direction Way) {
+  const Range Hull{Host, Host + Shape.reach()};
+  Mapping *Entry = Table.containing(Hull);
+  if (!Entry || Entry->toDevice(Host) != OnDevice)
+    return;
+  Target->synchronize(stream());
+  for (Address Row = 0; Row < Shape.Count; ++Row)
+    noteFresh(*Entry, {Host + Row * Shape.Pitch, Host + Row * Shape.Pitch + Shape.Bytes});
+  Entry->LastCopied = currentSite();
+  Activity.missingWaits().add(
+      {Name, Hull, Way == Direction::ToDevice, Shape.Count == 1, Way == Direction::ToHost});
 }
 
 Mapping *DataEnvironment::find(const Clause &Item) {
@@ -98,14 +140,22 @@ void DataEnvironment::createMappings(std::vector<Clause *> Absent,
       Reach = Reach.joinedWith(reachOf(**Last, Clauses));
     }
     Fresh.Name = (*First)->Name;
+    Fresh.Base = addressOf((*First)->Data.Base);
+    Fresh.Type = (*First)->Data.Type;
     Fresh.Description = (*First)->describe();
-    Fresh.Origin = currentSite();
+    Fresh.Origin = Fresh.LastCopied = currentSite();
     // A member keeps its alignment, whatever else the copy starts with.
     Fresh.Padding = Parent ? Fresh.Host.Begin % alignof(std::max_align_t) : 0;
     Fresh.DeviceBegin =
         addressOf(allocate(Fresh.Padding + Fresh.Host.size(), Fresh.Description)) + Fresh.Padding;
     Mapping &Entry = Table.insert(std::move(Fresh));
     announceData(acc_ev_create, describeEvent(Entry));
+    if (traces(OfMemory))
+      trace("create " + Entry.Description + ", " + std::to_string(Entry.Host.size()) + " bytes");
+    if (settings().ChecksData) {
+      Entry.Shadow.resize(Entry.Host.size());
+      noteFresh(Entry, Entry.Host);
+    }
     if (std::any_of(First, Last, std::mem_fn(&Clause::Zeroes)))
       Target->clear(pointerTo(Entry.DeviceBegin), Entry.Host.size(), stream());
     for (; First != Last; ++First) {
@@ -214,6 +264,8 @@ void DataEnvironment::removeUnused(std::vector<Clause> &Clauses) {
 
 void DataEnvironment::remove(Mapping &Entry) {
   announceData(acc_ev_delete, describeEvent(Entry));
+  if (traces(OfMemory))
+    trace("delete " + Entry.Description);
   if (!Entry.IsUserMemory)
     release(pointerTo(Entry.DeviceBegin - Entry.Padding));
   Table.erase(Entry);

@@ -67,6 +67,8 @@ public:
 private:
   void createMappings(std::vector<Clause *> Absent, const std::vector<Clause> &Clauses);
   void transfer(const Clause &Item, Direction Way);
+  void checkCopy(const char *Name, Address Host, Address OnDevice, const Rows &Shape,
+                 Direction Way);
   void removeUnused(std::vector<Clause> &Clauses);
   void hold(Clause &Item, Lifetime Kind);
   void move(const char *Name, Mapping &Entry, Address Host, const Rows &Shape, Direction Way);

@@ -206,6 +206,7 @@ void acc_map_data(void *Host, void *Device, size_t Bytes) {
   Entry.Description = bytesClause(Clause::Create, Host, Bytes).front().describe();
   Entry.Origin = currentSite();
   Entry.Bases = {Entry.Host.Begin};
+  Entry.Base = Entry.Host.Begin;
   Entry.DynamicCount = 1;
   Entry.IsUserMemory = Entry.IsExposed = true;
   Call->table().insert(std::move(Entry));

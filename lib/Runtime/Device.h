@@ -5,6 +5,7 @@
 #include "acc2cuda/Launch.h"
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -39,6 +40,9 @@ struct DeviceProperties {
 /// that of all other streams has ended, and theirs waits for it.
 using Stream = void *;
 
+/// Waits for some work, and gives the seconds that it took. It must be called exactly once.
+using Timing = std::function<double()>;
+
 /// Any failure ends the program through fail().
 class Device {
 public:
@@ -60,6 +64,8 @@ public:
   virtual void order(Stream Earlier, Stream Later) = 0;
   virtual bool isIdle(Stream On) = 0;
   virtual void synchronize(Stream On) = 0;
+  /// Of the work that \p Start gives to the stream.
+  virtual Timing time(Stream On, const std::function<void()> &Start) = 0;
 
   /// Every stream may use the memory at once. Returns null when the device has none left.
   virtual void *allocate(std::size_t Bytes, Stream On) = 0;

@@ -1,6 +1,8 @@
 #include "Runtime/DeviceSelection.h"
 
-#include <cctype>
+#include "Runtime/Profile/Recording.h"
+#include "Runtime/Settings.h"
+
 #include <cstdlib>
 #include <optional>
 #include <utility>
@@ -9,7 +11,6 @@ namespace acc2cuda::runtime {
 namespace {
 
 struct OpenDevices {
-
   std::recursive_mutex Lock;
   std::map<int, std::unique_ptr<DataEnvironment>> Environments;
   std::optional<Selection> FirstChoice;
@@ -43,13 +44,11 @@ private:
   std::optional<Selection> Before;
 };
 
-std::string readSetting(const char *Name) {
-  const char *Value = std::getenv(Name);
-  std::string Text;
-  for (; Value && *Value != '\0'; ++Value)
-    if (std::isspace(static_cast<unsigned char>(*Value)) == 0)
-      Text += static_cast<char>(std::tolower(static_cast<unsigned char>(*Value)));
-  return Text;
+void warnOfUnawaitedCopies() {
+  const std::scoped_lock Guard(openDevices().Lock);
+  for (const auto &[Number, Environment] : openDevices().Environments)
+    if (Environment)
+      Environment->queues().missingWaits().warnOfTheRest();
 }
 
 void requireDevice(int Number, const std::string &Request) {
@@ -125,6 +124,9 @@ DataEnvironment &environmentOf(int Number) {
     const Visit Opening(Number);
     const EventSpan Starting(acc_ev_device_init_start);
     Environment = std::make_unique<DataEnvironment>(openDevice(Number));
+    startProfile(Environment->device().properties().Name);
+    if (settings().ChecksData)
+      std::atexit(warnOfUnawaitedCopies);
     for (const std::function<void()> &Action : openDevices().Preparations)
       Action();
   }
@@ -140,6 +142,9 @@ DataEnvironment *currentEnvironment() {
     const std::string &Reason = census().Reason;
     if (!Reason.empty() && readSetting("ACC_DEVICE_TYPE") != "host")
       noticeOnce("acc2cuda: no GPU (" + Reason + "); OpenACC regions run on the host");
+    if (settings().checks())
+      noticeOnce("acc2cuda: warning: ACC2CUDA_CHECK has no device to check; use a GPU, or build "
+                 "with -acc=sim");
   });
   return nullptr;
 }
@@ -157,6 +162,7 @@ void closeDevice(int Number) {
     return;
   const Visit Closing(Number);
   const EventSpan Stopping(acc_ev_device_shutdown_start);
+  finishTimings();
   openDevices().Environments.erase(Number);
 }
 

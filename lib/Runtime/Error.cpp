@@ -28,11 +28,11 @@ void fail(acc_error_t Code, const std::string &Message) {
   std::_Exit(1);
 }
 
-void noticeOnce(const std::string &Line) {
+void noticeOnce(const std::string &Line, const std::string &Subject) {
   static std::mutex Lock;
   static auto &Printed = *new std::set<std::string>;
   const std::scoped_lock Guard(Lock);
-  if (Printed.insert(Line).second)
+  if (Printed.insert(Subject.empty() ? Line : Subject).second)
     std::fprintf(stderr, "%s\n", Line.c_str());
 }
 

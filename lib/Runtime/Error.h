@@ -18,6 +18,10 @@ struct Site {
   int Queue = acc_async_sync;
 
   std::string text() const;
+  bool isCompute() const {
+    return Kind == acc_construct_parallel || Kind == acc_construct_kernels ||
+           Kind == acc_construct_serial;
+  }
 };
 
 /// Names the site that this thread's work, events and errors belong to, for as long as it lives.
@@ -38,8 +42,8 @@ Site routineSite(const char *Name);
 /// Reports an error at the current site and ends the program with status 1.
 [[noreturn]] void fail(acc_error_t Code, const std::string &Message);
 [[noreturn]] inline void fail(const std::string &Message) { fail(acc_error_other, Message); }
-/// Prints \p Line the first time it is given.
-void noticeOnce(const std::string &Line);
+/// Prints \p Line the first time it is given, or else its \p Subject is.
+void noticeOnce(const std::string &Line, const std::string &Subject = "");
 
 } // namespace acc2cuda::runtime
 

@@ -13,7 +13,7 @@ Mapping &PresentTable::insert(Mapping Entry) {
 Mapping &PresentTable::insertUnified(Range Memory) {
   Mapping Entry;
   Entry.Host = Memory;
-  Entry.DeviceBegin = Memory.Begin;
+  Entry.DeviceBegin = Entry.Base = Memory.Begin;
   Entry.Description = std::to_string(Memory.size()) + " bytes of unified memory";
   Entry.Origin = currentSite();
   Entry.Bases = {Memory.Begin};
@@ -50,6 +50,14 @@ Mapping *PresentTable::targetOf(Address Pointer) {
     if (HasBase(Entry))
       return &Entry;
   return Around;
+}
+
+const Mapping *PresentTable::largest() const {
+  const Mapping *Found = nullptr;
+  for (const auto &[Begin, Entry] : Entries)
+    if (!Entry.IsUserMemory && (!Found || Entry.Host.size() > Found->Host.size()))
+      Found = &Entry;
+  return Found;
 }
 
 Mapping *PresentTable::withDeviceAddress(Address Device) {

@@ -3,6 +3,7 @@
 #define ACC2CUDA_RUNTIME_PRESENTTABLE_H
 
 #include "Runtime/Error.h"
+#include "acc2cuda/Section.h"
 
 #include <algorithm>
 #include <cstdint>
@@ -58,6 +59,9 @@ struct Mapping {
   /// The clause that made it, for messages.
   std::string Description;
   const char *Name = nullptr;
+  /// The address and the type of that clause's element zero. The type may be null.
+  Address Base = 0;
+  const ElementType *Type = nullptr;
   Site Origin;
   unsigned StructuredCount = 0;
   unsigned DynamicCount = 0;
@@ -79,6 +83,9 @@ struct Mapping {
   bool IsExposed = false;
   /// By the host address of each pointer.
   std::map<Address, Attachment> Attached;
+  /// For ACC2CUDA_CHECK=data: the host's bytes as they were when last copied, and where that was.
+  std::vector<char> Shadow;
+  Site LastCopied;
 
   Address toDevice(Address HostAddress) const { return DeviceBegin + (HostAddress - Host.Begin); }
   bool isUnused() const { return StructuredCount == 0 && DynamicCount == 0; }
@@ -98,6 +105,8 @@ public:
   /// The mapping that a pointer variable with this value refers to.
   Mapping *targetOf(Address Pointer);
   Mapping *withDeviceAddress(Address Device);
+  /// Of those with memory of their own. Null if there is none.
+  const Mapping *largest() const;
   Mapping *any() { return Entries.empty() ? nullptr : &Entries.begin()->second; }
 
 private:

@@ -20,7 +20,13 @@ static int testQueues(const char *Routine, std::optional<int> Queue,
                       std::optional<int> Number = {}) {
   const SiteScope Scope(routineSite(Routine));
   Queues *All = queuesOf(Number);
-  return !All || (Queue ? All->isIdle(queueOf(*Queue)) : All->areAllIdle()) ? 1 : 0;
+  if (All && !(Queue ? All->isIdle(queueOf(*Queue)) : All->areAllIdle()))
+    return 0;
+  if (All && Queue)
+    All->missingWaits().noteWait(queueOf(*Queue), acc_async_sync);
+  else if (All)
+    All->missingWaits().noteWaitForAll(acc_async_sync);
+  return 1;
 }
 
 static void waitForQueues(const char *Routine, std::optional<int> Queue, int Waiter,
@@ -86,6 +92,8 @@ void acc_set_default_async(int Queue) {
 void *acc_get_cuda_stream(int Queue) {
   const SiteScope Scope(routineSite(__func__));
   Queues *All = queuesOf({});
+  if (All)
+    All->missingWaits().exempt(queueOf(Queue));
   return All ? All->streamOf(queueOf(Queue)) : nullptr;
 }
 

@@ -2,6 +2,7 @@
 
 #include "Runtime/Error.h"
 #include "Runtime/Events.h"
+#include "Runtime/Profile/Trace.h"
 
 #include <algorithm>
 #include <climits>
@@ -36,6 +37,7 @@ Stream Queues::streamOf(int Queue) {
 void Queues::adopt(int Queue, Stream Given) {
   Target.order(streamOf(Queue), Given);
   Target.adoptStream(Given);
+  Order.exempt(Queue);
   const std::scoped_lock Guard(Lock);
   Adopted[Queue] = Given;
 }
@@ -60,6 +62,11 @@ void Queues::waitForStream(Stream Earlier, int Waiter) {
 void Queues::wait(int Queue, int Waiter) {
   const EventSpan Waiting(acc_ev_wait_start);
   waitForStream(streamOf(Queue), Waiter);
+  if (traces(OfWaits))
+    trace(Queue == acc_async_sync ? "wait for the kernels"
+                                  : "wait for queue " + std::to_string(Queue));
+  if (settings().ChecksData)
+    Order.noteWait(Queue, Waiter);
 }
 
 void Queues::waitForAll(int Waiter) {
@@ -68,6 +75,10 @@ void Queues::waitForAll(int Waiter) {
     waitForStream(Item, Waiter);
   // The program may have called a CUDA library, which works on the default stream.
   waitForStream(nullptr, Waiter);
+  if (traces(OfWaits))
+    trace("wait for all queues");
+  if (settings().ChecksData)
+    Order.noteWaitForAll(Waiter);
 }
 
 bool Queues::isIdle(int Queue) { return Queue == acc_async_sync || Target.isIdle(streamOf(Queue)); }

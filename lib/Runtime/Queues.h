@@ -2,6 +2,7 @@
 #ifndef ACC2CUDA_RUNTIME_QUEUES_H
 #define ACC2CUDA_RUNTIME_QUEUES_H
 
+#include "Runtime/Checks/MissingWaits.h"
 #include "Runtime/Device.h"
 
 #include <array>
@@ -27,6 +28,7 @@ public:
   void waitForAll(int Waiter);
   bool isIdle(int Queue);
   bool areAllIdle();
+  MissingWaits &missingWaits() { return Order; }
 
 private:
   std::vector<Stream> inUse();
@@ -37,6 +39,7 @@ private:
   /// Higher numbers share these, which only orders more than the program asked for.
   std::array<Stream, 64> Own{};
   std::map<int, Stream> Adopted;
+  MissingWaits Order;
 };
 
 } // namespace acc2cuda::runtime

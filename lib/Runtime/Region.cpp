@@ -57,6 +57,8 @@ Region::Region(const char *File, int Line, const char *Function) : Self(new Stat
 }
 
 Region::~Region() {
+  if (Self->Check || Self->HostStart)
+    Self->stopWatching();
   if (Self->Previous)
     std::exchange(Self->Previous, nullptr)->collect();
   if (Self->IsEntered) {
@@ -70,6 +72,7 @@ Region::~Region() {
     Self->Computing.reset();
     State::Innermost = Self->Outer;
   }
+  Self->Traced.reset();
   if (Self->LeavesWait)
     State::Unfinished = Self;
   else
@@ -188,9 +191,10 @@ bool Region::enter(Construct Kind) {
   static constexpr acc_construct_t Kinds[] = {acc_construct_parallel, acc_construct_kernels,
                                               acc_construct_serial, acc_construct_data,
                                               acc_construct_declare};
+  Self->Where.Kind = Kinds[static_cast<int>(Kind)];
+  Self->startWatching();
   if (!Self->Data)
     return false;
-  Self->Where.Kind = Kinds[static_cast<int>(Kind)];
   const State::Access Locked(*Self);
   if (Kind <= Construct::Serial)
     Self->Computing.emplace(acc_ev_compute_construct_start);
@@ -212,6 +216,9 @@ bool Region::enter(Construct Kind) {
   Self->Scalars.startLoans(*Self->Data);
   Self->IsEntered = true;
   Self->Outer = std::exchange(State::Innermost, Self);
+  IsChecked = settings().checks() && Kind <= Construct::Serial;
+  if (IsChecked)
+    Self->startChecking();
   return true;
 }
 
@@ -219,6 +226,7 @@ void Region::enterData() {
   if (!Self->Data)
     return;
   Self->Where.Kind = acc_construct_enter_data;
+  Self->startWatching();
   const State::Access Locked(*Self);
   Self->Data->enter(Self->Clauses, Lifetime::Dynamic);
 }
@@ -227,6 +235,7 @@ void Region::exitData(bool Finalize) {
   if (!Self->Data)
     return;
   Self->Where.Kind = acc_construct_exit_data;
+  Self->startWatching();
   const State::Access Locked(*Self);
   Self->Data->exitDynamic(Self->Clauses, Finalize);
 }
@@ -235,6 +244,7 @@ void Region::update(bool IfPresent) {
   if (!Self->Data)
     return;
   Self->Where.Kind = acc_construct_update;
+  Self->startWatching();
   const State::Access Locked(*Self);
   Self->Data->update(Self->Clauses, IfPresent);
 }

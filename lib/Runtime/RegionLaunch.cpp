@@ -1,5 +1,6 @@
 // The launches of a region, and the queue that they go to.
 #include "Runtime/DeviceSelection.h"
+#include "Runtime/Profile/Recording.h"
 #include "Runtime/RegionState.h"
 
 #include <algorithm>
@@ -60,11 +61,6 @@ static Grid thinned(const Grid &Wanted, long long Most) {
   return Grid(X, Y, Share(Wanted.z, Most / X / Y));
 }
 
-Grid Region::oneWave(const Grid &Wanted, const Block &Threads) {
-  return thinned(Wanted, Self->Data->device().properties().ResidentThreads /
-                             std::max(Threads.size(), 64LL));
-}
-
 bool Region::fillsDevice(long long Threads) {
   return Threads >= std::max(Self->Data->device().properties().ResidentThreads / 8, 2LL);
 }
@@ -81,10 +77,9 @@ bool Region::suitsTiles(long long Side, long long Rows, long long Columns, long 
          PerBatch * Batches >= Self->Data->device().properties().ResidentThreads / (5 * 2048LL);
 }
 
-Grid Region::fewWaves(const Grid &Wanted, const Block &Threads) {
-  constexpr long long Waves = 4;
+Grid Region::waves(long long Count, const Grid &Wanted, const Block &Threads) {
   constexpr long long SmallestBlock = 64;
-  return thinned(Wanted, Waves * Self->Data->device().properties().ResidentThreads /
+  return thinned(Wanted, Count * Self->Data->device().properties().ResidentThreads /
                              std::max(Threads.size(), SmallestBlock));
 }
 
@@ -174,6 +169,8 @@ void Region::bindExportedGlobals() {
     Mapping *Entry = Host == 0 ? nullptr : Self->targetOf(Host);
     if (Entry)
       Entry->KnownValue.clear();
+    if (Entry && Self->Check)
+      Self->Check->add(Use::Reads, "a global variable", targetOf(pointerTo(Host)), Entry);
     // A pointer may be the device's already. Absent data gives a fault, and no stale value.
     const Address Otherwise =
         Item.IsPointer && Host != 0 && Self->Data->device().owns(pointerTo(Host)) ? Host : 0;
@@ -221,7 +218,7 @@ void Region::checkPointer(const volatile void *Argument) {
   fail("a host pointer was passed to a kernel where a device pointer belongs");
 }
 
-void Region::leaveWaitToNextRegion() { Self->LeavesWait = true; }
+void Region::leaveWaitToNextRegion() { Self->LeavesWait = !IsChecked; }
 
 void waitForRegions() {
   if (const std::unique_ptr<Region::State> Last{std::exchange(Region::State::Unfinished, nullptr)})
@@ -241,6 +238,21 @@ void Region::wait() {
   Self->wait();
 }
 
+static void startKernel(DataEnvironment &Data, const KernelCall &Call, const Grid &Blocks,
+                        const Block &Threads, std::size_t SharedBytes) {
+  Device &Target = Data.device();
+  const auto Start = [&] { Target.launch(Call, Blocks, Threads, SharedBytes, Data.stream()); };
+  const std::string Name =
+      settings().Profiles || traces(OfLaunches) ? kernelName(Target, Call) : "";
+  if (traces(OfLaunches))
+    trace("launch " + Name + ", grid " + sizeText(Blocks.x, Blocks.y, Blocks.z) + ", block " +
+          sizeText(Threads.x, Threads.y, Threads.z));
+  if (settings().Profiles)
+    recordLaunch(Name, Blocks, Threads, Target.time(Data.stream(), Start));
+  else
+    Start();
+}
+
 void Region::launchCall(const KernelCall &Call, const Grid &Blocks, const Block &Threads) {
   const SiteScope Scope(Self->Where);
   Device &Target = Self->Data->device();
@@ -257,12 +269,14 @@ void Region::launchCall(const KernelCall &Call, const Grid &Blocks, const Block 
                         static_cast<std::size_t>(Threads.y * Threads.z),
                         static_cast<std::size_t>(Threads.x),
                         Gangs};
+  if (Self->Check)
+    Self->Check->beforeLaunch();
   for (long long First = 0; First < Blocks.rows; First += Blocks.y) {
     if (First > 0)
       *static_cast<unsigned *>(Call.Arguments[0]) = First;
     const EventSpan Launching(acc_ev_enqueue_launch_start, Shape);
-    Target.launch(Call, Grid(Blocks.x, Blocks.rows - First, Blocks.z), Threads, Self->SharedBytes,
-                  Self->Data->stream());
+    startKernel(*Self->Data, Call, Grid(Blocks.x, Blocks.rows - First, Blocks.z), Threads,
+                Self->SharedBytes);
   }
   Self->SharedBytes = 0;
   Self->ConstantMemory = {};

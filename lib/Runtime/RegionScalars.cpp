@@ -1,5 +1,7 @@
 #include "Runtime/RegionScalars.h"
 
+#include "Runtime/Checks/StaleData.h"
+
 #include <algorithm>
 #include <cstring>
 
@@ -22,6 +24,11 @@ void RegionScalars::startLoans(DataEnvironment &Data) {
       Item.Entry = nullptr;
     if (!Item.Entry)
       continue;
+    if (!Item.Entry->Shadow.empty()) {
+      const ElementType Whole{ElementType::Unsigned, Item.Scalar.size(), nullptr};
+      checkFresh(Data.device(), *Item.Entry, Item.Scalar,
+                 Layout(Item.Name, Item.Scalar.Begin, &Whole, Item.Scalar));
+    }
     std::memcpy(Item.HostValue.data(), pointerTo(Item.Scalar.Begin), Item.Scalar.size());
     Data.readScalar(*Item.Entry, Item.Scalar, Item.DeviceValue.data());
     storeIfDifferent(Item.Scalar, Item.DeviceValue.data());
@@ -46,11 +53,13 @@ const char *RegionScalars::borrowedFrom(const Mapping &Entry) const {
   return nullptr;
 }
 
+bool RegionScalars::isBorrowed(Range Scalar) const {
+  return std::any_of(Loans.begin(), Loans.end(),
+                     [&](const Loan &Item) { return Item.Scalar.overlaps(Scalar); });
+}
+
 void *RegionScalars::deviceCopy(DataEnvironment &Data, Range Scalar) {
-  for (const Loan &Item : Loans)
-    if (Item.Scalar.overlaps(Scalar))
-      return nullptr;
-  Mapping *Entry = Data.table().containing(Scalar);
+  Mapping *Entry = isBorrowed(Scalar) ? nullptr : Data.table().containing(Scalar);
   if (!Entry)
     return nullptr;
   Entry->KnownValue.clear();

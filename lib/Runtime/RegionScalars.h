@@ -19,6 +19,7 @@ public:
   void endLoans(DataEnvironment &Data);
   /// The name of a borrowed scalar that lies in \p Entry, or null.
   const char *borrowedFrom(const Mapping &Entry) const;
+  bool isBorrowed(Range Scalar) const;
 
   void *sharedCell(DataEnvironment &Data, Range Scalar);
   /// Returns the scratch, and in \p DeviceCopy where the result goes if not into the scratch.

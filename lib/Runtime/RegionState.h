@@ -2,8 +2,11 @@
 #ifndef ACC2CUDA_RUNTIME_REGIONSTATE_H
 #define ACC2CUDA_RUNTIME_REGIONSTATE_H
 
+#include "Runtime/Checks/RegionCheck.h"
+#include "Runtime/Profile/Trace.h"
 #include "Runtime/RegionScalars.h"
 #include "acc2cuda/Region.h"
+#include <chrono>
 #include <optional>
 
 namespace acc2cuda {
@@ -34,6 +37,10 @@ struct Region::State {
   std::vector<void *> Scratch;
   /// A kernel has one copy of its constant memory, so its host threads take turns.
   std::unique_lock<std::mutex> ConstantMemory;
+  std::optional<runtime::TracedRegion> Traced;
+  std::unique_ptr<runtime::RegionCheck> Check;
+  /// Of the host's run, for the profile.
+  std::optional<std::chrono::steady_clock::time_point> HostStart;
 
   /// Locks the device's data, and blames errors on this directive.
   struct Access {
@@ -74,6 +81,11 @@ struct Region::State {
     const Access Locked(*this);
     Scalars.collectResults(*Data);
   }
+
+  // In RegionWatching.cpp.
+  void startWatching();
+  void startChecking();
+  void stopWatching();
 
   const runtime::Clause *clauseFor(runtime::Address Pointer) const;
   const runtime::Clause *clauseThrough(runtime::Address Holder) const;

@@ -5,7 +5,9 @@
 #include "Runtime/ManagedHeap.h"
 #include "Simulator/Scheduler.h"
 #include "Simulator/Streams.h"
+#include "Simulator/Symbols.h"
 
+#include <chrono>
 #include <cstdlib>
 #include <cstring>
 #include <list>
@@ -77,6 +79,26 @@ public:
   void synchronize(Stream On) override {
     const std::scoped_lock Guard(Lock);
     Work.run(On);
+  }
+
+  Timing time(Stream On, const std::function<void()> &Start) override {
+    const std::scoped_lock Guard(Lock);
+    const auto Marks = std::make_shared<std::vector<std::chrono::steady_clock::time_point>>();
+    const auto Mark = [Marks] { Marks->push_back(std::chrono::steady_clock::now()); };
+    Work.push(On, Mark);
+    // A synchronous copy happens at once, so all before it must be done.
+    if (!On)
+      Work.runAll();
+    Start();
+    Work.push(On, Mark);
+    if (!On)
+      Work.runAll();
+    return [this, On, Marks] {
+      const std::scoped_lock Again(Lock);
+      while (Marks->size() < 2)
+        Work.runOne(On);
+      return std::chrono::duration<double>(Marks->back() - Marks->front()).count();
+    };
   }
 
   void *allocate(std::size_t Bytes, Stream /*On*/) override {
@@ -205,7 +227,9 @@ public:
     });
   }
 
-  const char *nameOf(const KernelCall & /*Call*/) override { return nullptr; }
+  const char *nameOf(const KernelCall &Call) override {
+    return simulator::symbolAt(reinterpret_cast<void *>(Call.Kernel));
+  }
 
   void await(const Mailbox & /*Box*/, Stream On) override { synchronize(On); }
 

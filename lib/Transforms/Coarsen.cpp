@@ -4,6 +4,7 @@
 // that share a row take several of its elements in the same way.
 #include "Analysis/Nests.h"
 #include "Analysis/Summary.h"
+#include "IR/Schedule.h"
 #include "Transforms/Passes.h"
 
 #include <climits>
@@ -66,7 +67,7 @@ void coarsen(Region &Code, Diagnostics & /*Report*/) {
     const unsigned OtherCount = Kernel->BlockSums.empty() || Loops.size() > 1 ? 4 : 16;
     const unsigned Count = IsWideStream && Kernel->BlockSums.empty() ? 2 : OtherCount;
     if (tripCount(Chosen.Header)->constant().value_or(INT_MAX) >= std::int64_t{4} * Count)
-      Chosen.Map.PerThread = Count;
+      Chosen.Map.PerThread = Code.Tuning->choose(Code, *Kernel, "each", Count, {1, 2, 4, 8, 16});
   }
 }
 

@@ -10,27 +10,9 @@ namespace acc2cuda::transforms {
 using namespace ir;
 using namespace analysis;
 
-/// The number of iterations of each loop round \p Item, by its counter, if nothing else limits it.
-static std::map<SymbolId, Polynomial> tripsRound(const Reference &Item, const Summary &Facts) {
-  std::map<SymbolId, Polynomial> Trips;
-  const std::vector<Condition> &Bounds = Item.Domain.Parts;
-  if (Bounds.size() != 2 * Item.Loops.size())
-    return {};
-  for (const auto &[Depth, Node] : llvm::enumerate(Item.Loops)) {
-    const auto *Counted = llvm::dyn_cast<Loop>(Node);
-    if (!Counted || Counted->Header.Step->constant() != 1)
-      return {};
-    const Polynomial Count = Bounds[2 * Depth].Value + Bounds[2 * Depth + 1].Value + 1;
-    if (llvm::any_of(Count.symbols(), [&](SymbolId Id) { return !Facts.Symbols[Id].OnHost; }))
-      return {};
-    Trips[Facts.Counters.at(Node)] = Count;
-  }
-  return Trips;
-}
-
 /// Whether the stores fill all from the first element that they reach to the last.
 static bool leavesNoGap(const Reference &Item, const Summary &Facts) {
-  std::map<SymbolId, Polynomial> Trips = tripsRound(Item, Facts);
+  std::map<SymbolId, CounterRange> Trips = rectangleRound(Item, Facts);
   const Type *Row = Item.Base.Var->Ty.Element.get();
   Polynomial Offset = Item.Subscripts.front();
   for (const Polynomial &Subscript : llvm::drop_begin(Item.Subscripts)) {
@@ -41,12 +23,12 @@ static bool leavesNoGap(const Reference &Item, const Summary &Facts) {
   }
   Polynomial Filled = 1;
   for (bool HasGrown = true; std::exchange(HasGrown, false);) {
-    for (const auto &[Counter, Count] : Trips) {
+    for (const auto &[Counter, Range] : Trips) {
       const Polynomial Rest = Offset - Polynomial::symbol(Counter) * Filled;
       if (llvm::is_contained(Rest.symbols(), Counter))
         continue;
       Offset = Rest;
-      Filled = Filled * Count;
+      Filled = Filled * Range.trips();
       Trips.erase(SymbolId{Counter});
       HasGrown = true;
       break;

@@ -4,6 +4,7 @@
 //
 // If a thread loop has others inside it, it has the rows of the block and they have the lanes.
 #include "Analysis/Nests.h"
+#include "IR/Schedule.h"
 #include "Transforms/Passes.h"
 #include "acc2cuda/Launch.h"
 
@@ -259,16 +260,39 @@ private:
       }
     }
     if (Rank > 1 && threadsToShare(*ThreadChains.front()) != 0) {
-      Kernel.ThreadsToFit = threadsToShare(*ThreadChains.front());
-      Kernel.BlockSizes = {};
+      shareThreads(*ThreadChains.front());
       return;
     }
     std::array<ExprRef, 3> &Sizes = Kernel.BlockSizes;
     if (Rank > 0 && !Sizes[0])
-      Sizes[0] = constant(Rank > 1 ? WarpLanes : defaultRowLength());
+      Sizes[0] = constant(Rank > 1 ? WarpLanes : chooseThreads(defaultRowLength()));
     if (Rank > 1 && !Sizes[1])
       Sizes[1] =
           constant(std::max<std::int64_t>(1, DefaultThreads / Sizes[0]->constant().value_or(64)));
+  }
+
+  /// Whether tuning may shape the block. Otherwise an earlier pass or the program relies on it.
+  bool hasFreeBlock() const {
+    return !Kernel.Tiled && !Kernel.Fitted.Shape && !hasBarrier(Kernel.Inner) && Code.Hints.empty();
+  }
+
+  std::int64_t chooseThreads(std::int64_t Default) const {
+    return hasFreeBlock()
+               ? Code.Tuning->choose(Code, Kernel, "threads", Default, {64, 128, 256, 512})
+               : Default;
+  }
+
+  /// Unless tuning gives the block a width, its shape will follow the trips of the loops.
+  void shareThreads(Loop &Chain) {
+    const bool IsFree = hasFreeBlock() && !threadsAsked(groupsOf(Chain, hasThreads).front());
+    const std::int64_t Threads = IsFree ? chooseThreads(DefaultThreads) : threadsToShare(Chain);
+    const std::int64_t Width = std::min(
+        Threads, IsFree ? Code.Tuning->choose(Code, Kernel, "width", 0, {32, 128, 256}) : 0);
+    Kernel.BlockSizes = {};
+    if (Width == 0)
+      Kernel.ThreadsToFit = Threads;
+    else
+      Kernel.BlockSizes = {constant(Width), constant(Threads / Width), constant(1)};
   }
 
   /// A gang that has one row to itself has fewer threads, and no gang has idle warps.
@@ -312,7 +336,7 @@ private:
                     "a worker has 32 lanes, since it must be a warp or an even part of one");
     Sizes[0] = constant(FitsWarp ? Lanes : WarpLanes);
     if (!Sizes[1])
-      Sizes[1] = constant(DefaultThreads / 2 / Sizes[0]->Value);
+      Sizes[1] = constant(chooseThreads(DefaultThreads / 2) / Sizes[0]->Value);
   }
 
   void limitBlock() {

@@ -1,5 +1,6 @@
 #include "Transforms/Pipeline.h"
 
+#include "Analysis/IntegerSets.h"
 #include "IR/Printer.h"
 #include "IR/Verifier.h"
 
@@ -13,9 +14,11 @@ llvm::ArrayRef<Pass> passes() {
       {"find-reductions", findReductions, Required, "find reductions that have no clause"},
       {"privatise", privatise, Required, "give each iteration its own indices and temporaries"},
       {"privatise-scratch", privatiseScratch, Required, "likewise for small arrays and structs"},
+      {"check-accesses", checkAccesses, Required, "warn of sure races, and of overrun sections"},
       {"permute", permute, Required, "reorder nests as 'transform permute' says"},
       {"host-version", writeHostVersion, Required, "cut loops at their barriers, for the host"},
       {"infer-data", inferData, Required, "add data clauses, with extents from the accesses"},
+      {"describe-uses", describeUses, Required, "tell ACC2CUDA_CHECK what is read and written"},
       {"drop-copies", dropCopies, Optional, "do not copy in what the region overwrites"},
       {"hoist-transfers", hoistTransfers, Optional, "keep data on the device during a host loop"},
       {"copy-firstprivates", copyFirstPrivates, Required, "copy the firstprivates that change"},
@@ -63,10 +66,14 @@ llvm::ArrayRef<Pass> passes() {
 
 void runPipeline(ir::Region &Code, const PipelineOptions &Options, ir::Diagnostics &Report,
                  llvm::raw_ostream &Dumps) {
+  bool HasSaidSo = false;
   for (const Pass &Step : passes()) {
     const bool IsWanted = Options.Optimises && Options.Disabled.count(Step.Name) == 0;
     if (IsWanted || !Step.IsOptional)
       Step.Run(Code, Report);
+    if (analysis::renewBudget() && !std::exchange(HasSaidSo, true))
+      Report.remark(Code.Where, "some subscripts of this region are too complex to analyse, so it "
+                                "gets the cautious translation");
     if (Options.PrintAfter.count(Step.Name) != 0)
       Dumps << "after " << Step.Name << ": " << ir::dump(Code);
     if (Report.hasErrors())

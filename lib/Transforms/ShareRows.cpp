@@ -9,6 +9,7 @@
 #include "Analysis/Dependence.h"
 #include "Analysis/Nests.h"
 #include "IR/Elements.h"
+#include "IR/Schedule.h"
 #include "Transforms/Passes.h"
 #include "Transforms/Tiling.h"
 #include "Transforms/Versions.h"
@@ -34,9 +35,10 @@ static ExprRef lengthOf(const Loop &Row, const ExprRef &Rows, const Region &Code
   return constant(1024);
 }
 
-static void giveWorkers(Launch &Kernel, const std::string &Function, const ExprRef &Size) {
-  Kernel.Fitted = {call("acc2cuda::" + Function, {constant(BlockThreads), Size}), BlockThreads,
-                   true};
+static void giveWorkers(const Region &Code, Launch &Kernel, const std::string &Function,
+                        const ExprRef &Size) {
+  const unsigned Threads = Code.Tuning->choose(Code, Kernel, "threads", BlockThreads, {128, 512});
+  Kernel.Fitted = {call("acc2cuda::" + Function, {constant(Threads), Size}), Threads, true};
 }
 
 static Body share(const StmtRef &Node, Launch &Kernel, Region &Code, Diagnostics &Report) {
@@ -61,7 +63,7 @@ static Body share(const StmtRef &Node, Launch &Kernel, Region &Code, Diagnostics
     if (Rows->constant() >= ManyColumns || Length->constant().value_or(LongColumn) < LongColumn ||
         !analysis::hasHostTrips(*Inner.front(), Kernel))
       return {Node};
-    giveWorkers(Kernel, "workersForColumns", Rows);
+    giveWorkers(Code, Kernel, "workersForColumns", Rows);
     if (!Kernel.IsFallback)
       Report.remark(Loops.front()->Where, "with " + std::to_string(ManyColumns) +
                                               " iterations or more, each has one thread");
@@ -76,8 +78,9 @@ static Body share(const StmtRef &Node, Launch &Kernel, Region &Code, Diagnostics
     return {Node};
   }
   // Sparse rows differ in length, so their lanes take fewer elements at a time.
-  giveWorkers(Kernel, "workersForRows",
-              join(", ", {Length, constant(isPureScalar(Inner.front()->Header) ? 8 : 6)}));
+  const std::int64_t Each = Code.Tuning->choose(
+      Code, Kernel, "each", isPureScalar(Inner.front()->Header) ? 8 : 6, {3, 16});
+  giveWorkers(Code, Kernel, "workersForRows", join(", ", {Length, constant(Each)}));
   if (Rows->constant() || !analysis::hasHostTrips(*Inner.front(), Kernel) ||
       Length->constant().value_or(1024) <= 256)
     return {Node};

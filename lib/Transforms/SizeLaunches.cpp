@@ -2,6 +2,7 @@
 // have a thread for every iteration. A kernel with a reduction gets a few waves of blocks, since
 // each block pays for one step of the final sum.
 #include "Analysis/Nests.h"
+#include "IR/Schedule.h"
 #include "Transforms/Passes.h"
 #include "acc2cuda/Launch.h"
 
@@ -78,11 +79,10 @@ private:
   }
 
   ExprRef thinnedGrid(const ExprRef &Sizes) {
-    return declare("grid", "Grid",
-                   " = " + Code.Handle +
-                       (Kernel.BlockSums.empty() || Kernel.Tiled ? ".fewWaves" : ".oneWave") +
-                       "(acc2cuda::Grid({}), {})",
-                   {Sizes, Kernel.Block});
+    const std::int64_t Waves = Code.Tuning->choose(
+        Code, Kernel, "waves", Kernel.BlockSums.empty() || Kernel.Tiled ? 4 : 1, {1, 2, 4, 16});
+    return declare("grid", "Grid", " = " + Code.Handle + ".waves({}, acc2cuda::Grid({}), {})",
+                   {constant(Waves), Sizes, Kernel.Block});
   }
 
   void sizeBlock() {

@@ -6,6 +6,7 @@
 //   downColumns(a_square[spot] = a[j][i]); barrier; alongRows(b[i][j] = a_square[spot]);
 #include "Analysis/Dependence.h"
 #include "IR/Elements.h"
+#include "IR/Schedule.h"
 #include "Transforms/Passes.h"
 #include "Transforms/Tiling.h"
 #include "Transforms/Versions.h"
@@ -99,9 +100,10 @@ Body lower(Region &Code, const Transpose &Plan) {
 void stageTransposes(Region &Code, Diagnostics & /*Report*/) {
   rewriteLaunches(Code, [&](const StmtRef &Node, Launch &Kernel) -> Body {
     const Chain Loops = freeNest(Code, Kernel);
-    const std::optional<Transpose> Plan = Loops.size() < 2 ? std::nullopt : match(Loops, Kernel);
+    std::optional<Transpose> Plan = Loops.size() < 2 ? std::nullopt : match(Loops, Kernel);
     if (!Plan)
       return {Node};
+    Plan->Side = static_cast<int>(Code.Tuning->choose(Code, Kernel, "tile", Plan->Side, {32}));
     const StmtRef Original = clone({Node}).front();
     const ExprRef Side = constant(Plan->Side);
     Tiling Scheme;

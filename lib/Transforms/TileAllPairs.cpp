@@ -7,6 +7,7 @@
 //   } y[i] = s;
 #include "Analysis/Dependence.h"
 #include "IR/Elements.h"
+#include "IR/Schedule.h"
 #include "Transforms/Passes.h"
 #include "Transforms/Tiling.h"
 #include "Transforms/Versions.h"
@@ -187,6 +188,8 @@ void tileAllPairs(Region &Code, Diagnostics & /*Report*/) {
       return {Node};
     const StmtRef Original = clone({Node}).front();
     Tiling Scheme;
+    Scheme.Threads =
+        Code.Tuning->choose(Code, Kernel, "threads", Scheme.Threads, {64, 128, 512, 1024});
     Scheme.Description = "a thread an iteration, with '" + Plan->Strips.front().first->Name +
                          "' in strips of shared memory";
 

@@ -7,6 +7,7 @@
 //   panels of a and b; start(s = 0); sweep(s += a_value * b_value); finish(c[i][j] = s);
 #include "Analysis/Dependence.h"
 #include "IR/Elements.h"
+#include "IR/Schedule.h"
 #include "Transforms/Passes.h"
 #include "Transforms/Tiling.h"
 #include "Transforms/Versions.h"
@@ -112,6 +113,15 @@ bool chooseShape(Contraction &Plan, Tiling &Scheme) {
   Plan.Stages = 3;
   Scheme.LeastBlocks = CellBytes <= 4 && StepBytes <= 8 ? 2 : 1;
   return CellBytes <= 32;
+}
+
+void tuneShape(Contraction &Plan, const Region &Code, const Launch &Kernel) {
+  const auto Choose = [&](const char *Name, int Default, std::vector<std::int64_t> Options) {
+    return static_cast<int>(Code.Tuning->choose(Code, Kernel, Name, Default, std::move(Options)));
+  };
+  Plan.CellsEach = Choose("tile", Plan.side(), {64}) / 16;
+  Plan.Depth = Choose("depth", Plan.Depth, {8, 2LL * Plan.Depth});
+  Plan.Stages = Choose("stages", Plan.Stages, {2, 4});
 }
 
 class Lowerer {
@@ -249,10 +259,11 @@ void tileContractions(Region &Code, Diagnostics & /*Report*/) {
   rewriteLaunches(Code, [&](const StmtRef &Node, Launch &Kernel) -> Body {
     const Chain Loops = freeNest(Code, Kernel);
     Tiling Scheme;
-    const std::optional<Contraction> Plan =
+    std::optional<Contraction> Plan =
         Loops.size() < 2 ? std::nullopt : match(Loops, Kernel, Scheme);
     if (!Plan || isNarrow(*Plan->Rows, Plan->side()) || isNarrow(*Plan->Columns, Plan->side()))
       return {Node};
+    tuneShape(*Plan, Code, Kernel);
     const StmtRef Original = clone({Node}).front();
     const ExprRef Side = constant(Plan->side());
     Scheme.Description =

@@ -7,6 +7,7 @@
 //   y_packet.store(&y[i]);
 #include "Analysis/Dependence.h"
 #include "IR/Elements.h"
+#include "IR/Schedule.h"
 #include "Transforms/Passes.h"
 #include "Transforms/Tiling.h"
 #include "Transforms/Versions.h"
@@ -130,6 +131,8 @@ void widenAccesses(Region &Code, Diagnostics & /*Report*/) {
     if (const std::optional<Streaming> Plan =
             Loops.size() == 1 ? match(*Loops.front(), Kernel) : std::nullopt) {
       Tiling Scheme;
+      Scheme.Threads =
+          Code.Tuning->choose(Code, Kernel, "threads", Scheme.Threads, {128, 512, 1024});
       Scheme.Description = std::to_string(Plan->Lanes) +
                            " neighbouring iterations a thread, in wide loads and stores";
       Scheme.Blocks =

@@ -1,6 +1,8 @@
 #include <math.h>
 
+#ifndef SIZE
 #define SIZE 4096
+#endif
 
 // One pass of the loop in step 3 of the tutorial.
 double jacobiStep(int n, int m, double A[SIZE][SIZE], double Anew[SIZE][SIZE]) {

@@ -1,7 +1,9 @@
 // The loop of the Jacobi tutorial, with its transfers.
 #include <math.h>
 
+#ifndef SIZE
 #define SIZE 4096
+#endif
 
 double relax(int steps, double A[SIZE][SIZE], double Anew[SIZE][SIZE]) {
   double error = 0.0;

@@ -14,7 +14,7 @@ static float table[SIZE];
 // CHECK-NEXT: }
 // CHECK: extern "C" void fill(float scale) {
 // CHECK: const acc2cuda::Grid grid(4);
-// CHECK: } else {
+// CHECK: if (region.needsHost()) {
 // CHECK-NEXT: for (int i = 0; i < SIZE; i++) {
 void fill(float scale) {
 #pragma acc parallel loop

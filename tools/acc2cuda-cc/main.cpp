@@ -22,6 +22,8 @@ Compiles and links C and C++ with OpenACC. Other options go to the host compiler
   -gpu=managed          Allocate memory that host and device share, so that it needs no data clause
   -cudalib=LIST         Use libraries of the CUDA toolkit, as in cublas
   -Minfo=accel          Say what became of each loop and variable
+  --remarks=-           Print that as lines of JSON
+  --schedule=FILE       Use the sizes that acc2cuda-tune has found
   --strict              Refuse what the standard does not allow
   --dialect=openarc     Read directives as OpenARC does
   -v                    Show the commands

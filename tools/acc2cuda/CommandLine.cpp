@@ -16,6 +16,11 @@ Translates C or C++ with OpenACC directives into CUDA. Build the result with
   -I, -D, -U, -std=     As for a compiler
   -p DIR                Take the file's flags from DIR/compile_commands.json
   -Minfo=accel          Say what became of each loop and variable
+  --remarks=FILE        Write that, and the warnings, as lines of JSON
+  --report FILE         Write a page with the source beside its CUDA
+  --profile=FILE        Add a run's profile, from ACC2CUDA_TIME=FILE, to that page
+  --schedule=FILE       Use the sizes that acc2cuda-tune has found
+  --list-knobs          Print the sizes that a schedule can set
   --strict              Refuse what the standard does not allow
   --dialect=openarc     Read directives as OpenARC does
   --standalone          Put the runtime in the output, so that plain nvcc builds it
@@ -29,6 +34,13 @@ Translates C or C++ with OpenACC directives into CUDA. Build the result with
   --nvcc-flags          Print what nvcc needs to find the runtime
   --version, --help
 )";
+
+static constexpr std::pair<StringRef, std::string CommandLine::*> FileOptions[] = {
+    {"-p", &CommandLine::Database},
+    {"--schedule", &CommandLine::Schedule},
+    {"--profile", &CommandLine::Profile},
+    {"--remarks", &CommandLine::Remarks},
+    {"--report", &CommandLine::Report}};
 
 static llvm::Error readPasses(StringRef List, bool MustBeOptional, std::set<std::string> &Into) {
   for (const StringRef Name : llvm::split(List, ',')) {
@@ -55,6 +67,7 @@ static bool readSwitch(StringRef Word, CommandLine &Result) {
       {"-Minfo=accel", &Result.PrintsRemarks, true},
       {"-Minfo=all", &Result.PrintsRemarks, true},
       {"-Minfo", &Result.PrintsRemarks, true},
+      {"--list-knobs", &Result.ListsKnobs, true},
       {"--strict", &Result.Reading.IsStrict, true},
       {"--dialect=openarc", &Result.Reading.IsOpenArc, true},
       {"--standalone", &Result.Writing.IsStandalone, true},
@@ -83,6 +96,13 @@ static bool readSwitch(StringRef Word, CommandLine &Result) {
 static llvm::Error readWord(StringRef Word, CommandLine &Result, std::string &Output) {
   if (readSwitch(Word, Result))
     return llvm::Error::success();
+  for (const auto &[Name, Path] : FileOptions) {
+    if (Word.split('=').first == Name) {
+      Result.*Path = Word.split('=').second.str();
+      return (Result.*Path).empty() ? llvm::createStringError(Name + " needs a value")
+                                    : llvm::Error::success();
+    }
+  }
   if (Word.consume_front("--disable-pass="))
     return readPasses(Word, true, Result.Passes.Disabled);
   if (Word.consume_front("--print-after="))
@@ -92,8 +112,7 @@ static llvm::Error readWord(StringRef Word, CommandLine &Result, std::string &Ou
     Result.ClangFlags.push_back(Word.str());
   else if (Word.consume_front("-o"))
     Output = Word.str();
-  else if (Word.consume_front("-p="))
-    Result.Database = Word.str();
+
   else if (Word.starts_with("-"))
     return llvm::createStringError("unknown option '" + Word +
                                    "'; options for Clang go after '--'");
@@ -110,11 +129,12 @@ llvm::Expected<CommandLine> parseCommandLine(llvm::ArrayRef<const char *> Words)
   std::string Output;
   for (; !Words.empty() && StringRef(Words.front()) != "--"; Words = Words.drop_front()) {
     std::string Word = Words.front();
-    if (llvm::is_contained<StringRef>({"-o", "-p", "-I", "-D", "-U"}, Word)) {
+    const bool NamesFile = llvm::is_contained(llvm::make_first_range(FileOptions), Word);
+    if (NamesFile || llvm::is_contained<StringRef>({"-o", "-I", "-D", "-U"}, Word)) {
       if (Words.size() < 2 || *Words[1] == '\0')
         return llvm::createStringError(Word + " needs a value");
       Words = Words.drop_front();
-      Word += (Word == "-p" ? "=" : "") + std::string(Words.front());
+      Word += (NamesFile ? "=" : "") + std::string(Words.front());
     }
     if (llvm::Error Failure = readWord(Word, Result, Output))
       return Failure;
@@ -122,6 +142,10 @@ llvm::Expected<CommandLine> parseCommandLine(llvm::ArrayRef<const char *> Words)
   llvm::append_range(Result.ClangFlags, Words.drop_front(Words.empty() ? 0 : 1));
   if (Result.Wanted == CommandLine::Task::Translate && Result.Input.empty())
     return llvm::createStringError("no input file; see --help");
+  if (!Result.Profile.empty() && Result.Report.empty())
+    return llvm::createStringError("--profile needs --report");
+  Result.Writing.MarksLines = !Result.Report.empty();
+  Result.Writing.IsHostOnly |= Result.Writing.IsMulticore;
   if (Output != "-")
     Result.Writing.OutputPath =
         Output.empty() ? llvm::sys::path::stem(Result.Input).str() + ".cu" : Output;

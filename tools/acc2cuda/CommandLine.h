@@ -18,6 +18,11 @@ struct CommandLine {
   std::string Database;
   std::vector<std::string> ClangFlags;
   bool PrintsRemarks = false;
+  bool ListsKnobs = false;
+  /// Files to read, or nothing.
+  std::string Schedule, Profile;
+  /// Files to write beside the output, or nothing.
+  std::string Remarks, Report;
   frontend::Options Reading;
   transforms::PipelineOptions Passes;
   codegen::Options Writing;

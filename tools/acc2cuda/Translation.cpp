@@ -3,33 +3,40 @@
 #include "CodeGen/HostEdits.h"
 #include "CodeGen/Output.h"
 #include "Driver/Installation.h"
+#include "Files.h"
+#include "Frontend/Limits.h"
 #include "Frontend/LowerC.h"
 #include "Frontend/Placement.h"
 #include "Frontend/Preprocessing.h"
+#include "Frontend/ScheduleFile.h"
+#include "Report/Page.h"
 
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Lex/PreprocessorOptions.h"
 #include "clang/Tooling/CompilationDatabase.h"
 #include "clang/Tooling/Tooling.h"
-#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 
 namespace acc2cuda {
 
-namespace fs = llvm::sys::fs;
 namespace tooling = clang::tooling;
 using llvm::StringRef;
 
 namespace {
 
-struct Outcome {
-  /// Empty if the input has errors.
-  std::string Text;
+/// What a translation has beside its source.
+struct Job {
+  CommandLine Given;
+  ir::Schedule Tuning;
+  std::vector<report::SiteProfile> Profile;
+  /// Paths with their text. There are none if the input has errors.
+  std::vector<std::pair<std::string, std::string>> Outputs;
   std::string Failure;
 };
 
 class Translator final : public clang::ASTFrontendAction {
 public:
-  Translator(CommandLine &Given, Outcome &Result) : Given(Given), Result(Result) {}
+  explicit Translator(Job &Work) : Work(Work) {}
 
 private:
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &Compiler,
@@ -53,11 +60,14 @@ private:
     Source->Ast = &getCompilerInstance().getASTContext();
     frontend::Program Regions;
     const std::function<void()> Stages[] = {
+        [&] { frontend::checkNesting(*Source); },
         [&] { frontend::placeDirectives(*Source); },
+        [&] { frontend::checkRegionSizes(*Source); },
         [&] { frontend::lowerC(*Source); },
         [&] { Regions = frontend::readRegions(*Source); },
         [&] { transform(Regions); },
-        [&] { write(Regions); },
+        [&] { codegen::editHostCode(*Source, Regions, Given.Writing); },
+        [&] { Work.Failure = llvm::toString(write()); },
     };
     for (const std::function<void()> &Stage : Stages)
       if (!Source->Report.hasErrors())
@@ -65,36 +75,78 @@ private:
   }
 
   void transform(frontend::Program &Regions) {
-    Given.Writing.IsHostOnly |= Given.Writing.IsMulticore;
-    for (auto &[Written, Code] : Regions.Regions)
+    for (auto &[Written, Code] : Regions.Regions) {
       Code.IsForCores = Given.Writing.IsMulticore;
+      Code.Tuning = &Work.Tuning;
+    }
     for (const frontend::Directive &Written : Source->Directives)
       if (Written.is(frontend::Compute) && !Written.isTemplated() && !Source->Report.hasErrors())
         transforms::runPipeline(Regions.Regions.at(&Written), Given.Passes, Source->Report,
                                 llvm::errs());
-  }
-
-  void write(frontend::Program &Regions) {
-    for (const frontend::Inclusion &Item : Source->Inclusions)
-      if (fs::equivalent(Item.Header->getName(), Given.Writing.OutputPath))
-        Result.Failure = "the output '" + Given.Writing.OutputPath + "' is a header of the input";
-    // Those so far are about kernels.
+    // The remarks so far are about kernels.
     if (Given.Writing.IsHostOnly)
       Source->Report.dropRemarks();
-    codegen::editHostCode(*Source, Regions, Given.Writing);
-    if (Given.PrintsRemarks)
-      Source->Report.printRemarks(llvm::errs());
-    if (Source->Report.hasErrors())
-      return;
-    llvm::Expected<std::string> Text = codegen::assemble(*Source, Given.Writing);
-    if (Text)
-      Result.Text = std::move(*Text);
-    else
-      Result.Failure = llvm::toString(Text.takeError());
+    else if (const clang::SourceManager &Sources = Source->Text.sources();
+             !Source->Report.hasErrors())
+      Work.Tuning.account(
+          llvm::sys::path::filename(Given.Input).str(),
+          Source->Report.locate(Sources.getLocForStartOfFile(Sources.getMainFileID())),
+          Source->Report);
   }
 
-  CommandLine &Given;
-  Outcome &Result;
+  llvm::Error write() {
+    for (const frontend::Inclusion &Item : Source->Inclusions)
+      if (llvm::Error Failure =
+              checkNotOverwritten(Item.Header->getName(), "a header of the input", Given))
+        return Failure;
+    const std::vector<support::Message> Messages = Source->Report.messages();
+    for (const support::Message &Item : Messages)
+      if (Given.PrintsRemarks && !Item.IsWarning)
+        llvm::errs() << Item.File << ':' << Item.Line << ": remark: " << Item.Text << '\n';
+    if (Given.ListsKnobs)
+      frontend::printKnobs(Work.Tuning, llvm::outs());
+    if (!Given.Remarks.empty())
+      Work.Outputs.emplace_back(Given.Remarks, asJsonLines(Messages));
+    llvm::Expected<std::string> Cuda = codegen::assemble(*Source, Given.Writing);
+    if (!Cuda)
+      return Cuda.takeError();
+    if (!Given.Report.empty()) {
+      const std::vector<support::Origin> Origins = support::takeLineMarks(*Cuda);
+      llvm::Expected<std::string> Page =
+          report::render({shownFiles(Origins, Messages), *Cuda, Origins, Messages, Work.Profile},
+                         Given.Writing.Prefix);
+      if (!Page)
+        return Page.takeError();
+      Work.Outputs.emplace_back(Given.Report, std::move(*Page));
+    }
+    Work.Outputs.emplace_back(Given.Writing.OutputPath, std::move(*Cuda));
+    return llvm::Error::success();
+  }
+
+  /// The main file, and the headers that are in the output or have a message.
+  std::vector<report::SourceFile> shownFiles(const std::vector<support::Origin> &Origins,
+                                             const std::vector<support::Message> &Messages) const {
+    const clang::SourceManager &Sources = Source->Text.sources();
+    std::set<std::string> Wanted;
+    for (const support::Origin &Item : Origins)
+      Wanted.insert(Item.File);
+    for (const support::Message &Item : Messages)
+      Wanted.insert(Item.File);
+    std::vector<report::SourceFile> Files;
+    const auto Add = [&](clang::FileID File) {
+      const std::string Name = Sources.getBufferName(Sources.getLocForStartOfFile(File)).str();
+      if (Wanted.erase(Name) != 0 || Files.empty())
+        Files.push_back({Name, Sources.getBufferData(File)});
+    };
+    Add(Sources.getMainFileID());
+    for (const frontend::Inclusion &Item : Source->Inclusions)
+      if (Item.Entered.isValid())
+        Add(Item.Entered);
+    return Files;
+  }
+
+  Job &Work;
+  CommandLine &Given = Work.Given;
   std::unique_ptr<frontend::Unit> Source;
   std::unique_ptr<frontend::Watcher> Watch;
 };
@@ -128,37 +180,20 @@ static llvm::Expected<std::vector<std::string>> argumentsFor(const CommandLine &
   return Words;
 }
 
-static llvm::Error checkFiles(const CommandLine &Given) {
-  std::error_code Problem = fs::is_directory(Given.Input)
-                                ? std::make_error_code(std::errc::is_a_directory)
-                                : llvm::MemoryBuffer::getFile(Given.Input).getError();
-  if (Problem)
-    return llvm::createStringError("cannot read '" + Given.Input + "': " + Problem.message());
-  if (fs::equivalent(Given.Input, Given.Writing.OutputPath))
-    return llvm::createStringError("the output '" + Given.Writing.OutputPath + "' is the input");
-  return llvm::Error::success();
-}
-
-static llvm::Error writeOutput(const std::string &Path, const std::string &Text) {
-  llvm::Error Failure = llvm::writeToOutput(Path.empty() ? "-" : Path, [&](llvm::raw_ostream &Out) {
-    Out << Text;
-    Out.flush();
-    if (Path == "/dev/null")
-      return llvm::Error(llvm::Error::success());
-    // Left in the stream, a full disk would abort the process.
-    auto &File = static_cast<llvm::raw_fd_ostream &>(Out);
-    const std::error_code Problem = File.error();
-    File.clear_error();
-    return llvm::errorCodeToError(Problem);
-  });
-  if (!Failure)
+static llvm::Error readInputs(Job &Work) {
+  std::vector<ir::KernelSchedule> Fixed;
+  if (llvm::Error Failure = checkFiles(Work.Given))
     return Failure;
-  return llvm::createStringError("cannot write '" + Path +
-                                 "': " + llvm::errorToErrorCode(std::move(Failure)).message());
+  if (llvm::Error Failure = readStored(Work.Given.Schedule, frontend::parseSchedule, Fixed))
+    return Failure;
+  Work.Tuning = ir::Schedule(std::move(Fixed));
+  return readStored(Work.Given.Profile, report::parseProfile, Work.Profile);
 }
 
-llvm::Error translate(CommandLine Given) {
-  if (llvm::Error Failure = checkFiles(Given))
+llvm::Error translate(CommandLine Asked) {
+  Job Work{std::move(Asked), ir::Schedule(), {}, {}, {}};
+  CommandLine &Given = Work.Given;
+  if (llvm::Error Failure = readInputs(Work))
     return Failure;
   llvm::Expected<std::vector<std::string>> Arguments = argumentsFor(Given);
   if (!Arguments)
@@ -179,16 +214,17 @@ llvm::Error translate(CommandLine Given) {
     Command.emplace_back("-D_OPENARC_");
   llvm::append_range(Command, *Arguments);
 
-  Outcome Result;
   const auto Files = llvm::makeIntrusiveRefCnt<clang::FileManager>(
       clang::FileSystemOptions(), llvm::vfs::createPhysicalFileSystem());
-  if (!tooling::ToolInvocation(Command, std::make_unique<Translator>(Given, Result), Files.get())
-           .run() ||
-      !Result.Failure.empty())
-    return llvm::createStringError(Result.Failure);
-  // With -verify, a run succeeds on the errors that it expects.
-  return Result.Text.empty() ? llvm::Error::success()
-                             : writeOutput(Given.Writing.OutputPath, Result.Text);
+  bool HasSucceeded = false;
+  frontend::runWithLargeStack([&] {
+    HasSucceeded =
+        tooling::ToolInvocation(Command, std::make_unique<Translator>(Work), Files.get()).run();
+  });
+  if (!HasSucceeded || !Work.Failure.empty())
+    return llvm::createStringError(Work.Failure);
+  // With -verify, a run succeeds on the errors that it expects, and has no outputs.
+  return writeOutputs(Work.Outputs);
 }
 
 } // namespace acc2cuda

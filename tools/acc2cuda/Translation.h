@@ -6,8 +6,8 @@
 
 namespace acc2cuda {
 
-/// Writes the output whole, or not at all.
-llvm::Error translate(CommandLine Given);
+/// Writes each output whole, or not at all.
+llvm::Error translate(CommandLine Asked);
 
 } // namespace acc2cuda
 

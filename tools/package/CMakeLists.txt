@@ -10,6 +10,6 @@ set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Compiles C and C++ with OpenACC directive
 set(CPACK_PACKAGE_CONTACT "The acc2cuda project")
 # Under /usr its openacc.h could hide that of another compiler.
 set(CPACK_PACKAGING_INSTALL_PREFIX /opt/acc2cuda)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-22, libclang-cpp22, libomp-22-dev, libisl23, libboost-context-dev, g++")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-22, libclang-cpp22, libomp-22-dev, libisl23, libboost-context-dev, g++, python3")
 set(CPACK_STRIP_FILES ON)
 include(CPack)

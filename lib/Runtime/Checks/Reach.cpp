@@ -1,0 +1,72 @@
+#include "Runtime/Checks/Reach.h"
+
+#include "Runtime/ManagedHeap.h"
+
+namespace acc2cuda::runtime {
+
+const Layout &Reached::shapeAt(Address Byte) const {
+  const Layout *Nearest = &Shapes.front();
+  for (const Layout &Shape : Shapes)
+    if (Shape.Base <= Byte && (Shape.Base > Nearest->Base || Nearest->Base > Byte))
+      Nearest = &Shape;
+  return *Nearest;
+}
+
+void Reach::add(Mapping *Entry, Range Host, Layout Shape, bool MayBeChanged) {
+  Reached *&Known = ByAddress[Host.Begin];
+  if (!Known)
+    Known = &Items.emplace_back(Reached{Entry, Host, {}, false});
+  Known->Shapes.insert(MayBeChanged && !Known->MayBeChanged ? Known->Shapes.begin()
+                                                            : Known->Shapes.end(),
+                       std::move(Shape));
+  Known->MayBeChanged |= MayBeChanged;
+}
+
+Address Reach::follow(const Reached &Item, Address Holder, Address Word) {
+  // Few numbers look like an address.
+  constexpr Address Lowest = Address{1} << 33, Highest = Address{1} << 48;
+  const auto Link = Item.Entry->Attached.find(Holder);
+  const bool IsAttached = Link != Item.Entry->Attached.end() && Link->second.Target == Word;
+  if (!IsAttached && (Word < Lowest || Word >= Highest))
+    return Word;
+  Mapping *Target =
+      IsAttached ? Data.table().targetOf(pointerAt(Holder)) : Data.table().withDeviceAddress(Word);
+  if (!Target && !managedAllocationAt(Word).empty())
+    Target = Data.table().targetOf(Word);
+  const Layout &Parent = Item.shapeAt(Holder);
+  if (!Target) {
+    if (!IsAttached && Data.device().owns(pointerTo(Word)))
+      DeviceOnly = Parent.Name;
+    return Word;
+  }
+  Layout Shape(*Target);
+  if (Parent.holdsPointers())
+    Shape.Name = Parent.nameAt(Holder);
+  if (ByAddress.count(Target->Host.Begin) == 0)
+    add(Target, Target->Host, Shape, true);
+  ByAddress[Target->Host.Begin]->MayBeChanged = true;
+  return Target->Host.Begin + (Word - Target->DeviceBegin);
+}
+
+std::vector<char> Reach::read(const Reached &Item) {
+  std::vector<char> Bytes(Item.Host.size());
+  if (!Item.Entry || Item.Entry->IsUnified) {
+    Data.device().synchronize(nullptr);
+    std::memcpy(Bytes.data(), pointerTo(Item.Host.Begin), Bytes.size());
+  } else {
+    Data.device().copy(Bytes.data(), pointerTo(Item.Entry->DeviceBegin), {Bytes.size()},
+                       Direction::ToHost, nullptr);
+  }
+  if (!Item.Entry || (Item.Shapes.front().isPlain() && Item.Entry->Attached.empty()))
+    return Bytes;
+  constexpr std::size_t Size = sizeof(Address);
+  for (Address Holder = (Item.Host.Begin + Size - 1) / Size * Size; Holder + Size <= Item.Host.End;
+       Holder += Size) {
+    char *Slot = &Bytes[Holder - Item.Host.Begin];
+    const Address Value = follow(Item, Holder, pointerAt(addressOf(Slot)));
+    std::memcpy(Slot, &Value, Size);
+  }
+  return Bytes;
+}
+
+} // namespace acc2cuda::runtime
