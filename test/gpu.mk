@@ -18,7 +18,8 @@ TOOLS := memcheck racecheck synccheck
 
 programs: $(TESTS:=.exe) $(BENCHMARKS:%=benchmarks/%.exe)
 
-check: $(TESTS:=.checked)
+check: $(TESTS:=.checked) errors/errors.exe errors/other.exe
+	@bash errors/errors.sh errors/errors.cpp errors/errors.exe errors/other.exe
 	@echo "$(words $^) programs passed"
 
 sanitize: $(TESTS:=.sanitized)
@@ -32,7 +33,8 @@ bench: $(BENCHMARKS:%=benchmarks/%.exe) $(FROM_GCC:.so=.exe)
 
 %.sanitized: %.exe
 	@for tool in $(TOOLS); do \
-	  CHECK_SHORT_LOOPS=1 compute-sanitizer --tool $$tool --error-exitcode 1 --require-cuda-init no $< >$*.$$tool 2>&1 || \
+	  CHECK_SHORT_LOOPS=1 compute-sanitizer --tool $$tool --error-exitcode 1 --require-cuda-init no \
+	    $(if $(findstring host-threads,$<),--force-blocking-launches) $< >$*.$$tool 2>&1 || \
 	    { head -20 $*.$$tool; exit 1; }; \
 	done
 
@@ -41,6 +43,13 @@ Runtime/%.o: Runtime/%.cpp
 
 tests/%.exe: tests/%.cu $(RUNTIME)
 	@$(NVCC) -w $^ -o $@
+
+errors/errors.exe: errors/errors.cu $(RUNTIME)
+	@$(NVCC) -w $^ -o $@
+
+# Machine code alone, for a GPU that is unlikely to be here.
+errors/other.exe: errors/errors.cu $(RUNTIME)
+	@nvcc -gencode arch=compute_110,code=sm_110 -Iinclude -w $^ -o $@
 
 benchmarks/%.o: benchmarks/%.cu
 	@$(NVCC) -c $< -o $@

@@ -10,7 +10,7 @@ here = os.path.dirname(__file__)
 config.name = "acc2cuda"
 config.test_format = lit.formats.ShTest(execute_external=True)
 config.suffixes = [".c", ".cpp", ".test"]
-config.excludes = ["Benchmarks", "Inputs"]
+config.excludes = ["Benchmarks", "Fuzz", "Gpu", "Inputs"]
 config.test_source_root = here
 config.test_exec_root = os.path.join(config.build_dir, "test")
 config.environment["PATH"] = os.pathsep.join(

@@ -11,8 +11,8 @@ if [[ -n $(ls -A "$pack" 2>/dev/null) && ! -f $pack/Runtime/Region.cpp ]]; then
   exit 1
 fi
 [[ -x $translator ]] || "$root/tools/build.sh"
-rm -rf "$pack"/{include,Runtime,tests,benchmarks}
-mkdir -p "$pack"/{tests,benchmarks}
+rm -rf "$pack"/{include,Runtime,tests,errors,benchmarks}
+mkdir -p "$pack"/{tests,errors,benchmarks}
 cp -R "$root/include" "$root/lib/Runtime" "$pack"
 cp "$root/test/gpu.mk" "$pack/Makefile"
 cp "$root"/test/Execution/*.h "$pack/tests"
@@ -33,6 +33,8 @@ for source in "$root"/test/Execution/*.{c,cpp} "$root"/docs/examples/*.{c,cpp}; 
   translate "$source" "$pack/tests/$name.cu"
   translate "$source" "$pack/tests/$name-O0.cu" -O0
 done
+cp "$root/test/Gpu/errors.sh" "$pack/errors"
+translate "$root/test/Gpu/errors.cpp" "$pack/errors/errors.cu"
 for source in "$root"/test/Benchmarks/*.c; do
   translate "$source" "$pack/benchmarks/$(basename "${source%.*}").acc.cu"
 done

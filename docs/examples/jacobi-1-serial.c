@@ -5,6 +5,9 @@
 #ifndef SIZE
 #define SIZE 256
 #endif
+#ifndef STEPS
+#define STEPS 200
+#endif
 
 static double A[SIZE][SIZE];
 static double Anew[SIZE][SIZE];
@@ -12,7 +15,7 @@ static double Anew[SIZE][SIZE];
 int main(void) {
   const int n = SIZE;
   const int m = SIZE;
-  const int iter_max = 200;
+  const int iter_max = STEPS;
   const double tol = 1.0e-6;
 
   for (int j = 0; j < n; j++)

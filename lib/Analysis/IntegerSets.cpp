@@ -174,12 +174,17 @@ IntegerSet Formulas::read(const std::string &Constraint, const std::string &Kept
     (OnHost.count(Name) != 0 ? Parameters : Dimensions).push_back(Name);
   const std::string Text = "[" + llvm::join(Parameters, ", ") + "] -> { [" +
                            llvm::join(Dimensions, ", ") + "] : " + Whole + " }";
-  isl_set *Set = isl_set_read_from_str(context(), Text.c_str());
+  // Several passes ask the same, and parsing is most of isl's work.
+  static auto &Parsed = *new std::map<std::string, IntegerSet>;
+  if (const auto Known = Parsed.find(Text); Known != Parsed.end())
+    return Known->second;
+  isl_set *Set = isl_set_coalesce(isl_set_project_out(
+      isl_set_read_from_str(context(), Text.c_str()), isl_dim_set, 1, Dimensions.size() - 1));
+  if (Set)
+    return Parsed.emplace(Text, Set).first->second;
   // The parser reports its lack of steps as an error of syntax.
-  if (!Set)
-    isl_ctx_set_error(context(), isl_error_quota);
-  return IntegerSet(
-      isl_set_coalesce(isl_set_project_out(Set, isl_dim_set, 1, Dimensions.size() - 1)));
+  isl_ctx_set_error(context(), isl_error_quota);
+  return IntegerSet(nullptr);
 }
 
 IntegerSet Formulas::values(const std::string &Constraint) { return read(Constraint, "value"); }

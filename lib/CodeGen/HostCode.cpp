@@ -23,13 +23,15 @@ static std::string queues(const ir::Region &Code) {
   return (Code.Queue ? ".async(" + Code.Queue->Text + ")" : "") + Code.Waits;
 }
 
-static std::string clauses(const ir::Region &Code) {
+static std::string clauses(const ir::Region &Code, const std::string &Before = "",
+                           const char *After = "") {
   std::string Text;
   for (const ir::DataClause &Item : Code.Clauses) {
-    Text += std::string(".") + spelling(Item.Kind) + "(" + ir::quoted(Item.Var->Name) + ", " +
+    Text += Before + "." + spelling(Item.Kind) + "(" + ir::quoted(Item.Var->Name) + ", " +
             Item.Section->Text + ")";
     for (const std::string &Modifier : Item.Modifiers)
       Text += "." + Modifier + "()";
+    Text += After;
   }
   return Text;
 }
@@ -63,8 +65,11 @@ static std::string deviceRun(const ir::Region &Code) {
     Start += ".onDeviceIf(" + Code.Condition->Text + ") && " + Code.Handle;
   else if (Code.Condition)
     Start = Code.Condition->operand() + " && " + Start;
-  return "if (" + Start + clauses(Code) + action(Code) + ") {\n" +
-         (Code.Uses.empty() ? "" : Code.Handle + Code.Uses + ";\n") + printLaunches(Code) + "}\n";
+  constexpr std::size_t LongestChain = 160;
+  const bool IsLong = Start == Code.Handle && clauses(Code).size() > LongestChain;
+  return (IsLong ? clauses(Code, Start, ";\n") + "if (" + Start : "if (" + Start + clauses(Code)) +
+         action(Code) + ") {\n" + (Code.Uses.empty() ? "" : Code.Handle + Code.Uses + ";\n") +
+         printLaunches(Code) + "}\n";
 }
 
 static std::string byInstance(const std::vector<ir::Region *> &Instances,

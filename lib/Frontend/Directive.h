@@ -190,8 +190,9 @@ struct Directive {
   const Directive *Pattern = nullptr;
   /// The nearest construct round it.
   const Directive *Parent = nullptr;
-  /// The blocks round it, outermost first.
+  /// The blocks and the loops round it, outermost first.
   std::vector<const clang::CompoundStmt *> Blocks;
+  std::vector<const clang::Stmt *> Loops;
 
   bool is(unsigned Kinds) const { return (Info->Kinds & Kinds) != 0; }
   /// It is in a template, so that only its instances have types and operands.

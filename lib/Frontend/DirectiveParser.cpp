@@ -330,6 +330,9 @@ private:
     std::vector<Token> Tokens;
     int Depth = 0;
     int OpenChoices = 0;
+    // In the carrier's parentheses, a block would pass for an expression.
+    if (next().is(tok::l_brace))
+      return nullptr;
     for (; !next().isOneOf(tok::eod, tok::semi); skip()) {
       const bool Closes = next().isOneOf(tok::r_paren, tok::r_square, tok::r_brace);
       if (Depth == 0 &&

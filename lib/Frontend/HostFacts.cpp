@@ -11,7 +11,17 @@ namespace acc2cuda::frontend {
 
 using namespace clang;
 
-HostFacts::HostFacts(const Unit &Source, const FunctionDecl &Function) : Source(Source) {
+static std::map<const VarDecl *, unsigned> countMentions(const Stmt &Root) {
+  std::map<const VarDecl *, unsigned> Counts;
+  forEachNode(&Root, [&](const Stmt &Node) {
+    if (isa<DeclRefExpr>(Node))
+      ++Counts[variableIn(cast<Expr>(&Node))];
+  });
+  return Counts;
+}
+
+HostFacts::HostFacts(const Unit &Source, const FunctionDecl &Function)
+    : Source(Source), Mentions(countMentions(*Function.getBody())) {
   CFG::BuildOptions Options;
   // A carrier's first branch, which skips the region, is never taken.
   Options.PruneTriviallyFalseEdges = false;
@@ -61,7 +71,7 @@ bool HostFacts::isLiveAfter(const VarDecl &Var, const Directive &Construct) cons
          Live->isLive(cast<CompoundStmt>(Construct.Carrier->getThen())->body_front(), &Var);
 }
 
-bool HostFacts::isOnlyUsedIn(const VarDecl &Var, const Directive &Construct) {
+bool HostFacts::isOnlyUsedIn(const VarDecl &Var, const Directive &Construct) const {
   const QualType Ty = Var.getType();
   const auto *Construction = dyn_cast_if_present<CXXConstructExpr>(Var.getInit());
   const bool HasValue = Var.hasInit() && (!Construction || Construction->getNumArgs() != 0 ||
@@ -70,14 +80,8 @@ bool HostFacts::isOnlyUsedIn(const VarDecl &Var, const Directive &Construct) {
       isa<ParmVarDecl>(Var) || HasValue || !(Ty->isConstantArrayType() || Ty->isRecordType()) ||
       !Ty.isTrivialType(Var.getASTContext()))
     return false;
-  const auto Mentions = [&](const Stmt *Root) {
-    unsigned Count = 0;
-    forEachNode(Root, [&](const Stmt &Node) {
-      Count += isa<DeclRefExpr>(Node) && variableIn(cast<Expr>(&Node)) == &Var ? 1 : 0;
-    });
-    return Count;
-  };
-  return Mentions(Construct.Function->getBody()) == Mentions(&Construct.statement());
+  const auto Inside = countMentions(Construct.statement());
+  return Inside.count(&Var) != 0 && Inside.at(&Var) == Mentions.at(&Var);
 }
 
 bool HostFacts::mayBePresent(const VarDecl &Var) const {

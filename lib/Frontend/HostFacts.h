@@ -22,7 +22,7 @@ public:
   bool mayBePresent(const clang::VarDecl &Var) const;
   /// Whether \p Var is an array or a struct that gets no value, and gives none, outside the
   /// construct.
-  static bool isOnlyUsedIn(const clang::VarDecl &Var, const Directive &Construct);
+  bool isOnlyUsedIn(const clang::VarDecl &Var, const Directive &Construct) const;
 
 private:
   bool isReachableElsewhere(const clang::VarDecl &Var) const;
@@ -32,6 +32,7 @@ private:
   std::unique_ptr<clang::AnalysisDeclContext> Flow;
   /// Those whose address the host takes, and those that a data clause names.
   std::set<const clang::VarDecl *> Addressed, Mapped;
+  std::map<const clang::VarDecl *, unsigned> Mentions;
 };
 
 } // namespace acc2cuda::frontend

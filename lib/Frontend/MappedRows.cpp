@@ -7,22 +7,22 @@ namespace acc2cuda::frontend {
 
 using namespace clang;
 
-/// Whether \p Root does more with \p Var than take its value.
-static bool mayChange(const Stmt &Root, const VarDecl &Var) {
-  int Uses = 0;
-  forEachNode(&Root, [&](const Stmt &Node) {
-    const auto *Change = dyn_cast<BinaryOperator>(&Node);
-    const auto *Step = dyn_cast<UnaryOperator>(&Node);
-    const Expr *Target = Change && Change->isAssignmentOp() ? Change->getLHS() : nullptr;
-    if (Step && (Step->isIncrementDecrementOp() || Step->getOpcode() == UO_AddrOf))
-      Target = Step->getSubExpr();
-    Uses += Target && variableIn(Target->IgnoreParens()) == &Var ? 1 : 0;
-    if (const auto *Call = dyn_cast<CallExpr>(&Node))
-      Uses += llvm::count_if(Call->arguments(), [&](const Expr *Argument) {
-        return Argument->isLValue() && variableIn(Argument->IgnoreParens()) == &Var;
-      });
+/// The variables that it assigns, or whose address it passes on.
+static const std::set<const VarDecl *> &changedIn(const Stmt &Root, const Unit &Source) {
+  const auto [Entry, IsNew] = Source.ChangedIn.try_emplace(&Root);
+  const auto Add = [&Found = Entry->second](const Expr *Target) {
+    if (Target->isLValue())
+      Found.insert(variableIn(Target->IgnoreParens()));
+  };
+  forEachNode(IsNew ? &Root : nullptr, [&](const Stmt &Node) {
+    if (const auto *Change = dyn_cast<BinaryOperator>(&Node); Change && Change->isAssignmentOp())
+      Add(Change->getLHS());
+    else if (const auto *Step = dyn_cast<UnaryOperator>(&Node))
+      Add(Step->getSubExpr());
+    else if (const auto *Call = dyn_cast<CallExpr>(&Node))
+      llvm::for_each(Call->arguments(), Add);
   });
-  return Uses != 0;
+  return Entry->second;
 }
 
 using StabilityTest = llvm::function_ref<bool(const VarDecl &)>;
@@ -51,10 +51,10 @@ static ir::ExprRef polynomial(const Expr &Written, const ASTContext &Ast, const 
 }
 
 void noteMappedRows(ir::Variable &Var, const DataItem &Item, const Directive &Scope,
-                    const Directive &Region, const Variables &Names) {
+                    const Directive &Region, const Unit &Source, const Variables &Names) {
   const auto IsStable = [&](const VarDecl &Used) {
     return &Scope == &Region || Used.getType().isConstQualified() ||
-           (Scope.is(Data) && !mayChange(Scope.statement(), Used));
+           (Scope.is(Data) && changedIn(Scope.statement(), Source).count(&Used) == 0);
   };
   const DataItem::Dimension Part =
       Item.Dimensions.empty() ? DataItem::Dimension() : Item.Dimensions.front();

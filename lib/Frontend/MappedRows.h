@@ -9,7 +9,7 @@ namespace acc2cuda::frontend {
 /// Sets the MappedFirst and MappedCount of \p Var from \p Item, a clause of \p Scope, if they can
 /// be known. \p Region is the compute construct.
 void noteMappedRows(ir::Variable &Var, const DataItem &Item, const Directive &Scope,
-                    const Directive &Region, const Variables &Names);
+                    const Directive &Region, const Unit &Source, const Variables &Names);
 
 } // namespace acc2cuda::frontend
 

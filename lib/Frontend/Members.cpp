@@ -6,31 +6,37 @@ namespace acc2cuda::frontend {
 
 using namespace clang;
 
-/// By the member or the container, which is null for `this`, and by the type.
-using MadeVariables = std::map<std::pair<const ValueDecl *, const void *>, const VarDecl *>;
+namespace {
 
 /// The nodes belong to the one tree that the process has.
-static MadeVariables &madeVariables() {
-  static MadeVariables Made;
-  return Made;
-}
+struct MadeVariables {
+  static MadeVariables &get() {
+    static MadeVariables Made;
+    return Made;
+  }
+
+  /// By the member or the container, which is null for `this`, and by the type.
+  std::map<std::pair<const ValueDecl *, const void *>, const VarDecl *> ByOrigin;
+  llvm::DenseMap<const VarDecl *, const ValueDecl *> Origins;
+};
+
+} // namespace
 
 static const VarDecl *variableFor(ASTContext &Ast, const ValueDecl *Origin, const std::string &Name,
                                   QualType Ty) {
-  const VarDecl *&Known = madeVariables()[{Origin, Ty.getCanonicalType().getAsOpaquePtr()}];
+  const VarDecl *&Known =
+      MadeVariables::get().ByOrigin[{Origin, Ty.getCanonicalType().getAsOpaquePtr()}];
   if (Known)
     return Known;
   VarDecl *New = VarDecl::Create(Ast, Ast.getTranslationUnitDecl(), {}, {}, &Ast.Idents.get(Name),
                                  Ty, nullptr, SC_Extern);
   New->setImplicit();
+  MadeVariables::get().Origins[New] = Origin;
   return Known = New;
 }
 
 static const ValueDecl *originOf(const VarDecl &Var) {
-  for (const auto &[Key, Made] : madeVariables())
-    if (Made == &Var)
-      return Key.first;
-  return nullptr;
+  return MadeVariables::get().Origins.lookup(&Var);
 }
 
 const VarDecl *memberVariable(const Expr &Code) {
@@ -68,8 +74,7 @@ const VarDecl *containerOf(const VarDecl &Var) {
 }
 
 bool standsForThis(const VarDecl &Var) {
-  return llvm::any_of(madeVariables(),
-                      [&](const auto &Item) { return Item.second == &Var && !Item.first.first; });
+  return MadeVariables::get().Origins.contains(&Var) && !originOf(Var);
 }
 
 } // namespace acc2cuda::frontend

@@ -47,7 +47,7 @@ public:
     const bool IsNamed = noteClauses(Var, Mentions);
     if (Mentions.size() == 1 || (!Mentions.empty() && Mentions[0].Scope != Mentions[1].Scope))
       if (const Mention &Nearest = Mentions.front(); Nearest.Item->variable() == &Declared)
-        noteMappedRows(Var, *Nearest.Item, *Nearest.Scope, Written, Names);
+        noteMappedRows(Var, *Nearest.Item, *Nearest.Scope, Written, Source, Names);
     Var.Members = describeMembers(Declared.getType(), *Source.Ast);
     const bool IsFirstPrivate = llvm::is_contained(Code.FirstPrivates, &Var);
     Var.IsCopiedBack =
@@ -56,7 +56,7 @@ public:
          (isNumber(Var) && (IsNamed || Entry.IsInRoutine || Var.IsResident || fieldOf(Declared) ||
                             isCaptured(Declared, *Written.Function))));
     Var.IsLiveAfter = Host.isLiveAfter(Declared, Written);
-    Var.IsOnlyUsedHere = HostFacts::isOnlyUsedIn(Declared, Written);
+    Var.IsOnlyUsedHere = Host.isOnlyUsedIn(Declared, Written);
     Var.MayBePresent =
         isNumber(Var) && !containerOf(Declared) && (IsNamed || Host.mayBePresent(Declared));
     // To pass these by value, the host would have to wait for the queue, or would miss a store.

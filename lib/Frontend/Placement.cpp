@@ -40,7 +40,16 @@ static const Stmt *findReturn(const Stmt *Root) {
   return nullptr;
 }
 
-static void checkJumps(const Directive &Source, Reporter &Report) {
+static const std::vector<const Stmt *> &jumpsIn(const FunctionDecl &Function, const Unit &Source) {
+  const auto [Entry, IsNew] = Source.JumpsIn.try_emplace(Function.getBody());
+  forEachNode(IsNew ? Function.getBody() : nullptr, [&Found = Entry->second](const Stmt &Node) {
+    if (isa<GotoStmt, SwitchStmt>(Node))
+      Found.push_back(&Node);
+  });
+  return Entry->second;
+}
+
+static void checkJumps(const Directive &Source, ArrayRef<const Stmt *> Jumps, Reporter &Report) {
   const Stmt *Region = &Source.statement();
   const std::string Name = ("a '" + Source.Info->Name + "' region").str();
   for (const auto &[Word, Exit] :
@@ -52,17 +61,17 @@ static void checkJumps(const Directive &Source, Reporter &Report) {
 
   llvm::SmallPtrSet<const Stmt *, 32> Inside;
   forEachNode(Region, [&](const Stmt &Node) { Inside.insert(&Node); });
-  forEachNode(Source.Function->getBody(), [&](const Stmt &Node) {
-    const auto *Jump = dyn_cast<GotoStmt>(&Node);
+  for (const Stmt *Node : Jumps) {
+    const auto *Jump = dyn_cast<GotoStmt>(Node);
     if (Jump && Inside.contains(Jump) != Inside.contains(Jump->getLabel()->getStmt()))
       Report.error(Jump->getBeginLoc(),
                    Twine("'goto' cannot ") + (Inside.contains(Jump) ? "leave " : "enter ") + Name);
-    const auto *Choice = dyn_cast<SwitchStmt>(&Node);
+    const auto *Choice = dyn_cast<SwitchStmt>(Node);
     for (const SwitchCase *Label = Choice ? Choice->getSwitchCaseList() : nullptr; Label;
          Label = Label->getNextSwitchCase())
       if (Inside.contains(Label) && !Inside.contains(Choice))
         Report.error(Label->getBeginLoc(), "'switch' cannot enter " + Name);
-  });
+  }
 }
 
 static void resolveOperands(Directive &Source) {
@@ -149,6 +158,9 @@ private:
     const llvm::SaveAndRestore Restored(Blocks);
     if (const auto *Block = dyn_cast<CompoundStmt>(Node))
       Blocks.push_back(Block);
+    const llvm::SaveAndRestore Outside(Loops);
+    if (isa<ForStmt, WhileStmt, DoStmt>(Node))
+      Loops.push_back(Node);
     for (const Stmt *Child : Node->children())
       visit(Child, Node);
   }
@@ -158,6 +170,7 @@ private:
     Item.Function = Function;
     Item.Parent = Enclosing;
     Item.Blocks = Blocks;
+    Item.Loops = Loops;
     Source.Carried[&Carrier] = &Item;
     if (!Item.isTemplated())
       resolveOperands(Item);
@@ -188,7 +201,7 @@ private:
              Source.Text.endsInsideMacro(Source.Text.extentOf(Item.statement()).getEnd()))
       Report.unsupported(Item.Where, "a region that ends in the middle of a macro");
     else if (Item.is(Compute | Data | HostData) && !Report.hasErrors())
-      checkJumps(Item, Report);
+      checkJumps(Item, jumpsIn(*Item.Function, Source), Report);
   }
 
   Unit &Source;
@@ -196,6 +209,7 @@ private:
   const FunctionDecl *Function = nullptr;
   const Directive *Enclosing = nullptr;
   std::vector<const CompoundStmt *> Blocks;
+  std::vector<const Stmt *> Loops;
 };
 
 } // namespace

@@ -71,6 +71,12 @@ struct Unit {
   /// Its device code has `std::complex` data.
   bool UsesStandardComplex = false;
 
+  // Each region of a function asks these about the whole of it, so the answers are kept.
+  mutable std::map<const clang::Stmt *, std::vector<const clang::Stmt *>> JumpsIn;
+  mutable std::map<const clang::Stmt *, std::set<const clang::VarDecl *>> ChangedIn;
+  mutable std::map<const clang::Stmt *, std::set<std::string>> NamesDeclaredIn;
+  mutable std::map<const clang::Stmt *, bool> IsQuietLoop;
+
   /// The comment that follows \p Bytes on the same line. It is empty if there is none.
   FileRange commentAfter(const FileRange &Bytes) const {
     const auto Next = Notes.lower_bound({Bytes.File, Bytes.End});

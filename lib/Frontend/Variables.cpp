@@ -183,12 +183,15 @@ Variables::Variables(Unit &Source, ir::Region &Code, const FunctionDecl *Home)
     for (const ParmVarDecl *Parameter : Outermost->parameters())
       LocalNames.insert(Source.Text.nameOf(*Parameter));
   }
-  forEachNode(Outermost->getBody(), [&](const Stmt &Node) {
+  const auto [Entry, IsNew] = Source.NamesDeclaredIn.try_emplace(Outermost->getBody());
+  std::set<std::string> &InBody = Entry->second;
+  forEachNode(IsNew ? Outermost->getBody() : nullptr, [&](const Stmt &Node) {
     if (const auto *Declarations = dyn_cast<DeclStmt>(&Node))
       for (const Decl *Item : Declarations->decls())
         if (const auto *Named = dyn_cast<NamedDecl>(Item))
-          LocalNames.insert(Source.Text.nameOf(*Named));
+          InBody.insert(Source.Text.nameOf(*Named));
   });
+  LocalNames.insert(InBody.begin(), InBody.end());
 }
 
 ir::Variable Variables::describe(const VarDecl &Var) const {

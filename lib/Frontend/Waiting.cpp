@@ -71,17 +71,17 @@ bool canWrap(const Unit &Source, const Stmt &Loop) {
 }
 
 const Stmt *quietLoopRound(const Unit &Source, const Directive &Construct) {
-  const Stmt *Found = nullptr;
   // The instances of a template share the loop's text, and may not agree.
-  forEachNode(Construct.Pattern ? nullptr : Construct.Function->getBody(), [&](const Stmt &Node) {
-    if (Found || !isa<ForStmt, WhileStmt, DoStmt>(Node))
-      return;
-    bool Holds = false;
-    forEachNode(&Node, [&](const Stmt &Part) { Holds |= &Part == Construct.Carrier; });
-    if (Holds && canWrap(Source, Node) && isQuiet(Source, &Node))
-      Found = &Node;
-  });
-  return Found;
+  if (Construct.Pattern)
+    return nullptr;
+  for (const Stmt *Loop : Construct.Loops) {
+    const auto [Entry, IsNew] = Source.IsQuietLoop.try_emplace(Loop);
+    if (IsNew)
+      Entry->second = canWrap(Source, *Loop) && isQuiet(Source, Loop);
+    if (Entry->second)
+      return Loop;
+  }
+  return nullptr;
 }
 
 } // namespace acc2cuda::frontend

@@ -1,6 +1,6 @@
 # Headers come before their users: --standalone appends the files in this order.
 set(Headers Error.h Settings.h Events.h Device.h PresentTable.h Profile/Wording.h Profile/Trace.h Profile/Records.h
-            Profile/Recording.h Checks/Layout.h Checks/PageGuards.h Checks/MissingWaits.h Checks/StaleData.h Queues.h
+            Profile/Recording.h Checks/Contents.h Checks/PageGuards.h Checks/MissingWaits.h Checks/StaleData.h Queues.h
             ManagedHeap.h Clause.h DataEnvironment.h DeviceSelection.h Checks/Reach.h Checks/Comparison.h
             Checks/Digests.h Checks/RegionCheck.h RegionScalars.h RegionState.h)
 file(GLOB_RECURSE Sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.cpp)

@@ -27,7 +27,7 @@ void RegionScalars::startLoans(DataEnvironment &Data) {
     if (!Item.Entry->Shadow.empty()) {
       const ElementType Whole{ElementType::Unsigned, Item.Scalar.size(), nullptr};
       checkFresh(Data.device(), *Item.Entry, Item.Scalar,
-                 Layout(Item.Name, Item.Scalar.Begin, &Whole, Item.Scalar));
+                 Contents(Item.Name, Item.Scalar.Begin, &Whole, Item.Scalar));
     }
     std::memcpy(Item.HostValue.data(), pointerTo(Item.Scalar.Begin), Item.Scalar.size());
     Data.readScalar(*Item.Entry, Item.Scalar, Item.DeviceValue.data());

@@ -24,7 +24,7 @@ void Region::State::startChecking() {
                                : 0;
     if (Mapping *Entry = Target == 0 ? nullptr : targetOf(Target); Entry && settings().ChecksData)
       checkFresh(Data->device(), *Entry, Entry->Host,
-                 Layout(Item.Name, Target, Entry->Type, Entry->Host));
+                 Contents(Item.Name, Target, Entry->Type, Entry->Host));
   }
 }
 

@@ -29,7 +29,7 @@ static bool hasLoadsToMove(const Launch &Kernel, const std::vector<const Referen
   return false;
 }
 
-static void restrictIn(const Region &Code, Launch &Kernel, Diagnostics &Report) {
+static void restrictIn(Region &Code, Launch &Kernel, Diagnostics &Report) {
   const Summary Facts = summarise(Kernel.Inner);
   const std::vector<const Reference *> References = Facts.outside(Kernel.Inner);
   // A function that the kernel calls has its own pointer to a global variable.
@@ -42,7 +42,8 @@ static void restrictIn(const Region &Code, Launch &Kernel, Diagnostics &Report) 
     if (!Kernel.IsUnaliased && !hasTest(Kernel.Proven, Test)) {
       if (!hasLoadsToMove(Kernel, References))
         return;
-      Kernel.UnaliasedTest = Test;
+      Kernel.UnaliasedTest = code(Code.freshName("unaliased"));
+      Kernel.Prelude.push_back(makeLeaf(code("const bool {} = {}", {Kernel.UnaliasedTest, Test})));
       if (!Kernel.IsFallback)
         Report.remark(Kernel.Where, "kernel " + Kernel.Name +
                                         " has a faster version for when its " +

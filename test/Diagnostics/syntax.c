@@ -18,6 +18,7 @@ void f(int n, float *a) {
 #pragma acc parallel device_type(*) copy(n) // expected-error {{'copy' cannot follow 'device_type'}}
 #pragma acc atomic read write // expected-error {{cannot be both 'read' and 'write'}}
 #pragma acc data copyin(zero: a[0:n]) // expected-error {{'zero' is not a modifier of 'copyin'}}
+#pragma acc update self(a[{} : n]) // expected-error {{expected a section}}
 #pragma acc update self(b) // expected-error {{use of undeclared identifier 'b'}}
 }
 #pragma acc kernels // expected-error {{must be inside a function}}

@@ -4,15 +4,15 @@
 
 namespace acc2cuda::runtime {
 
-const Layout &Reached::shapeAt(Address Byte) const {
-  const Layout *Nearest = &Shapes.front();
-  for (const Layout &Shape : Shapes)
+const Contents &Reached::shapeAt(Address Byte) const {
+  const Contents *Nearest = &Shapes.front();
+  for (const Contents &Shape : Shapes)
     if (Shape.Base <= Byte && (Shape.Base > Nearest->Base || Nearest->Base > Byte))
       Nearest = &Shape;
   return *Nearest;
 }
 
-void Reach::add(Mapping *Entry, Range Host, Layout Shape, bool MayBeChanged) {
+void Reach::add(Mapping *Entry, Range Host, Contents Shape, bool MayBeChanged) {
   Reached *&Known = ByAddress[Host.Begin];
   if (!Known)
     Known = &Items.emplace_back(Reached{Entry, Host, {}, false});
@@ -33,13 +33,13 @@ Address Reach::follow(const Reached &Item, Address Holder, Address Word) {
       IsAttached ? Data.table().targetOf(pointerAt(Holder)) : Data.table().withDeviceAddress(Word);
   if (!Target && !managedAllocationAt(Word).empty())
     Target = Data.table().targetOf(Word);
-  const Layout &Parent = Item.shapeAt(Holder);
+  const Contents &Parent = Item.shapeAt(Holder);
   if (!Target) {
     if (!IsAttached && Data.device().owns(pointerTo(Word)))
       DeviceOnly = Parent.Name;
     return Word;
   }
-  Layout Shape(*Target);
+  Contents Shape(*Target);
   if (Parent.holdsPointers())
     Shape.Name = Parent.nameAt(Holder);
   if (ByAddress.count(Target->Host.Begin) == 0)

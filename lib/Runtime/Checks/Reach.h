@@ -2,7 +2,7 @@
 #ifndef ACC2CUDA_RUNTIME_CHECKS_REACH_H
 #define ACC2CUDA_RUNTIME_CHECKS_REACH_H
 
-#include "Runtime/Checks/Layout.h"
+#include "Runtime/Checks/Contents.h"
 #include "Runtime/DataEnvironment.h"
 
 #include <deque>
@@ -14,18 +14,18 @@ struct Reached {
   Mapping *Entry;
   Range Host;
   /// One for each variable that leads into it.
-  std::vector<Layout> Shapes;
+  std::vector<Contents> Shapes;
   /// Data behind a pointer in other data always may be. False for a scalar that is not used again.
   bool MayBeChanged;
 
-  const Layout &shapeAt(Address Byte) const;
+  const Contents &shapeAt(Address Byte) const;
 };
 
 class Reach {
 public:
   explicit Reach(DataEnvironment &Data) : Data(Data) {}
 
-  void add(Mapping *Entry, Range Host, Layout Shape, bool MayBeChanged);
+  void add(Mapping *Entry, Range Host, Contents Shape, bool MayBeChanged);
   /// The device's bytes, with the host's addresses in place of its own. It adds what those point
   /// to.
   std::vector<char> read(const Reached &Item);

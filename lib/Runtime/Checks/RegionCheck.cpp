@@ -24,7 +24,7 @@ void RegionCheck::add(Use Kind, const char *Name, const Section &Part, Mapping *
   WasLastAdded = Entry && (!HasExtent || Entry->Host.overlaps(Bytes));
   if (!Entry && Kind >= Use::Changes) {
     // The host's own statements may change it before any launch.
-    Used.add(nullptr, Bytes, Layout(Name, Bytes.Begin, Part.Type, Bytes), Kind == Use::Changes);
+    Used.add(nullptr, Bytes, Contents(Name, Bytes.Begin, Part.Type, Bytes), Kind == Use::Changes);
     if (IsThorough && settings().Compares)
       beforeLaunch();
   } else if (!Entry && Part.Base && Data.device().owns(pointerTo(addressOf(Part.Base)))) {
@@ -37,7 +37,7 @@ void RegionCheck::add(Use Kind, const char *Name, const Section &Part, Mapping *
     Added.push_back(
         {Kind, Entry, WasLastAdded ? Bytes : Range{Whole.Begin, Whole.Begin},
          Part.Kind <= Section::Extent::Accessed,
-         Part.Type ? Layout(Name, addressOf(Part.Base), Part.Type, Whole) : Layout(*Entry)});
+         Part.Type ? Contents(Name, addressOf(Part.Base), Part.Type, Whole) : Contents(*Entry)});
   }
 }
 
@@ -58,7 +58,7 @@ void RegionCheck::checkData(const Described &Item) {
     return;
   for (const auto &[Holder, Link] : Item.Entry->Attached) {
     if (Mapping *Row = IsThorough ? Data.table().targetOf(pointerAt(Holder)) : nullptr)
-      checkFresh(Data.device(), *Row, Row->Host, Layout(*Row));
+      checkFresh(Data.device(), *Row, Row->Host, Contents(*Row));
   }
 }
 

@@ -29,7 +29,7 @@ private:
     Mapping *Entry;
     Range Part;
     bool UsesAll;
-    Layout Shape;
+    Contents Shape;
   };
 
   void checkData(const Described &Item);

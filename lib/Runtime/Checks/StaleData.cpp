@@ -10,7 +10,7 @@ void noteFresh(Mapping &Entry, Range Part) {
     std::memcpy(&Entry.Shadow[Part.Begin - Entry.Host.Begin], pointerTo(Part.Begin), Part.size());
 }
 
-void checkFresh(Device &Target, const Mapping &Entry, Range Part, const Layout &Shape) {
+void checkFresh(Device &Target, const Mapping &Entry, Range Part, const Contents &Shape) {
   if (Entry.Shadow.empty())
     return;
   const GuardsLifted Allowed;

@@ -3,7 +3,7 @@
 #ifndef ACC2CUDA_RUNTIME_CHECKS_STALEDATA_H
 #define ACC2CUDA_RUNTIME_CHECKS_STALEDATA_H
 
-#include "Runtime/Checks/Layout.h"
+#include "Runtime/Checks/Contents.h"
 #include "Runtime/Device.h"
 
 namespace acc2cuda::runtime {
@@ -11,7 +11,7 @@ namespace acc2cuda::runtime {
 /// The host's bytes in \p Part are no news to the device, for now.
 void noteFresh(Mapping &Entry, Range Part);
 /// Warns, once for the current site and variable, if some of \p Part is stale.
-void checkFresh(Device &Target, const Mapping &Entry, Range Part, const Layout &Shape);
+void checkFresh(Device &Target, const Mapping &Entry, Range Part, const Contents &Shape);
 
 } // namespace acc2cuda::runtime
 

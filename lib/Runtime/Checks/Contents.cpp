@@ -1,4 +1,4 @@
-#include "Runtime/Checks/Layout.h"
+#include "Runtime/Checks/Contents.h"
 
 #include "Runtime/Profile/Wording.h"
 
@@ -38,7 +38,7 @@ static bool isArray(const ElementType &Type) {
   return Type.Kind == ElementType::Other && Type.Part;
 }
 
-Layout::Layout(std::string Name, Address Base, const ElementType *Type, Range Extent)
+Contents::Contents(std::string Name, Address Base, const ElementType *Type, Range Extent)
     : Name(std::move(Name)), Base(Base),
       Type(Type && Type->Size != 0 ? Type : &detail::Described<void>::Type), Innermost(this->Type),
       Extent(Extent) {
@@ -46,7 +46,7 @@ Layout::Layout(std::string Name, Address Base, const ElementType *Type, Range Ex
     Innermost = Innermost->Part;
 }
 
-void Layout::setMembers(const char *Text) {
+void Contents::setMembers(const char *Text) {
   std::istringstream List(Text);
   for (std::string Word; List >> Word;) {
     const std::size_t Colon = Word.find(':');
@@ -59,18 +59,18 @@ void Layout::setMembers(const char *Text) {
   }
 }
 
-std::size_t Layout::offsetIn(Address Byte, std::size_t Size) const {
+std::size_t Contents::offsetIn(Address Byte, std::size_t Size) const {
   return Byte >= Base ? (Byte - Base) % Size : Size - 1 - (Base - Byte - 1) % Size;
 }
 
-const Layout::Member *Layout::memberAt(std::size_t Offset) const {
+const Contents::Member *Contents::memberAt(std::size_t Offset) const {
   for (const Member &Item : Members)
     if (Offset >= Item.Offset && Offset - Item.Offset < Item.Size * Item.Length)
       return &Item;
   return nullptr;
 }
 
-Number Layout::numberAt(Address Byte) const {
+Number Contents::numberAt(Address Byte) const {
   const std::size_t Offset = offsetIn(Byte, Innermost->Size);
   Number Found{Byte - Offset, Innermost->Size, Innermost->Kind};
   if (const Member *Item = memberAt(Offset))
@@ -85,7 +85,7 @@ Number Layout::numberAt(Address Byte) const {
   return {Word, std::min(Byte / 8 * 8 + 8, Extent.End) - Word, ElementType::Other};
 }
 
-std::string Layout::nameAt(Address Byte) const {
+std::string Contents::nameAt(Address Byte) const {
   std::size_t Offset = offsetIn(Byte, Type->Size);
   const auto Index =
       static_cast<long long>(Byte - Offset - Base) / static_cast<long long>(Type->Size);

@@ -1,6 +1,6 @@
 // Makes sense of the bytes of a program's variable: which number each belongs to, and its name.
-#ifndef ACC2CUDA_RUNTIME_CHECKS_LAYOUT_H
-#define ACC2CUDA_RUNTIME_CHECKS_LAYOUT_H
+#ifndef ACC2CUDA_RUNTIME_CHECKS_CONTENTS_H
+#define ACC2CUDA_RUNTIME_CHECKS_CONTENTS_H
 
 #include "Runtime/PresentTable.h"
 
@@ -19,12 +19,12 @@ struct Number {
   std::string textOf(const char *Bytes) const;
 };
 
-class Layout {
+class Contents {
 public:
   /// \p Extent is the memory that it describes. \p Type may be null.
-  Layout(std::string Name, Address Base, const ElementType *Type, Range Extent);
-  explicit Layout(const Mapping &Entry)
-      : Layout(Entry.Name ? Entry.Name : "data", Entry.Base, Entry.Type, Entry.Host) {}
+  Contents(std::string Name, Address Base, const ElementType *Type, Range Extent);
+  explicit Contents(const Mapping &Entry)
+      : Contents(Entry.Name ? Entry.Name : "data", Entry.Base, Entry.Type, Entry.Host) {}
 
   /// Takes the argument of Region::members.
   void setMembers(const char *Text);
