@@ -1,5 +1,5 @@
 // Jacobi iteration for Laplace's equation, step 2: each nest becomes a kernel.
-// The compiler finds the reduction on `error`. Both arrays are copied in every iteration.
+// The compiler finds the reduction on `error`, and what to copy to the device and back.
 #include <math.h>
 #include <stdio.h>
 

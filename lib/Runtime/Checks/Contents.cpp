@@ -6,12 +6,6 @@
 
 namespace acc2cuda::runtime {
 
-template <typename T> static T loadAs(const char *Bytes) {
-  T Value;
-  std::memcpy(&Value, Bytes, sizeof Value);
-  return Value;
-}
-
 double Number::valueOf(const char *Bytes) const {
   if (Size == sizeof(float))
     return loadAs<float>(Bytes);

@@ -6,6 +6,12 @@
 
 namespace acc2cuda::runtime {
 
+template <typename T> T loadAs(const char *Bytes) {
+  T Value;
+  std::memcpy(&Value, Bytes, sizeof Value);
+  return Value;
+}
+
 /// One number in the host's memory.
 struct Number {
   Address At;

@@ -50,15 +50,20 @@ Address Reach::follow(const Reached &Item, Address Holder, Address Word) {
 
 std::vector<char> Reach::read(const Reached &Item) {
   std::vector<char> Bytes(Item.Host.size());
+  readInto(Bytes.data(), Item);
+  return Bytes;
+}
+
+void Reach::readInto(char *Bytes, const Reached &Item) {
   if (!Item.Entry || Item.Entry->IsUnified) {
     Data.device().synchronize(nullptr);
-    std::memcpy(Bytes.data(), pointerTo(Item.Host.Begin), Bytes.size());
+    std::memcpy(Bytes, pointerTo(Item.Host.Begin), Item.Host.size());
   } else {
-    Data.device().copy(Bytes.data(), pointerTo(Item.Entry->DeviceBegin), {Bytes.size()},
+    Data.device().copy(Bytes, pointerTo(Item.Entry->DeviceBegin), {Item.Host.size()},
                        Direction::ToHost, nullptr);
   }
   if (!Item.Entry || (Item.Shapes.front().isPlain() && Item.Entry->Attached.empty()))
-    return Bytes;
+    return;
   constexpr std::size_t Size = sizeof(Address);
   for (Address Holder = (Item.Host.Begin + Size - 1) / Size * Size; Holder + Size <= Item.Host.End;
        Holder += Size) {
@@ -66,7 +71,6 @@ std::vector<char> Reach::read(const Reached &Item) {
     const Address Value = follow(Item, Holder, pointerAt(addressOf(Slot)));
     std::memcpy(Slot, &Value, Size);
   }
-  return Bytes;
 }
 
 } // namespace acc2cuda::runtime

@@ -29,6 +29,7 @@ public:
   /// The device's bytes, with the host's addresses in place of its own. It adds what those point
   /// to.
   std::vector<char> read(const Reached &Item);
+  void readInto(char *Bytes, const Reached &Item);
 
   /// In the order of their discovery.
   std::deque<Reached> Items;
