@@ -43,21 +43,26 @@ static std::string note(StringRef Kind, StringRef Text) {
   return formatv("<p class=\"note {0}\">{1}</p>\n", Kind, escaped(Text));
 }
 
+static std::string counted(std::int64_t Count, StringRef One, StringRef Many) {
+  return formatv("{0} {1}", Count, Count == 1 ? One : Many);
+}
+
 static std::string notesOn(const SiteProfile &Site) {
   std::string Text;
   for (const KernelTime &Item : Site.Kernels)
-    Text += note("time", formatv("{0} in {1} launches of {2}, grid {3}, block {4}",
-                                 milliseconds(Item.Seconds), Item.Launches, Item.Name, Item.Grid,
-                                 Item.Block)
-                             .str());
+    Text +=
+        note("time",
+             formatv("{0} in {1} of {2}, grid {3}, block {4}", milliseconds(Item.Seconds),
+                     counted(Item.Launches, "launch", "launches"), Item.Name, Item.Grid, Item.Block)
+                 .str());
   for (const TransferTime &Item : Site.Transfers)
-    Text += note("time",
-                 formatv("{0} in {1} copies of '{2}' {3}, {4:N} bytes", milliseconds(Item.Seconds),
-                         Item.Count, Item.Name, Item.Direction, Item.Bytes)
-                     .str());
+    Text += note("time", formatv("{0} in {1} of '{2}' {3}, {4:N} bytes", milliseconds(Item.Seconds),
+                                 counted(Item.Count, "copy", "copies"), Item.Name, Item.Direction,
+                                 Item.Bytes)
+                             .str());
   if (Site.HostRuns != 0)
-    Text += note("time", formatv("{0} in {1} runs on the host", milliseconds(Site.HostSeconds),
-                                 Site.HostRuns)
+    Text += note("time", formatv("{0} in {1} on the host", milliseconds(Site.HostSeconds),
+                                 counted(Site.HostRuns, "run", "runs"))
                              .str());
   for (const std::string &Advice : Site.Advice)
     Text += note("warning", Advice);
@@ -125,7 +130,9 @@ public:
     std::string Text = "<h2>CUDA</h2>\n";
     for (const auto &[Index, Line] : llvm::enumerate(linesOf(Content.Cuda))) {
       const std::string Id = idOf(Content.Origins[Index].File, Content.Origins[Index].Line);
-      Text += codeLine(Id.empty() ? "" : " data-from=\"" + Id + "\"", Index + 1, Line);
+      // What closes a block would seem to belong to the last statement in it.
+      const bool IsLinked = !Id.empty() && !Line.trim(" });").empty();
+      Text += codeLine(IsLinked ? " data-from=\"" + Id + "\"" : "", Index + 1, Line);
     }
     return Text;
   }

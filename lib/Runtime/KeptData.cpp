@@ -97,7 +97,7 @@ KeptData::~KeptData() {
   if (--runtime::KeepingLoops > 0)
     return;
   waitForRegions();
-  const runtime::SiteScope Scope({File, Line});
+  const runtime::SiteScope Scope({File, Line, nullptr, acc_construct_loop});
   if (runtime::DataEnvironment *Data = runtime::openEnvironment()) {
     const auto Locked = Data->lock();
     Data->giveBackWhere([](const runtime::Mapping &) { return true; });

@@ -132,7 +132,7 @@ void recordTransfer(const std::string &Name, const void *Host, const Rows &Shape
   const std::scoped_lock Guard(All.Lock);
   if (All.LastMoved.size() > MostRemembered)
     All.LastMoved.clear();
-  const auto Bytes = static_cast<long long>(Shape.Bytes * Shape.Count);
+  const auto Bytes = static_cast<long long>(Shape.Bytes) * static_cast<long long>(Shape.Count);
   TransferRecord &Record = All.site().Transfers[{Way, Name}];
   ++Record.Count;
   Record.Bytes += Bytes;

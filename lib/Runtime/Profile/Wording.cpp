@@ -1,5 +1,7 @@
 #include "Runtime/Profile/Wording.h"
 
+#include <algorithm>
+#include <cmath>
 #include <cstdlib>
 #include <cxxabi.h>
 #include <iomanip>
@@ -18,10 +20,9 @@ std::string numberText(double Value, int Digits, bool IsFixed) {
 std::string bytesText(double Bytes) {
   if (Bytes < 1024)
     return numberText(Bytes, 4) + " bytes";
-  const char *Unit = "KMGT";
-  for (Bytes /= 1024; Bytes >= 1024 && Unit[1] != '\0'; Bytes /= 1024)
-    ++Unit;
-  return numberText(Bytes, 1, /*IsFixed=*/true) + " " + *Unit + "iB";
+  const int Power = std::min(std::ilogb(Bytes) / 10, 4);
+  return numberText(std::ldexp(Bytes, -10 * Power), 1, /*IsFixed=*/true) + " " + "KMGT"[Power - 1] +
+         "iB";
 }
 
 std::string sizeText(long long X, long long Y, long long Z) {
