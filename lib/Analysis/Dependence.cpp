@@ -147,7 +147,7 @@ private:
     return !Number.isUnwieldy() &&
            llvm::all_of(llvm::make_first_range(Number.terms()), [&](const Monomial &Product) {
              return (Product.size() == 1 && Facts.Symbols[Product.front()].Counts) ||
-                    llvm::all_of(Product, [&](SymbolId Id) { return Facts.Symbols[Id].OnHost; });
+                    Facts.areOnHost(Product);
            });
   }
 

@@ -19,8 +19,6 @@ struct Box {
 
 } // namespace
 
-static bool isOnHost(const Symbol &Item) { return Item.OnHost != nullptr; }
-
 /// Whether the reference touches both ends of the box round it.
 static bool fillsItsBox(const Reference &Item, const Summary &Facts, bool IsFlat) {
   const auto IsKnown = [&](SymbolId Id) {
@@ -58,8 +56,8 @@ static ExprRef spanOf(const Box &Item, Formulas &Sets, const Summary &Facts) {
   return Happens->constant() == 1 ? Span : code("{p}.when({})", {Span, Happens});
 }
 
-ExprRef accessedPart(const Object &Base, const std::vector<const Reference *> &References,
-                     const Summary &Facts) {
+Extent accessedPart(const Object &Base, const std::vector<const Reference *> &References,
+                    const Summary &Facts) {
   Formulas Sets(Facts, isOnHost);
   std::map<std::string, Box> Boxes;
   bool IsExact = true;
@@ -67,7 +65,7 @@ ExprRef accessedPart(const Object &Base, const std::vector<const Reference *> &R
     if (!(Item->Base == Base))
       continue;
     if (Item->IsAnywhere || Item->Subscripts.empty())
-      return nullptr;
+      return {};
     Box New{stridesOf({Item->Subscripts.front()}, Facts, isOnHost), {}};
     const std::vector<Polynomial> Point = coordinates(Item->Subscripts.front(), New.Strides);
     const std::string Domain = Sets.text(Item->Domain, Instance::First);
@@ -89,7 +87,7 @@ ExprRef accessedPart(const Object &Base, const std::vector<const Reference *> &R
   for (const auto &[Key, Item] : Boxes) {
     const ExprRef Span = spanOf(Item, Sets, Facts);
     if (!Span)
-      return nullptr;
+      return {};
     if (llvm::none_of(Spans, [&](const ExprRef &Other) { return Other->Text == Span->Text; }))
       Spans.push_back(Span);
   }
@@ -101,20 +99,21 @@ ExprRef accessedPart(const Object &Base, const std::vector<const Reference *> &R
   if (Base.Var->Ty.varyingRank() != 0)
     Arguments.push_back(code("sizeof *" + Base.Var->Name));
   const ExprRef Part = call("acc2cuda::accessed", Arguments);
-  return IsExact ? Part : call("acc2cuda::atMost", {Part});
+  return IsExact ? Extent{Part, Fit::Exact} : Extent{call("acc2cuda::atMost", {Part}), Fit::AtMost};
 }
 
 Extent extentOf(const Object &Base, const std::vector<const Reference *> &References,
                 const Summary &Facts) {
   const ExprRef Name = name(Base.Var);
   if (!Base.IsTarget)
-    return {call("acc2cuda::whole", {Name})};
-  if (const ExprRef Part = accessedPart(Base, References, Facts))
-    return {Part};
+    return {call("acc2cuda::whole", {Name}), Fit::AtMost};
+  if (Extent Part = accessedPart(Base, References, Facts); Part.Section)
+    return Part;
   if (!Base.Var->DeclaredLength.empty())
     return {call("acc2cuda::atMost",
-                 {sectionOf(*Base.Var, constant(0), code(Base.Var->DeclaredLength))})};
-  return {call("acc2cuda::targetOf", {Name}), false};
+                 {sectionOf(*Base.Var, constant(0), code(Base.Var->DeclaredLength))}),
+            Fit::AtMost};
+  return {call("acc2cuda::targetOf", {Name}), Fit::Unknown};
 }
 
 std::vector<Footprint> footprintsOf(const std::vector<const Reference *> &References,

@@ -3,23 +3,23 @@
 #define ACC2CUDA_ANALYSIS_EXTENTS_H
 
 #include "Analysis/Summary.h"
+#include "IR/Region.h"
 
 namespace acc2cuda::analysis {
 
 struct Extent {
   /// Gives an acc2cuda::Section.
   ir::ExprRef Section;
-  /// If not, the section is whatever is present where the pointer points.
-  bool IsKnown = true;
+  ir::Fit Reach = ir::Fit::Unknown;
 };
 
 /// Covers those of \p References that go to \p Base.
 Extent extentOf(const Object &Base, const std::vector<const Reference *> &References,
                 const Summary &Facts);
 
-/// Likewise, as an acc2cuda::Section of just the rows that they reach. Null if those are not known.
-ir::ExprRef accessedPart(const Object &Base, const std::vector<const Reference *> &References,
-                         const Summary &Facts);
+/// Likewise for just the rows that they reach. The section is null if those are not known.
+Extent accessedPart(const Object &Base, const std::vector<const Reference *> &References,
+                    const Summary &Facts);
 
 /// One for each object that \p References reach. It may be called only if they all have a name.
 std::vector<ir::Footprint> footprintsOf(const std::vector<const Reference *> &References,

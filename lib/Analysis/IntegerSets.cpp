@@ -98,7 +98,7 @@ std::string Formulas::atom(const Monomial &Product, Instance Which) {
   const auto Each = [&](const auto &Test) {
     return llvm::all_of(Product, [&](SymbolId Id) { return Test(Facts.Symbols[Id]); });
   };
-  const bool IsOnHost = Each([](const Symbol &Item) { return Item.OnHost != nullptr; });
+  const bool IsOnHost = Facts.areOnHost(Product);
   const char Unshared = Each(IsShared) ? 's' : static_cast<char>(Which);
   const std::string Name =
       (IsOnHost ? 'p' : Unshared) +

@@ -87,8 +87,7 @@ static Fate fateInLoop(Stmt &Node, const Variable *Var) {
   const auto *Counted = llvm::dyn_cast<Loop>(&Node);
   if (Counted && llvm::is_contained(Counted->Privates, Var))
     return Fate::Dead;
-  if (Counted && Counted->Mode == Loop::Order::Independent &&
-      !findReduction(Counted->Reductions, Var))
+  if (Counted && Counted->isIndependent() && !findReduction(Counted->Reductions, Var))
     return Fate::Survives;
   const bool IsTested =
       llvm::any_of(expressionsOf(Node), [&](const ExprRef *Code) { return uses(*Code, Var); });

@@ -8,12 +8,6 @@ namespace acc2cuda::analysis {
 
 using namespace ir;
 
-static VariableSet changedOrDeclared(const Body &Statements) {
-  VariableSet Found = writtenVariables(Statements);
-  Found.insert_range(declaredVariables(Statements));
-  return Found;
-}
-
 bool isRectangular(Loop &Outer, const Loop &Inner) {
   const LoopHeader &Header = Inner.Header;
   return !Header.First->HasEffects &&

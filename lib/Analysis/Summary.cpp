@@ -250,8 +250,7 @@ std::map<SymbolId, CounterRange> rectangleRound(const Reference &Item, const Sum
         Counted->Header.CountsDown && Counted->Header.Index->Ty.Kind != Type::Pointer;
     const CounterRange Range{Counter - Bounds[2 * Depth + (IsReversed ? 1 : 0)].Value,
                              Counter + Bounds[2 * Depth + (IsReversed ? 0 : 1)].Value};
-    if (llvm::any_of(Range.trips().symbols(),
-                     [&](SymbolId Id) { return !Facts.Symbols[Id].OnHost; }))
+    if (!Facts.areOnHost(Range.trips().symbols()))
       return {};
     Ranges[Facts.Counters.at(Node)] = Range;
   }

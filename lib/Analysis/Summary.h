@@ -26,6 +26,8 @@ struct Symbol {
   Condition Definition;
 };
 
+inline bool isOnHost(const Symbol &Item) { return Item.OnHost != nullptr; }
+
 /// A variable, or what it points to when the statements start.
 struct Object {
   /// Null if it could be any object.
@@ -72,6 +74,9 @@ struct Summary {
   std::vector<Reference> References;
   std::map<const ir::Stmt *, SymbolId> Counters;
 
+  bool areOnHost(llvm::ArrayRef<SymbolId> Ids) const {
+    return llvm::all_of(Ids, [&](SymbolId Id) { return isOnHost(Symbols[Id]); });
+  }
   /// The references in \p Loop.
   std::vector<const Reference *> within(const ir::Stmt &Loop) const;
   /// Those to objects that are declared outside \p Statements.

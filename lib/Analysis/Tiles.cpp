@@ -20,8 +20,6 @@ std::int64_t Tile::size() const {
   return Total;
 }
 
-static bool isFixed(const Symbol &Item) { return Item.OnHost != nullptr; }
-
 /// \p Number as code that is valid where the reference stands, or null.
 static ExprRef inPlace(const Polynomial &Number, const Summary &Facts) {
   std::vector<Symbol> Symbols = Facts.Symbols;
@@ -73,7 +71,7 @@ public:
 private:
   /// The range of one coordinate, given its value in each reference.
   std::optional<Tile::Dimension> rangeOf(const std::vector<Polynomial> &Coordinates) const {
-    Formulas Sets(Facts, isFixed);
+    Formulas Sets(Facts, isOnHost);
     IntegerSet All = Sets.values("false");
     for (const auto &[Item, Coordinate] : llvm::zip(References, Coordinates)) {
       const std::string Value = Sets.text(Coordinate, Instance::First);
@@ -113,7 +111,7 @@ private:
     for (const Reference *Item : References)
       Subscripts.push_back(Item->Subscripts.front());
     const std::vector<Stride> Strides =
-        withConstantStride(stridesOf(Subscripts, Facts, isFixed), Subscripts);
+        withConstantStride(stridesOf(Subscripts, Facts, isOnHost), Subscripts);
     // Two cells of the box could be one element, which matters if it changes.
     if (Strides.size() < 2 ||
         (llvm::any_of(References, std::mem_fn(&Reference::Writes)) && !llvm::all_equal(Subscripts)))
@@ -145,7 +143,7 @@ private:
     constexpr std::int64_t ShortestRow = 64;
     std::int64_t Row = 0;
     for (const auto &[Product, Coefficient] : Subscripts.front().terms())
-      if (Product.size() == 1 && !isFixed(Facts.Symbols[Product.front()]))
+      if (Product.size() == 1 && !isOnHost(Facts.Symbols[Product.front()]))
         Row = std::max(Row, std::abs(Coefficient));
     if (Strides.size() == 1 && Row >= ShortestRow)
       Strides.push_back({Row, {}});

@@ -1,6 +1,6 @@
 #include "CodeGen/OpenMp.h"
 
-#include "Frontend/Placement.h"
+#include "Frontend/Syntax.h"
 
 #include "clang/AST/ExprCXX.h"
 #include "llvm/ADT/StringExtras.h"

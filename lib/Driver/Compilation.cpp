@@ -139,7 +139,7 @@ private:
     if (Given.Device == Target::Host)
       Translator.emplace_back("--host-only");
     else if (Given.HasManagedHeap)
-      Translator.emplace_back("-DACC2CUDA_MANAGED");
+      Translator.emplace_back("--managed");
     if (Error Failure =
             execute(Translator + Arguments{"--", "-x", Source.Language} + Given.Macros +
                     Given.IncludePaths + standardFor(Source.Language) + languageOptions()))

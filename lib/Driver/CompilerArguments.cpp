@@ -1,5 +1,7 @@
 #include "Driver/CompilerArguments.h"
 
+#include "Support/Words.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Path.h"
@@ -8,9 +10,7 @@ namespace acc2cuda::driver {
 
 using llvm::StringRef;
 
-static bool isOneOf(StringRef Word, StringRef List) {
-  return llvm::is_contained(llvm::split(List, ' '), Word);
-}
+using support::isOneOf;
 
 static bool startsWithOneOf(StringRef Word, StringRef List) {
   return llvm::any_of(llvm::split(List, ' '),

@@ -1,7 +1,7 @@
 #include "Frontend/Ambient.h"
 #include "Frontend/Closures.h"
 
-#include "Frontend/Variables.h"
+#include "Frontend/Types.h"
 
 #include "Frontend/LocalTypes.h"
 #include "clang/AST/DeclCXX.h"

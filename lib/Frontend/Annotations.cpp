@@ -1,14 +1,14 @@
 #include "Frontend/Annotations.h"
 
+#include "Support/Words.h"
+
 #include "llvm/ADT/StringExtras.h"
 
 namespace acc2cuda::frontend {
 
 using namespace clang;
 
-static bool isOneOf(StringRef Word, StringRef List) {
-  return llvm::is_contained(llvm::split(List, ' '), Word);
-}
+using support::isOneOf;
 
 namespace {
 

@@ -1,6 +1,5 @@
 #include "Frontend/Atomics.h"
-#include "Frontend/Placement.h"
-#include "Frontend/Updates.h"
+#include "Frontend/Syntax.h"
 
 namespace acc2cuda::frontend {
 

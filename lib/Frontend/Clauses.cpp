@@ -1,8 +1,7 @@
 #include "Frontend/Clauses.h"
 
 #include "Frontend/Containers.h"
-#include "Frontend/Placement.h"
-#include "Frontend/Updates.h"
+#include "Frontend/Syntax.h"
 #include "IR/Walk.h"
 
 namespace acc2cuda::frontend {
@@ -18,14 +17,11 @@ ExprRef ClauseReader::expression(const Operand &Written) const {
   Node.Strength = isa<BinaryOperator, ConditionalOperator>(Resolved->IgnoreImplicit())
                       ? ir::Expr::Loose
                       : ir::Expr::Primary;
-  Expr::EvalResult Folded;
-  if (Resolved->getType()->isIntegralOrEnumerationType() &&
-      Resolved->EvaluateAsInt(Folded, *Source.Ast) &&
-      Folded.Val.getInt().isRepresentableByInt64()) {
+  if (const std::optional<std::int64_t> Value = foldedValue(*Resolved, *Source.Ast)) {
     Node.Kind = ir::Expr::Constant;
-    Node.Value = Folded.Val.getInt().getExtValue();
+    Node.Value = *Value;
   }
-  return std::make_shared<const ir::Expr>(std::move(Node));
+  return ir::share(std::move(Node));
 }
 
 ExprRef ClauseReader::integer(const Operand &Written) {

@@ -1,6 +1,6 @@
 #include "Frontend/Closures.h"
 #include "Frontend/Members.h"
-#include "Frontend/Placement.h"
+#include "Frontend/Syntax.h"
 
 using namespace clang;
 

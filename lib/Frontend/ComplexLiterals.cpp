@@ -1,5 +1,5 @@
 #include "Frontend/ComplexLiterals.h"
-#include "Frontend/Variables.h"
+#include "Frontend/Types.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 
 namespace acc2cuda::frontend {
@@ -13,7 +13,7 @@ public:
   explicit Finder(Unit &Source) : Source(Source) {}
 
   bool TraverseDecl(const Decl *Node) override {
-    if (!Node || (!isa<TranslationUnitDecl>(Node) && !Source.Text.isUserCode(Node->getLocation())))
+    if (!Source.isOfUser(Node))
       return true;
     return ConstDynamicRecursiveASTVisitor::TraverseDecl(Node);
   }

@@ -1,7 +1,7 @@
 // The edits that let device code make a call which nvcc would refuse, or make wrongly.
 #include "Frontend/Containers.h"
 #include "Frontend/DeviceFunctions.h"
-#include "Frontend/Variables.h"
+#include "Frontend/Types.h"
 
 using namespace clang;
 

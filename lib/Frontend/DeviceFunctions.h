@@ -40,6 +40,8 @@ struct FunctionFacts {
   unsigned Cost = 1;
 };
 
+/// Null if the user's files have none.
+const clang::FunctionDecl *userDefinition(const clang::FunctionDecl &Function, const Unit &Source);
 /// Whether CUDA's math library has a function of this name.
 bool isMathName(llvm::StringRef Name);
 /// Whether CUDA's math library has the function, which the user has not defined.

@@ -1,5 +1,6 @@
 #include "Frontend/DirectiveParser.h"
 #include "Frontend/DirectiveRules.h"
+#include "Support/Words.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -206,7 +207,7 @@ private:
   }
 
   bool label(const Clause &New, std::string &Into) {
-    if (!llvm::is_contained(llvm::split(New.Info->Labels, ' '), word()))
+    if (!support::isOneOf(word(), New.Info->Labels))
       return fail("'" + word() + "' is not a modifier of '" + New.Info->Name + "'");
     Into = word().str();
     skip(2);

@@ -141,7 +141,7 @@ void ExprReader::evaluateExtreme(const CallExpr &Code, ir::Expr &Into) {
   Test.Operands = Code.getDirectCallee()->getName() == "min" ? std::vector{First, Second}
                                                              : std::vector{Second, First};
   Into.Kind = ir::Expr::Select;
-  Into.Operands = {std::make_shared<const ir::Expr>(std::move(Test)), First, Second};
+  Into.Operands = {ir::share(std::move(Test)), First, Second};
 }
 
 /// A kernel is no member of the class, and does not see its names.

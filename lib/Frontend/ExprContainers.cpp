@@ -2,7 +2,7 @@
 #include "Frontend/Containers.h"
 #include "Frontend/ExprReader.h"
 #include "Frontend/Members.h"
-#include "Frontend/Updates.h"
+#include "Frontend/Syntax.h"
 
 namespace acc2cuda::frontend {
 
@@ -55,7 +55,7 @@ ExprReader::Located ExprReader::locateInContainer(const Expr &Code, ir::Expr &In
                                 Code.getExprLoc(), IsQualified || Names.IsInlining);
   Source.Text.replaceInKernel((Call.Index ? Call.Object : &Code)->getSourceRange(), Var->Name);
   if (!Call.Index)
-    return ir::Place{Var, false, {}, "", false, false};
+    return ir::Place::whole(Var);
   append(Into, *ir::name(Var));
   return ir::Place{Var, true, {include(Call.Index, Into)}, "", false, false};
 }

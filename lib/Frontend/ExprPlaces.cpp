@@ -83,8 +83,7 @@ ExprReader::Located ExprReader::locateVariable(const DeclRefExpr &Code, ir::Expr
     Source.Report.unsupported(Code.getBeginLoc(),
                               "a variable with a qualified name in a function that a region calls");
   Names.respell(*Declaration, Code.getSourceRange());
-  ir::Place Whole;
-  Whole.Var = Var;
+  const ir::Place Whole = ir::Place::whole(Var);
   if (Var->Ty.Kind != ir::Type::Reference)
     return Whole;
   touch(Whole, Code, true, false, Into);
@@ -95,7 +94,7 @@ ExprReader::Located ExprReader::locateMember(const MemberExpr &Code, ir::Expr &I
   if (const VarDecl *Own = Callee ? nullptr : memberVariable(Code)) {
     ir::Variable *Var = Names.use(*Own, Code.getExprLoc());
     Names.respell(*Own, Code.getSourceRange());
-    return ir::Place{Var, false, {}, "", false, false};
+    return ir::Place::whole(Var);
   }
   const auto *Field = dyn_cast<FieldDecl>(Code.getMemberDecl());
   if (!Field && !isa<EnumConstantDecl>(Code.getMemberDecl()))
@@ -117,7 +116,7 @@ ExprReader::Located ExprReader::locate(const Expr *Code, ir::Expr &Into) {
   Code = Code->IgnoreParens();
   if (ir::Variable *Var = Names.standInFor(Code)) {
     Source.Text.replaceInKernel(Code->getSourceRange(), Var->Name);
-    return ir::Place{Var, false, {}, "", false, false};
+    return ir::Place::whole(Var);
   }
   if (takesContainerCall(*Code))
     return locateInContainer(*Code, Into);

@@ -2,7 +2,7 @@
 #include "Frontend/ExprReader.h"
 #include "IR/Elements.h"
 
-#include "Frontend/Placement.h"
+#include "Frontend/Syntax.h"
 #include "Frontend/Updates.h"
 
 #include "clang/AST/ExprCXX.h"
@@ -59,17 +59,15 @@ ExprRef ExprReader::read(const Expr *Code) {
   } else {
     evaluate(Code, Node);
   }
-  Expr::EvalResult Folded;
-  if (isInteger(Code) && Code->EvaluateAsInt(Folded, *Source.Ast) &&
-      Folded.Val.getInt().isRepresentableByInt64()) {
+  if (const std::optional<std::int64_t> Value = foldedValue(*Code, *Source.Ast)) {
     Node.Kind = ir::Expr::Constant;
-    Node.Value = Folded.Val.getInt().getExtValue();
+    Node.Value = *Value;
     Node.Operands.clear();
     Node.Cost = 0;
   }
   Node.Text = Source.Text.of(Code->getSourceRange());
   Node.Strength = bindingOf(Code);
-  return std::make_shared<const ir::Expr>(std::move(Node));
+  return ir::share(std::move(Node));
 }
 
 ExprRef ExprReader::include(const Expr *Code, ir::Expr &Into) {
@@ -133,6 +131,15 @@ void ExprReader::evaluateCast(const CastExpr &Code, ir::Expr &Into) {
   }
 }
 
+/// The value of \p Pointer after it has gained \p Step. It has no text.
+static ExprRef movedPointer(ir::Variable *Pointer, const ExprRef &Step) {
+  ir::Expr Moved;
+  Moved.Kind = ir::Expr::Address;
+  Moved.Target = {Pointer, true, {Step}, "", false, false};
+  Moved.HasEffects = true;
+  return ir::share(std::move(Moved));
+}
+
 void ExprReader::evaluateUnary(const UnaryOperator &Code, ir::Expr &Into) {
   ++Into.Cost;
   if (Code.isIncrementDecrementOp()) {
@@ -143,11 +150,7 @@ void ExprReader::evaluateUnary(const UnaryOperator &Code, ir::Expr &Into) {
     ir::Variable *Var = Store->What.Var;
     const ExprRef Step = ir::constant(Code.isIncrementOp() ? 1 : -1);
     if (Var->Ty.Kind == ir::Type::Pointer) {
-      ir::Expr Moved;
-      Moved.Kind = ir::Expr::Address;
-      Moved.Target = {Var, true, {Step}, "", false, false};
-      Moved.HasEffects = true;
-      Store->Value = std::make_shared<const ir::Expr>(std::move(Moved));
+      Store->Value = movedPointer(Var, Step);
     } else if (Var->Ty.Kind == ir::Type::Integer && Var->Ty.Size >= 4) {
       Store->Value = ir::add(ir::name(Var), Step);
     }
@@ -176,7 +179,7 @@ static void describe(BinaryOperatorKind Kind, const ExprRef &Left, const ExprRef
     ir::Expr Equality = Into;
     describe(BO_EQ, Left, Right, Equality);
     Into.Kind = E::Not;
-    Into.Operands = {std::make_shared<const ir::Expr>(std::move(Equality))};
+    Into.Operands = {ir::share(std::move(Equality))};
   } else if (const std::int64_t Bits = Right->constant().value_or(-1);
              Kind == BO_Shl && Bits >= 0 && Bits < 31) {
     describe(BO_Mul, Left, ir::constant(std::int64_t{1} << Bits), Into);
@@ -231,12 +234,7 @@ void ExprReader::evaluateAssignment(const BinaryOperator &Code, ir::Expr &Into) 
   if (!IsCompound) {
     Store->Value = storedValue(Var, Code.getRHS(), Value);
   } else if (Var->Ty.Kind == ir::Type::Pointer) {
-    ir::Expr Moved;
-    Moved.Kind = ir::Expr::Address;
-    Moved.Target = {Var, true,  {Adds ? Value : ir::subtract(ir::constant(0), Value)},
-                    "",  false, false};
-    Moved.HasEffects = true;
-    Store->Value = std::make_shared<const ir::Expr>(std::move(Moved));
+    Store->Value = movedPointer(Var, Adds ? Value : ir::subtract(ir::constant(0), Value));
   } else if (Var->Ty.Kind == ir::Type::Integer && Var->Ty.Size >= 4 && isInteger(Code.getRHS()) &&
              (Adds || Code.getOpcode() == BO_SubAssign)) {
     Store->Value = Adds ? ir::add(ir::name(Var), Value) : ir::subtract(ir::name(Var), Value);
@@ -349,23 +347,21 @@ ExprRef ExprReader::readInitialiser(ir::Variable *Var, const Expr *Init) {
     Node.Kind = ir::Expr::Address;
     Node.Target = What.value_or(ir::Place());
     Node.Text = Source.Text.of(Init->getSourceRange());
-    Value = std::make_shared<const ir::Expr>(Node);
+    Value = ir::share(Node);
   } else {
     Value = read(Init);
     Node = *Value;
     Value = storedValue(Var, Init, Value);
   }
-  ir::Place Whole;
-  Whole.Var = Var;
-  touch(Whole, *Init, false, true, Node)->Value = Value;
-  return std::make_shared<const ir::Expr>(std::move(Node));
+  touch(ir::Place::whole(Var), *Init, false, true, Node)->Value = Value;
+  return ir::share(std::move(Node));
 }
 
 ExprRef ExprReader::readStore(const Expr *Place, ir::Variable *Var) {
   ir::Expr Node = *ir::code("{}", {ir::name(Var)}, ir::Expr::Loose);
   touch(locate(Place, Node), *Place, false, true, Node);
   Node.Text = Source.Text.of(Place->getSourceRange()) + " = " + Var->Name;
-  return std::make_shared<const ir::Expr>(std::move(Node));
+  return ir::share(std::move(Node));
 }
 
 ExprRef ExprReader::readAtomic(const Directive &Written) {
@@ -388,7 +384,7 @@ ExprRef ExprReader::readAtomic(const Directive &Written) {
   if (Form.Captured)
     touch(locate(Form.Captured, Node), *Form.Captured, false, true, Node);
   Node.Text = atomicText(Form, Source.Text);
-  return std::make_shared<const ir::Expr>(std::move(Node));
+  return ir::share(std::move(Node));
 }
 
 /// A directive in code that keeps its text, so that its loops run in order.

@@ -1,7 +1,5 @@
 #include "Frontend/HostLoops.h"
 #include "Frontend/DeviceFunctions.h"
-#include "Frontend/Placement.h"
-#include "Frontend/Updates.h"
 #include "Frontend/Waiting.h"
 
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
@@ -86,8 +84,7 @@ public:
   LoopFinder(const Unit &Source, Program &Result) : Source(Source), Result(Result) {}
 
   bool TraverseDecl(const Decl *Node) override {
-    if (!Node || Node->isTemplated() ||
-        (!isa<TranslationUnitDecl>(Node) && !Source.Text.isUserCode(Node->getLocation())))
+    if (!Source.isOfUser(Node) || Node->isTemplated())
       return true;
     HasMain |= isa<FunctionDecl>(Node) && cast<FunctionDecl>(Node)->isMain();
     return ConstDynamicRecursiveASTVisitor::TraverseDecl(Node);
@@ -125,8 +122,7 @@ private:
 };
 
 bool mapsData(const Unit &Source) {
-  // The drivers define this under -gpu=managed, where the heap needs no copies.
-  return Source.Ast->Idents.get("ACC2CUDA_MANAGED").hadMacroDefinition() ||
+  return Source.Settings.HasManagedHeap ||
          llvm::any_of(
              Source.Directives,
              [](const Directive &Written) { return Written.is(Data | EnterData | DeclareKind); }) ||

@@ -1,7 +1,7 @@
 #include "Frontend/InnerPointers.h"
 
-#include "Frontend/Placement.h"
-#include "Frontend/Variables.h"
+#include "Frontend/Syntax.h"
+#include "Frontend/Types.h"
 
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/RecordLayout.h"

@@ -1,6 +1,6 @@
 #include "Frontend/Instances.h"
 #include "Frontend/Closures.h"
-#include "Frontend/Variables.h"
+#include "Frontend/Types.h"
 #include "clang/AST/DeclTemplate.h"
 #include "llvm/ADT/StringExtras.h"
 

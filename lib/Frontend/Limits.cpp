@@ -61,9 +61,7 @@ public:
   explicit NestingCheck(Unit &Source) : Source(Source) {}
 
   bool TraverseDecl(const Decl *Node) override {
-    const bool IsOfUser =
-        Node && (isa<TranslationUnitDecl>(Node) || Source.Text.isUserCode(Node->getLocation()));
-    return !IsOfUser || ConstDynamicRecursiveASTVisitor::TraverseDecl(Node);
+    return !Source.isOfUser(Node) || ConstDynamicRecursiveASTVisitor::TraverseDecl(Node);
   }
 
   bool TraverseStmt(const Stmt *Root) override {

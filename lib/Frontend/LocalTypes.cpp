@@ -1,5 +1,5 @@
 #include "Frontend/LocalTypes.h"
-#include "Frontend/Placement.h"
+#include "Frontend/Syntax.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/TypeLoc.h"

@@ -1,7 +1,6 @@
 #include "Frontend/LoopForms.h"
 
-#include "Frontend/Placement.h"
-#include "Frontend/Updates.h"
+#include "Frontend/Syntax.h"
 #include "IR/Walk.h"
 
 namespace acc2cuda::frontend {
@@ -103,7 +102,7 @@ static ir::ExprRef converted(const ir::ExprRef &Value, const ir::Type &Ty) {
   ir::Expr Node = *Value;
   Node.Text = "(" + Ty.declare("") + ")" + Value->operand();
   Node.Strength = ir::Expr::Factor;
-  return std::make_shared<const ir::Expr>(std::move(Node));
+  return ir::share(std::move(Node));
 }
 
 ir::LoopHeader readHeader(const ForStmt &Node, const LoopForm &Form, Unit &Source, Variables &Names,

@@ -1,5 +1,5 @@
 #include "Frontend/LowerArrays.h"
-#include "Frontend/Variables.h"
+#include "Frontend/Types.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace acc2cuda::frontend {

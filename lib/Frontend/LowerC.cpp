@@ -1,10 +1,11 @@
 #include "Frontend/LowerC.h"
 
 #include "Frontend/DeviceFunctions.h"
-#include "Frontend/Variables.h"
+#include "Frontend/Types.h"
 
 #include "Frontend/LowerArrays.h"
 #include "Frontend/LowerFunctions.h"
+#include "Support/Words.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/Expr.h"
 #include "clang/AST/TypeLoc.h"
@@ -59,8 +60,7 @@ static void respellWords(Unit &Source) {
     const auto *Named = dyn_cast<NamedDecl>(Item);
     const auto *Function = dyn_cast<FunctionDecl>(Item);
     if (Named && Named->getIdentifier() && Source.Text.isUserCode(Item->getLocation()) &&
-        (!Function || Function->isDefined()) &&
-        llvm::is_contained(llvm::split(NamesOfCuda, ' '), Named->getName()) &&
+        (!Function || Function->isDefined()) && support::isOneOf(Named->getName(), NamesOfCuda) &&
         Clashing.insert(Named->getIdentifier()).second)
       Rename(*Named->getIdentifier());
   }
@@ -106,7 +106,7 @@ public:
   explicit Lowerer(Unit &Source) : Source(Source), Ast(*Source.Ast) {}
 
   bool TraverseDecl(const Decl *Node) override {
-    if (!Node || (!isa<TranslationUnitDecl>(Node) && !Source.Text.isUserCode(Node->getLocation())))
+    if (!Source.isOfUser(Node))
       return true;
     return ConstDynamicRecursiveASTVisitor::TraverseDecl(Node);
   }

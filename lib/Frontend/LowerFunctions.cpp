@@ -1,5 +1,5 @@
 #include "Frontend/LowerFunctions.h"
-#include "Frontend/Variables.h"
+#include "Frontend/Types.h"
 
 #include "clang/Basic/Builtins.h"
 

@@ -1,7 +1,6 @@
 #include "Frontend/MappedRows.h"
 
-#include "Frontend/Placement.h"
-#include "Frontend/Updates.h"
+#include "Frontend/Syntax.h"
 
 namespace acc2cuda::frontend {
 

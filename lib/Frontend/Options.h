@@ -7,6 +7,8 @@ struct Options {
   bool IsStrict = false;
   /// OpenARC's readings win where they conflict with the standard.
   bool IsOpenArc = false;
+  /// The host's heap is shared with the device, and so needs no copies.
+  bool HasManagedHeap = false;
 };
 
 } // namespace acc2cuda::frontend

@@ -1,5 +1,7 @@
 #include "Frontend/Placement.h"
 
+#include "Frontend/Syntax.h"
+
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/ExprCXX.h"
@@ -9,26 +11,6 @@
 namespace acc2cuda::frontend {
 
 using namespace clang;
-
-void forEachNode(const Stmt *Root, llvm::function_ref<void(const Stmt &)> Visit) {
-  if (!Root)
-    return;
-  Visit(*Root);
-  for (const Stmt *Child : Root->children())
-    forEachNode(Child, Visit);
-}
-
-const Stmt *findExit(const Stmt *Root, Stmt::StmtClass Kind) {
-  if (!Root || isa<ForStmt, CXXForRangeStmt, WhileStmt, DoStmt>(Root) ||
-      (isa<SwitchStmt>(Root) && Kind == Stmt::BreakStmtClass))
-    return nullptr;
-  if (Root->getStmtClass() == Kind)
-    return Root;
-  for (const Stmt *Child : Root->children())
-    if (const Stmt *Found = findExit(Child, Kind))
-      return Found;
-  return nullptr;
-}
 
 static const Stmt *findReturn(const Stmt *Root) {
   if (!Root || isa<ReturnStmt, IndirectGotoStmt>(Root))
@@ -117,7 +99,7 @@ public:
   }
 
   bool TraverseDecl(const Decl *Node) override {
-    if (!Node || (!isa<TranslationUnitDecl>(Node) && !Source.Text.isUserCode(Node->getLocation())))
+    if (!Source.isOfUser(Node))
       return true;
     const auto *Function = dyn_cast<FunctionDecl>(Node);
     if (Function && Function->doesThisDeclarationHaveABody())

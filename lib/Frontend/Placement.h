@@ -9,12 +9,6 @@ namespace acc2cuda::frontend {
 /// Fills in the members of each directive that refer to the tree, and Unit::Carried.
 void placeDirectives(Unit &Source);
 
-/// Visits \p Root and all that is in it, parents first.
-void forEachNode(const clang::Stmt *Root, llvm::function_ref<void(const clang::Stmt &)> Visit);
-
-/// The first `break` or `continue` of class \p Kind that leaves \p Root, or null.
-const clang::Stmt *findExit(const clang::Stmt *Root, clang::Stmt::StmtClass Kind);
-
 } // namespace acc2cuda::frontend
 
 #endif

@@ -3,8 +3,6 @@
 
 #include "Frontend/Ambient.h"
 #include "Frontend/HostFacts.h"
-#include "Frontend/Placement.h"
-#include "Frontend/Updates.h"
 #include "Frontend/Waiting.h"
 #include "IR/Walk.h"
 
@@ -14,6 +12,7 @@
 #include "Frontend/LocalTypes.h"
 #include "Frontend/OuterVariables.h"
 #include "Frontend/Settings.h"
+#include "Frontend/Syntax.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace acc2cuda::frontend {
@@ -62,10 +61,9 @@ public:
     readPrivates(Privates[&Written]);
     const bool HasPrivates = !Code.Statements.empty();
     const ir::Body Inner = Statements.read();
-    const bool Declares =
-        llvm::any_of(Inner, [](const ir::StmtRef &Node) { return isa<ir::Declare>(*Node); });
-    llvm::append_range(Code.Statements,
-                       HasPrivates && Declares ? ir::Body{ir::makeScope(Inner)} : Inner);
+    llvm::append_range(Code.Statements, HasPrivates && ir::declaresAny(Inner)
+                                            ? ir::Body{ir::makeScope(Inner)}
+                                            : Inner);
     llvm::append_range(Code.Ambient, findAmbient(Source, Written));
 
     const Directive *Next = adjacentRegion(Source, Written);

@@ -1,6 +1,6 @@
 #include "Frontend/Routines.h"
-#include "Frontend/Placement.h"
-#include "Frontend/Variables.h"
+#include "Frontend/Syntax.h"
+#include "Frontend/Types.h"
 #include "clang/AST/DeclTemplate.h"
 
 namespace acc2cuda::frontend {

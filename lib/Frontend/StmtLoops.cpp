@@ -1,10 +1,9 @@
 // The `for` loops of a compute region, and the directives on them.
 #include "Frontend/LoopForms.h"
 #include "Frontend/Members.h"
-#include "Frontend/Placement.h"
 #include "Frontend/ReductionClauses.h"
 #include "Frontend/StmtReader.h"
-#include "Frontend/Updates.h"
+#include "Frontend/Syntax.h"
 #include "IR/Walk.h"
 
 namespace acc2cuda::frontend {
@@ -244,7 +243,7 @@ ir::StmtRef StmtReader::rangeLoop(const CXXForRangeStmt &Node, const Schedule *P
   Element.Kind = IsReference ? ir::Expr::Address : ir::Expr::Opaque;
   Element.Target = Use.What;
   Data->Escapes |= IsReference && !IsPointer;
-  New->Inner = {ir::makeDeclare(Item, std::make_shared<const ir::Expr>(std::move(Element)))};
+  New->Inner = {ir::makeDeclare(Item, ir::share(std::move(Element)))};
   if (Plan && Plan->Loops > 1)
     Source.Report.unsupported(Where, "joining a range-based 'for' with the loops inside it");
   llvm::append_range(New->Inner, loopBody(Node.getBody(), Plan, New->Privates));

@@ -1,10 +1,10 @@
 #include "Frontend/StmtReader.h"
 
-#include "Frontend/Placement.h"
 #include "Frontend/Updates.h"
 #include "IR/Walk.h"
 
 #include "Frontend/ReductionClauses.h"
+#include "Frontend/Syntax.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
 
@@ -207,7 +207,7 @@ ir::Body StmtReader::declarations(const DeclStmt &Node) {
         New->Init && Call && Var.getInitStyle() != VarDecl::CInit) {
       ir::Expr Arguments = *New->Init;
       Arguments.Text = Source.Text.of(Call->getParenOrBraceRange());
-      New->Init = std::make_shared<const ir::Expr>(std::move(Arguments));
+      New->Init = ir::share(std::move(Arguments));
       New->IsDirect = true;
     }
     Result.push_back(New);
@@ -234,7 +234,7 @@ ir::StmtRef StmtReader::opaque(const Stmt &Node) {
   Expressions.scan(&Node, Code, New->Locals);
   llvm::append_range(New->Locals, Expressions.takeLocals());
   Code.Text = Source.Text.of(Source.Text.extentOf(Node));
-  New->Code = std::make_shared<const ir::Expr>(std::move(Code));
+  New->Code = ir::share(std::move(Code));
   New->IsWhole = true;
   New->OpensScope = isa<DeclStmt>(Node);
   New->Breaks = findExit(&Node, Stmt::BreakStmtClass) != nullptr;
@@ -274,7 +274,7 @@ ir::StmtRef StmtReader::repeatHead(const Stmt &Node, const Stmt &Inner) {
     Head.Text = Source.Text.of(SourceRange{
         Node.getBeginLoc(), Range ? Range->getRParenLoc() : cast<ForStmt>(Node).getRParenLoc()});
   }
-  New->Head = std::make_shared<const ir::Expr>(std::move(Head));
+  New->Head = ir::share(std::move(Head));
   if (!PendingUnrollHint.empty())
     New->Comments = std::exchange(PendingUnrollHint, "") + "\n";
   return New;

@@ -92,6 +92,12 @@ struct Unit {
                                               : Construct.Outermost->getBeginLoc();
   }
 
+  /// Whether a walk over the user's code has to enter \p Node, which may be null.
+  bool isOfUser(const clang::Decl *Node) const {
+    return Node &&
+           (llvm::isa<clang::TranslationUnitDecl>(Node) || Text.isUserCode(Node->getLocation()));
+  }
+
   const Directive *directiveAt(const clang::Stmt *Node) const {
     const auto Found = Carried.find(Node);
     return Found == Carried.end() ? nullptr : Found->second;

@@ -1,38 +1,12 @@
 #include "Frontend/Updates.h"
 
 #include "Frontend/Members.h"
-#include "Frontend/Placement.h"
+#include "Frontend/Syntax.h"
 
 namespace acc2cuda::frontend {
 
 using namespace clang;
 using ir::ReductionOp;
-
-static const Expr *bare(const Expr *Code) {
-  const Expr *Inner = Code->IgnoreImplicit()->IgnoreParens();
-  return Inner == Code ? Code : bare(Inner);
-}
-
-const VarDecl *variableIn(const Expr *Code) {
-  const auto *Use = dyn_cast<DeclRefExpr>(bare(Code));
-  return Use ? dyn_cast<VarDecl>(Use->getDecl()->getCanonicalDecl()) : memberVariable(*bare(Code));
-}
-
-bool mentions(const Stmt *Code, const VarDecl *Var) {
-  bool Found = false;
-  forEachNode(Code, [&](const Stmt &Node) {
-    Found |= isa<DeclRefExpr, MemberExpr>(Node) && variableIn(cast<Expr>(&Node)) == Var;
-  });
-  return Found;
-}
-
-bool areSame(const Expr *First, const Expr *Second, const ASTContext &Ast) {
-  llvm::FoldingSetNodeID One;
-  llvm::FoldingSetNodeID Other;
-  bare(First)->Profile(One, Ast, true);
-  bare(Second)->Profile(Other, Ast, true);
-  return One == Other && !First->HasSideEffects(Ast, false);
-}
 
 static std::optional<ReductionOp> operatorOf(BinaryOperatorKind Kind) {
   switch (Kind) {
@@ -77,7 +51,7 @@ public:
 
   /// The operator with which \p Code combines the variable and values that do not depend on it.
   std::optional<ReductionOp> fold(const Expr *Code) const {
-    Code = bare(Code);
+    Code = withoutWrapping(Code);
     if (const std::optional<Extreme> Choice = extreme(Code))
       return combine(Choice->Op, Choice->First, Choice->Second, Code->getType());
     const auto *Binary = dyn_cast<BinaryOperator>(Code);
@@ -100,7 +74,7 @@ public:
 
   /// `Test ? Chosen : Other`, if that is the larger or the smaller of the two.
   std::optional<Extreme> choice(const Expr *Test, const Expr *Chosen, const Expr *Other) const {
-    const auto *Comparison = dyn_cast<BinaryOperator>(bare(Test));
+    const auto *Comparison = dyn_cast<BinaryOperator>(withoutWrapping(Test));
     if (!Comparison || !Comparison->isRelationalOp())
       return std::nullopt;
     const Expr *Larger = Comparison->getLHS();
@@ -164,12 +138,12 @@ private:
     }
     const auto *Return = dyn_cast_if_present<ReturnStmt>(unbraced(Definition->getBody()));
     const auto *Choice = Return && Return->getRetValue()
-                             ? dyn_cast<ConditionalOperator>(bare(Return->getRetValue()))
+                             ? dyn_cast<ConditionalOperator>(withoutWrapping(Return->getRetValue()))
                              : nullptr;
     const std::optional<Extreme> Found = Choice ? extreme(Choice) : std::nullopt;
     const auto IsParameter = [&](const Expr *Code) {
       return isa_and_present<ParmVarDecl>(variableIn(Code)) &&
-             Ast.hasSameUnqualifiedType(bare(Code)->getType(),
+             Ast.hasSameUnqualifiedType(withoutWrapping(Code)->getType(),
                                         Definition->getReturnType().getNonReferenceType());
     };
     return Found && IsParameter(Found->First) && IsParameter(Found->Second)
@@ -194,7 +168,8 @@ static std::optional<ReductionOp> matchAssignment(const BinaryOperator &Store, c
             : std::nullopt;
     if (!Choice)
       return std::nullopt;
-    const QualType Compared = cast<BinaryOperator>(bare(Guard->getCond()))->getLHS()->getType();
+    const QualType Compared =
+        cast<BinaryOperator>(withoutWrapping(Guard->getCond()))->getLHS()->getType();
     return Match.combine(Choice->Op, Choice->First, Choice->Second, Compared);
   }
   const auto *Compound = dyn_cast<CompoundAssignOperator>(&Store);
@@ -214,13 +189,13 @@ std::optional<FoldedUpdate> matchUpdate(const Stmt &Node, const ASTContext &Ast)
   const auto *Code = dyn_cast<Expr>(Guard ? unbraced(Guard->getThen()) : &Node);
   if (!Code)
     return std::nullopt;
-  if (const auto *Step = dyn_cast<UnaryOperator>(bare(Code)); Step && !Guard) {
+  if (const auto *Step = dyn_cast<UnaryOperator>(withoutWrapping(Code)); Step && !Guard) {
     const VarDecl *Var = variableIn(Step->getSubExpr());
     if (Step->isIncrementDecrementOp() && Step->getType()->isArithmeticType() &&
         !Step->getType()->isBooleanType())
       return FoldedUpdate{Var, ReductionOp::Sum};
   }
-  const auto *Store = dyn_cast<BinaryOperator>(bare(Code));
+  const auto *Store = dyn_cast<BinaryOperator>(withoutWrapping(Code));
   const bool Stores = Store && Store->isAssignmentOp();
   const VarDecl *Var = Stores ? variableIn(Store->getLHS()) : nullptr;
   const std::optional<ReductionOp> Op =

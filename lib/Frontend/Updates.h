@@ -18,12 +18,6 @@ struct FoldedUpdate {
 /// Such as `s += e`, `s = e * s`, `m = fmax(m, e)` or `if (e > m) m = e;`.
 std::optional<FoldedUpdate> matchUpdate(const clang::Stmt &Node, const clang::ASTContext &Ast);
 
-/// The variable that \p Code is, or null.
-const clang::VarDecl *variableIn(const clang::Expr *Code);
-bool mentions(const clang::Stmt *Code, const clang::VarDecl *Var);
-/// Whether two expressions are written alike, and change nothing.
-bool areSame(const clang::Expr *First, const clang::Expr *Second, const clang::ASTContext &Ast);
-
 } // namespace acc2cuda::frontend
 
 #endif

@@ -1,28 +1,14 @@
-// The IR's variables and types for Clang's.
+// The IR's variables for Clang's.
 #ifndef ACC2CUDA_FRONTEND_VARIABLES_H
 #define ACC2CUDA_FRONTEND_VARIABLES_H
 
+#include "Frontend/Types.h"
 #include "Frontend/Unit.h"
 #include "IR/Region.h"
 
 #include "llvm/ADT/MapVector.h"
 
 namespace acc2cuda::frontend {
-
-ir::Type readType(clang::QualType Ty, const clang::ASTContext &Ast);
-/// Whether an object of the type holds a pointer or a reference.
-bool holdsPointers(clang::QualType Ty);
-bool isStandardComplex(clang::QualType Ty);
-/// Whether the type is that, holds one, or points to such a type.
-bool involvesStandardComplex(clang::QualType Ty);
-/// What a kernel would get wrong about a variable of the type, or null.
-const char *typeProblem(clang::QualType Ty, const clang::ASTContext &Ast);
-/// Such as `grid::cells`.
-std::string fullName(const clang::NamedDecl &Named);
-/// The value of a `const` number whose initialiser is constant, or null.
-const clang::APValue *constantValue(const clang::VarDecl &Var);
-/// An integer or a floating-point value as C++ text.
-std::string literal(const clang::APValue &Value);
 
 /// The variables of one region or function.
 class Variables {

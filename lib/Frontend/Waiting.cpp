@@ -1,7 +1,6 @@
 #include "Frontend/Waiting.h"
 
-#include "Frontend/Placement.h"
-#include "Frontend/Updates.h"
+#include "Frontend/Syntax.h"
 
 #include "clang/AST/ExprCXX.h"
 

@@ -38,7 +38,7 @@ static ExprRef touching(const Place &What, bool Writes) {
   Access &Use = Node.Accesses.emplace_back();
   Use.What = {What.Var, What.IsTarget, What.Subscripts, "", false, false};
   (Writes ? Use.Writes : Use.Reads) = true;
-  return std::make_shared<const Expr>(std::move(Node));
+  return share(std::move(Node));
 }
 
 ExprRef loadOf(const Place &What) { return touching(What, /*Writes=*/false); }
@@ -56,7 +56,7 @@ ExprRef asElementUpdate(const ExprRef &Code, ReductionOp Op) {
   for (Access &Item : Node.Accesses)
     if (areSpelledAlike(Item.What, Target))
       Item.Update = Op;
-  return std::make_shared<const Expr>(std::move(Node));
+  return share(std::move(Node));
 }
 
 /// Drops \p Wanted, which has no spaces, from the front of \p Text, which may.
@@ -161,7 +161,7 @@ static ExprRef replaceIn(const ExprRef &Code, const Variable *Array, const Repla
       Subscript = replaceIn(Subscript, Array, With);
     Node.Accesses.push_back(std::move(Item));
   }
-  return std::make_shared<const Expr>(std::move(Node));
+  return share(std::move(Node));
 }
 
 void replaceElements(const Body &Statements, const Variable *Array, const Replacements &With) {

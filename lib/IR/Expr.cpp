@@ -12,7 +12,7 @@ const char *spelling(ReductionOp Op) {
   return Spellings[static_cast<int>(Op)];
 }
 
-static ExprRef share(Expr Node) { return std::make_shared<const Expr>(std::move(Node)); }
+ExprRef share(Expr Node) { return std::make_shared<const Expr>(std::move(Node)); }
 
 static Expr combining(const std::vector<ExprRef> &Parts) {
   Expr Node;
@@ -163,7 +163,7 @@ ExprRef asOnDevice(Variable *Var) {
 ExprRef alsoChangingData(const ExprRef &Code, Variable *Var) {
   Expr Node = *Code;
   Access &Use = Node.Accesses.emplace_back();
-  Use.What = {Var, Var->Ty.Kind == Type::Pointer, {}, "", false, true};
+  Use.What = Place::anywhereIn(Var);
   Use.Reads = Use.Writes = Use.IsConditional = true;
   return share(std::move(Node));
 }

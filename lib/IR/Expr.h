@@ -43,6 +43,12 @@ struct Place {
   /// It is in an array inside the element, at a subscript that is not constant.
   bool HasHiddenSubscript = false;
 
+  static Place whole(Variable *Var) { return {Var, false, {}, "", false, false}; }
+  /// Any element of the array or struct, or of the pointer's target.
+  static Place anywhereIn(Variable *Var) {
+    return {Var, Var->Ty.Kind == Type::Pointer, {}, "", false, true};
+  }
+
   bool isWholeVariable() const {
     return Var && !IsTarget && Subscripts.empty() && !IsInsideElement && !IsAnywhere;
   }
@@ -116,6 +122,7 @@ struct Expr {
   }
 };
 
+ExprRef share(Expr Node);
 ExprRef constant(std::int64_t Value);
 ExprRef name(Variable *Var);
 ExprRef add(const ExprRef &Left, const ExprRef &Right);

@@ -72,6 +72,14 @@ ExprRef Region::addHostValue(const std::string &Hint, const ExprRef &Value) {
   return name(Var);
 }
 
+std::string Region::passBounds(Launch &Kernel, Variable *Array) {
+  const ExprRef Mapped =
+      Array->IsDevicePointer ? code("acc2cuda::Bounds()") : call(Handle + ".bounds", {name(Array)});
+  Kernel.Parameters.push_back(
+      {Type::opaque("acc2cuda::Bounds"), freshName(Array->Name + "_bounds"), Mapped});
+  return Kernel.Parameters.back().Name;
+}
+
 Variable *Region::addAlias(Variable *Original, const std::string &Suffix) {
   Variable *Alias = addVariable(*Original);
   Alias->Name = freshName(Original->Name + Suffix);

@@ -13,6 +13,14 @@ namespace acc2cuda::ir {
 
 class Schedule;
 
+/// How well a section fits what a region reaches.
+enum class Fit : unsigned char {
+  Stated,  ///< The program has written it.
+  Exact,   ///< The region touches both ends.
+  AtMost,  ///< It may be more than the region touches.
+  Unknown, ///< It is whatever is present where the pointer points.
+};
+
 struct DataClause {
   /// Each is a member function of acc2cuda::Region.
   enum class Action : unsigned char {
@@ -40,6 +48,7 @@ struct DataClause {
   bool IsImplicit = false;
   /// The member functions of acc2cuda::Region for its modifiers.
   std::vector<std::string> Modifiers{}; // NOLINT(readability-redundant-member-init): lists omit it.
+  Fit Reach = Fit::Stated;
 };
 
 const char *spelling(DataClause::Action Kind);
@@ -188,6 +197,8 @@ struct Region {
   Variable *addPrivateSection(const Variable &Original, const ExprRef &First, const ExprRef &Count);
   /// \p Value, which only the host can compute, as an integer that kernels can use.
   ExprRef addHostValue(const std::string &Hint, const ExprRef &Value);
+  /// Adds a parameter for the acc2cuda::Bounds of \p Array's device copy, and returns its name.
+  std::string passBounds(Launch &Kernel, Variable *Array);
   /// A new host name for \p Original, for use where a private copy hides it.
   Variable *addAlias(Variable *Original, const std::string &Suffix);
 

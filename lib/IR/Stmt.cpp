@@ -57,7 +57,7 @@ StmtRef makeDeclare(Variable *Var, const ExprRef &Init) {
   if (Init) {
     Expr Stored = *assign(Var, Init);
     Stored.Text = Init->Text;
-    Node->Init = std::make_shared<const Expr>(std::move(Stored));
+    Node->Init = share(std::move(Stored));
   }
   return Node;
 }
@@ -67,7 +67,7 @@ StmtRef splitInitialiser(Declare &Node) {
   Node.Var->Ty.IsConst = false;
   Stored.Text = Node.Var->Name + " = " + (Node.IsDirect ? "decltype(" + Node.Var->Name + ")" : "") +
                 Stored.Text;
-  StmtRef Assignment = makeLeaf(std::make_shared<const Expr>(std::move(Stored)));
+  StmtRef Assignment = makeLeaf(share(std::move(Stored)));
   Assignment->Where = Node.Where;
   Node.Init = nullptr;
   Node.Text.clear();

@@ -217,6 +217,7 @@ struct Loop : StmtOf<StmtKind::Loop> {
   std::string UnrollHint;
   Mapping Map;
 
+  bool isIndependent() const { return Mode == Order::Independent; }
   bool isPartitioned() const { return Given.any(); }
 };
 

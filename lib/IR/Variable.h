@@ -33,6 +33,9 @@ struct Type {
   std::optional<std::int64_t> Length;
 
   static Type integer(std::string Name, std::uint64_t Size, bool IsSigned);
+  static Type boolean() { return integer("bool", 1, false); }
+  static Type signedInt() { return integer("int", 4, true); }
+  static Type unsignedInt() { return integer("unsigned", 4, false); }
   static Type longLong() { return integer("long long", 8, true); }
   static Type opaque(std::string Name);
   static Type derived(Category Kind, const Type &Element);

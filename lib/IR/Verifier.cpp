@@ -9,7 +9,7 @@ static std::string verifyLoop(const Loop &Node) {
     return Node.Map.Blocks == Axis::None && Node.Map.Threads == Axis::None
                ? ""
                : "a loop has an axis and no level";
-  if (Node.Mode != Loop::Order::Independent)
+  if (!Node.isIndependent())
     return "a partitioned loop is not independent";
   if (!Node.Header.DeclaresIndex)
     return "a partitioned loop shares its index";

@@ -98,6 +98,26 @@ VariableSet writtenVariables(const Body &Statements) {
                             [](const Access &Item) { return Item.Writes && !Item.What.IsTarget; });
 }
 
+VariableSet changedOrDeclared(const Body &Statements) {
+  VariableSet Found = writtenVariables(Statements);
+  Found.insert_range(declaredVariables(Statements));
+  return Found;
+}
+
+bool declaresAny(const Body &Statements) {
+  return llvm::any_of(Statements, [](const StmtRef &Node) { return llvm::isa<Declare>(*Node); });
+}
+
+Body scopedIfHiding(Body Statements, const VariableSet &Visible) {
+  const bool Hides = llvm::any_of(Statements, [&](const StmtRef &Node) {
+    const auto *Again = llvm::dyn_cast<Declare>(Node.get());
+    return Again && llvm::any_of(Visible, [&](const Variable *Var) {
+             return Var->Name == Again->Var->Name;
+           });
+  });
+  return Hides ? Body{makeScope(std::move(Statements))} : Statements;
+}
+
 bool changesData(const Body &Statements, const Variable *Var) {
   bool Found = false;
   forEachAccess(Statements, [&](const Access &Item) {
@@ -132,6 +152,11 @@ bool isPureScalar(const LoopHeader &Header) {
   return isPureScalar(Header.First) && isPureScalar(Header.Limit) && isPureScalar(Header.Step);
 }
 
+bool isSteady(const ExprRef &Code, const VariableSet &Changed) {
+  return isPureScalar(Code) &&
+         llvm::none_of(Changed, [&](const Variable *Var) { return uses(Code, Var); });
+}
+
 bool isInvariant(const LoopHeader &Header, const VariableSet &Changed) {
   return llvm::none_of(Changed, [&](const Variable *Var) {
     return uses(Header.First, Var) || uses(Header.Limit, Var) || uses(Header.Step, Var);
@@ -164,6 +189,20 @@ std::vector<Loop *> chainOf(Loop &Outer) {
   for (Loop *Next = onlyChild(Outer); Next && Next->JoinsParent; Next = onlyChild(*Next))
     Chain.push_back(Next);
   return Chain;
+}
+
+std::vector<Loop *> fusedWith(Loop &First) {
+  std::vector<Loop *> Group{&First};
+  for (Loop *Next = onlyChild(First); Next && Next->Map.IsFused; Next = onlyChild(*Next))
+    Group.push_back(Next);
+  return Group;
+}
+
+ExprRef tripsOf(llvm::ArrayRef<Loop *> Loops) {
+  ExprRef Total = constant(1);
+  for (const Loop *Node : Loops)
+    Total = multiply(Total, tripCount(Node->Header));
+  return Total;
 }
 
 std::vector<Loop *> outermostLoops(const Body &Statements,

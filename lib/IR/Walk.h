@@ -40,6 +40,12 @@ VariableSet declaredVariables(const Body &Statements);
 VariableSet freeVariables(const Body &Statements);
 /// The free variables that are changed themselves, as opposed to what they point to.
 VariableSet writtenVariables(const Body &Statements);
+/// Those, and the declared ones: all whose value before the statements does not hold in them.
+VariableSet changedOrDeclared(const Body &Statements);
+/// Whether one of the statements itself is a declaration.
+bool declaresAny(const Body &Statements);
+/// The statements, in braces if one of them declares a name of \p Visible again.
+Body scopedIfHiding(Body Statements, const VariableSet &Visible);
 /// Whether the statements store to the array or struct \p Var, or through it if it is a pointer.
 bool changesData(const Body &Statements, const Variable *Var);
 bool uses(const ExprRef &Code, const Variable *Var);
@@ -48,6 +54,8 @@ bool hasEffects(const Body &Statements);
 /// The expression reads tracked variables and does nothing else.
 bool isPureScalar(const ExprRef &Code);
 bool isPureScalar(const LoopHeader &Header);
+/// The expression is such a one, and reads none of \p Changed.
+bool isSteady(const ExprRef &Code, const VariableSet &Changed);
 /// The header reads none of \p Changed.
 bool isInvariant(const LoopHeader &Header, const VariableSet &Changed);
 
@@ -63,6 +71,10 @@ Exits exitsOf(const Body &Statements);
 Loop *onlyChild(const Stmt &Outer);
 /// \p Outer and the loops that join it, outermost first.
 std::vector<Loop *> chainOf(Loop &Outer);
+/// \p First and the loops that are fused with it.
+std::vector<Loop *> fusedWith(Loop &First);
+/// The iterations of all of these together.
+ExprRef tripsOf(llvm::ArrayRef<Loop *> Loops);
 /// The loops for which \p Wanted holds and that are in no other such loop.
 std::vector<Loop *> outermostLoops(const Body &Statements,
                                    llvm::function_ref<bool(const Loop &)> Wanted);

@@ -216,7 +216,7 @@ void acc_unmap_data(void *Host) {
   const RoutineCall Call(__func__);
   if (Call.onHost())
     return;
-  const Mapping *Entry = Call->table().containing({addressOf(Host), addressOf(Host) + 1});
+  const Mapping *Entry = Call->table().at(addressOf(Host));
   if (!Entry || !Entry->IsUserMemory || Entry->IsUnified || Entry->Host.Begin != addressOf(Host))
     fail(acc_error_invalid_argument, "the address was not given to acc_map_data");
   if (Entry->StructuredCount != 0)
@@ -228,7 +228,7 @@ void *acc_deviceptr(const void *Host) {
   const RoutineCall Call(__func__);
   if (Call.onHost())
     return const_cast<void *>(Host);
-  return expose(Call->table().containing({addressOf(Host), addressOf(Host) + 1}), Host);
+  return expose(Call->table().at(addressOf(Host)), Host);
 }
 
 void *acc_hostptr(const void *Device) {

@@ -171,7 +171,7 @@ bool forgetOnAllDevices(Address Host) {
   bool IsGone = true;
   for (const auto &[Number, Environment] : openDevices().Environments) {
     const auto Locked = Environment->lock();
-    Mapping *Entry = Environment->table().containing({Host, Host + 1});
+    Mapping *Entry = Environment->table().at(Host);
     if (Entry && Entry->StructuredCount != 0)
       IsGone = false;
     else if (Entry)

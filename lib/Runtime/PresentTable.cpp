@@ -42,7 +42,7 @@ Mapping *PresentTable::targetOf(Address Pointer) {
   const auto HasBase = [&](const Mapping &Entry) {
     return std::find(Entry.Bases.begin(), Entry.Bases.end(), Pointer) != Entry.Bases.end();
   };
-  Mapping *Around = containing({Pointer, Pointer + 1});
+  Mapping *Around = at(Pointer);
   if (Around && HasBase(*Around))
     return Around;
   // After `p[5:10]` the pointer itself is outside its data, and perhaps inside a neighbour.

@@ -102,6 +102,7 @@ public:
 
   Mapping *firstOverlap(Range Host);
   Mapping *containing(Range Host);
+  Mapping *at(Address Byte) { return containing({Byte, Byte + 1}); }
   /// The mapping that a pointer variable with this value refers to.
   Mapping *targetOf(Address Pointer);
   Mapping *withDeviceAddress(Address Device);

@@ -288,7 +288,7 @@ void *Region::deviceAddress(const char *Name, const volatile void *Host) {
   // A kernel may compare with the end of an array, and may be given an empty one.
   const Clause *Named = Entry ? nullptr : Self->clauseFor(Pointer);
   if (!Entry && (!Named || Named->Kind != Clause::NoCreate))
-    Entry = Self->Data->table().containing({Pointer - 1, Pointer});
+    Entry = Self->Data->table().at(Pointer - 1);
   if (!Entry && (!Name || Named)) {
     Self->Translated.push_back(Pointer);
     return pointerTo(Pointer);

@@ -90,7 +90,7 @@ void destroy(const char *Routine, void *Pointer) {
   if (DataEnvironment *Data =
           IsUnified ? &environmentOf(Block.mapped().Device) : currentEnvironment()) {
     const auto Locked = Data->lock();
-    if (Mapping *Entry = Data->table().containing({addressOf(Pointer), addressOf(Pointer) + 1})) {
+    if (Mapping *Entry = Data->table().at(addressOf(Pointer))) {
       if (Entry->StructuredCount != 0)
         fail("a data or compute region still uses the memory");
       Data->remove(*Entry);

@@ -1,11 +1,11 @@
 // Follows the clauses of `#pragma openarc cuda` on mapped data, or warns why not. They never change
 // a result: if a cached array might overlap one that the kernel writes, the launch tests for that
 // and has a plain version to fall back on. Hints on private data wait for allocate-storage.
-#include "Analysis/Dependence.h"
-#include "Analysis/Extents.h"
+#include "Analysis/Summary.h"
 #include "Analysis/Tiles.h"
 #include "Transforms/Caching.h"
 #include "Transforms/Passes.h"
+#include "Transforms/Versions.h"
 
 namespace acc2cuda::transforms {
 
@@ -166,18 +166,6 @@ private:
 
 } // namespace
 
-/// The test that no array overlaps one that is written. Null if that is known already.
-static ExprRef overlapTest(const Region &Code, const Launch &Kernel) {
-  const Summary Facts = summarise(Kernel.Inner);
-  std::vector<const Reference *> References = Facts.outside(Kernel.Inner);
-  llvm::erase_if(References, [](const Reference *Item) { return !Item->Base.Var; });
-  const std::vector<const Reference *> Doubtful = mayBeAliased(References);
-  const ExprRef Test =
-      Doubtful.empty() ? nullptr : disjointTest(Code.Handle, footprintsOf(Doubtful, Facts));
-  const bool IsKnown = Test && hasTest(Kernel.Proven, Test);
-  return IsKnown ? nullptr : Test;
-}
-
 void applyHints(Region &Code, Diagnostics &Report) {
   const std::vector<Launch *> Kernels = collect<Launch>(Code.Statements);
   for (const Hint &Item : Code.Hints)
@@ -201,7 +189,7 @@ void applyHints(Region &Code, Diagnostics &Report) {
       return {Node};
     const StmtRef Plain = clone({Node}).front();
     const ExprRef Test = overlapTest(Code, *Kernel);
-    if (!Applier(Code, *Kernel, Report).run() || !Test)
+    if (!Applier(Code, *Kernel, Report).run() || !Test || hasTest(Kernel->Proven, Test))
       return {Node};
     Kernel->Proven.push_back(Test);
     return {makeIf(Test, {Node}, {Code.addFallback(Plain, "_uncached")})};

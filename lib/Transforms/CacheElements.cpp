@@ -79,14 +79,8 @@ private:
     return nullptr;
   }
 
-  static VariableSet changedIn(const Body &Statements) {
-    VariableSet Changed = writtenVariables(Statements);
-    Changed.insert_range(declaredVariables(Statements));
-    return Changed;
-  }
-
   bool canCache(const Body &Statements) const {
-    const VariableSet Changed = changedIn(Statements);
+    const VariableSet Changed = changedOrDeclared(Statements);
     const std::vector<Access> Uses = usesIn(Statements);
     bool IsWritten = false;
     bool HasOtherUses = false;
@@ -99,8 +93,7 @@ private:
     });
     const bool StaysPut = llvm::all_of(Uses, [&](const Access &Item) {
       return !Item.TakesAddress && llvm::all_of(Item.What.Subscripts, [&](const ExprRef &Index) {
-        return isPureScalar(Index) &&
-               llvm::none_of(Changed, [&](const Variable *Var) { return uses(Index, Var); });
+        return isSteady(Index, Changed);
       });
     });
     return StaysPut && (Array->Ty.Kind != Type::Pointer || !Changed.contains(Array)) &&
@@ -112,7 +105,7 @@ private:
 
   Body cached(Body Statements) {
     const std::vector<Access> Uses = usesIn(Statements);
-    const ExprRef IsUsed = whenUsed(*Statements.front(), changedIn(Statements));
+    const ExprRef IsUsed = whenUsed(*Statements.front(), changedOrDeclared(Statements));
     // The first statement may not run, and another use may: then each use keeps its own load.
     if (!IsUsed->constant() && Statements.size() > 1) {
       Body Rest(Statements.begin() + 1, Statements.end());

@@ -22,7 +22,7 @@ static void warnOfRaces(const Region &Code, Diagnostics &Report) {
     return;
   const Summary Facts = summarise(Code.Statements);
   for (Loop *Node : collect<Loop>(Code.Statements)) {
-    if (Node->Mode != Loop::Order::Independent)
+    if (!Node->isIndependent())
       continue;
     if (const std::optional<Race> Found = findSureRace(*Node, Facts))
       Report.warning(Node->Where, "the iterations of this parallel loop race: one writes " +
@@ -53,7 +53,7 @@ static StmtRef probeOf(Variable *Var) {
     Item.What = {Var, Var->Ty.Kind == Type::Pointer, {Row}, ""};
     Item.Reads = true;
   }
-  return makeLeaf(std::make_shared<const Expr>(std::move(Probe)));
+  return makeLeaf(share(std::move(Probe)));
 }
 
 static void warnOfOverruns(const Region &Code, Diagnostics &Report) {
@@ -73,11 +73,11 @@ static void warnOfOverruns(const Region &Code, Diagnostics &Report) {
           Item.Subscripts.empty() || Item.Loops.size() > DeepestNest)
         continue;
       const std::map<SymbolId, CounterRange> Ranges = rectangleRound(Item, Facts);
-      const auto IsFixed = [&](SymbolId Id) { return Facts.Symbols[Id].OnHost != nullptr; };
+
       if (2 * Ranges.size() != Item.Domain.Parts.size() ||
           llvm::any_of(Ranges, [&](const auto &Entry) {
             return Entry.second.trips().constant().value_or(1) < 1 ||
-                   !llvm::all_of(Entry.second.Least.symbols(), IsFixed);
+                   !Facts.areOnHost(Entry.second.Least.symbols());
           }))
         continue;
       const Polynomial &Row = Item.Subscripts.front();

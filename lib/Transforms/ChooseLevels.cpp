@@ -32,8 +32,7 @@ public:
       : Code(Code), Kernel(Kernel), Facts(analysis::summarise(Kernel.Inner)) {}
 
   void run() {
-    const bool IsOneLoop = Kernel.Inner.size() == 1 && llvm::isa<Loop>(*Kernel.Inner.front()) &&
-                           isIndependent(llvm::cast<Loop>(*Kernel.Inner.front()));
+    const bool IsOneLoop = onlyChild(Kernel) && onlyChild(Kernel)->isIndependent();
     // Without `num_gangs` the grid is ours to shape.
     for (Loop *Node : collect<Loop>(Kernel.Inner))
       Node->Asked.Gang.Dimension = Code.NumGangs ? Node->Asked.Gang.Dimension : 1;
@@ -48,12 +47,10 @@ public:
   }
 
 private:
-  static bool isIndependent(const Loop &Node) { return Node.Mode == Loop::Order::Independent; }
-
-  static bool asksGangs(const Loop *Node) { return isIndependent(*Node) && Node->Asked.Gang.IsOn; }
+  static bool asksGangs(const Loop *Node) { return Node->isIndependent() && Node->Asked.Gang.IsOn; }
 
   void choose(const Body &Statements, Available Free) {
-    for (Loop *Outer : outermostLoops(Statements, isIndependent)) {
+    for (Loop *Outer : outermostLoops(Statements, std::mem_fn(&Loop::isIndependent))) {
       const Chain Loops = formChain(*Outer);
       choose(Loops.back()->Inner, chooseFor(Loops, Free));
     }
@@ -120,7 +117,7 @@ private:
     const Body &Statements = Loops.back()->Inner;
     return anyHas(Loops, &Levels::Worker) && !anyHas(Loops, &Levels::Vector) &&
            teamCanRun(Statements) && llvm::any_of(collect<Loop>(Statements), [](const Loop *Node) {
-             return isIndependent(*Node) && Node->HasDirective && !isTiny(*Node);
+             return Node->isIndependent() && Node->HasDirective && !isTiny(*Node);
            });
   }
 

@@ -35,8 +35,7 @@ static Body localSection(Region &Code, Variable *Var) {
   Access &Source = Fill.Accesses.emplace_back();
   Source.What = {Initial, true, {}, "", false, true};
   Source.Reads = true;
-  return {makeDeclare(Copy, nullptr),
-          makeLeaf(alsoChangingData(std::make_shared<const Expr>(std::move(Fill)), Copy))};
+  return {makeDeclare(Copy, nullptr), makeLeaf(alsoChangingData(share(std::move(Fill)), Copy))};
 }
 
 void copyFirstPrivates(Region &Code, Diagnostics &Report) {
@@ -63,9 +62,8 @@ void copyFirstPrivates(Region &Code, Diagnostics &Report) {
   if (Copies.empty())
     return;
   // The region's own declarations may reuse these names.
-  const bool Declares =
-      llvm::any_of(Code.Statements, [](const StmtRef &Node) { return llvm::isa<Declare>(*Node); });
-  llvm::append_range(Copies, Declares ? Body{makeScope(Code.Statements)} : Code.Statements);
+  llvm::append_range(Copies, declaresAny(Code.Statements) ? Body{makeScope(Code.Statements)}
+                                                          : Code.Statements);
   Code.Statements = std::move(Copies);
 }
 

@@ -14,7 +14,7 @@ using namespace ir;
 
 static bool hasParallelLoopInside(Loop &Node) {
   return llvm::any_of(collect<Loop>(chainOf(Node).back()->Inner),
-                      [](const Loop *Inner) { return Inner->Mode == Loop::Order::Independent; });
+                      [](const Loop *Inner) { return Inner->isIndependent(); });
 }
 
 static void deal(Region &Code, Loop &Node, const ExprRef &Size) {
@@ -46,9 +46,8 @@ static void deal(Region &Code, Loop &Node, const ExprRef &Size) {
 void dealChunks(Region &Code, Diagnostics &Report) {
   constexpr std::int64_t RowOfThreads = 128;
   std::vector<Loop *> Loops = collect<Loop>(Code.Statements);
-  llvm::erase_if(Loops, [](const Loop *Node) {
-    return !Node->Asked.Gang.Chunk || Node->Mode != Loop::Order::Independent;
-  });
+  llvm::erase_if(
+      Loops, [](const Loop *Node) { return !Node->Asked.Gang.Chunk || !Node->isIndependent(); });
   // All loops of the region get the same size for `*`.
   const bool AreHeavy =
       llvm::any_of(Loops, [](Loop *Node) { return hasParallelLoopInside(*Node); });

@@ -23,18 +23,17 @@ static ExprRef pointerTo(Variable *Var) {
 /// bound.
 static ExprRef partFor(const Object &Base, const std::vector<const Reference *> &References,
                        const Summary &Facts) {
-  const ExprRef Part = Base.Var->Ty.Element && Base.Var->Ty.varyingRank() == 0
-                           ? accessedPart(Base, References, Facts)
-                           : nullptr;
-  const bool IsDense =
-      Part && llvm::all_of(References, [&](const Reference *Item) {
-        return llvm::any_of(Item->Loops, [&](const Stmt *Node) {
-          return llvm::isa<Loop>(Node) && isContiguousIn(*Item, *llvm::cast<Loop>(Node), Facts);
-        });
-      });
-  return !Part || IsDense || llvm::StringRef(Part->Text).starts_with("acc2cuda::atMost")
-             ? Part
-             : call("acc2cuda::atMost", {Part});
+  const Extent Part = Base.Var->Ty.Element && Base.Var->Ty.varyingRank() == 0
+                          ? accessedPart(Base, References, Facts)
+                          : Extent();
+  if (Part.Reach != Fit::Exact)
+    return Part.Section;
+  const bool IsDense = llvm::all_of(References, [&](const Reference *Item) {
+    return llvm::any_of(Item->Loops, [&](const Stmt *Node) {
+      return llvm::isa<Loop>(Node) && isContiguousIn(*Item, *llvm::cast<Loop>(Node), Facts);
+    });
+  });
+  return IsDense ? Part.Section : call("acc2cuda::atMost", {Part.Section});
 }
 
 static std::string describeData(const Region &Code, Variable *Var, const Summary &Facts) {

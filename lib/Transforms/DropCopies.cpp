@@ -39,7 +39,7 @@ static bool leavesNoGap(const Reference &Item, const Summary &Facts) {
   const bool IsWhole =
       Item.Base.IsTarget ? Item.Subscripts.size() == 1 : Filled.constant() == Elements;
   return Trips.empty() && !Item.Loops.empty() && !(Filled == 1) && IsWhole && !Row->Element &&
-         llvm::all_of(Offset.symbols(), [&](SymbolId Id) { return Facts.Symbols[Id].OnHost; });
+         Facts.areOnHost(Offset.symbols());
 }
 
 static bool isOverwritten(Variable *Var, const Summary &Facts) {
@@ -66,8 +66,7 @@ void dropCopies(Region &Code, Diagnostics &Report) {
         return !llvm::all_of(Node->Reductions, std::mem_fn(&Reduction::isScalar));
       });
   for (DataClause &Item : Code.Clauses) {
-    const bool IsExact = Item.Var->Ty.Kind == Type::Array ||
-                         llvm::StringRef(Item.Section->Text).starts_with("acc2cuda::accessed");
+    const bool IsExact = Item.Var->Ty.Kind == Type::Array || Item.Reach == Fit::Exact;
     if (HasReductions || !Item.IsImplicit || Item.Kind != DataClause::Action::Copy || !IsExact ||
         !isOverwritten(Item.Var, Facts))
       continue;

@@ -94,7 +94,7 @@ static void explainLoop(Loop &Node, const Launch &Kernel, Diagnostics &Report) {
     const char *InOrder = Kernel.Tiled || !Kernel.BlockSums.empty()
                               ? "each thread runs the loop in order"
                               : "loop seq";
-    Report.remark(Node.Where, Node.Mode == Loop::Order::Independent
+    Report.remark(Node.Where, Node.isIndependent()
                                   ? "loop is independent, and each thread runs it in order"
                                   : InOrder);
     return;

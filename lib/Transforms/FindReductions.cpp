@@ -44,12 +44,12 @@ static void addReductions(Loop &Node, std::vector<Reduction> Enclosing) {
     const Reduction *Stated = findReduction(Enclosing, Var);
     if (const std::optional<ReductionOp> Op = *Operators.begin(); Op && Operators.size() == 1)
       Node.Reductions.push_back({Var, *Op, !Stated || Stated->IsImplicit});
-    else if (Stated && Node.Mode == Loop::Order::Independent)
+    else if (Stated && Node.isIndependent())
       Node.Reductions.push_back(*Stated);
   }
   for (const Reduction &Stated : Enclosing)
-    if (!Stated.isScalar() && Node.Mode == Loop::Order::Independent &&
-        !findReduction(Node.Reductions, Stated.Var) && changesData(Node.Inner, Stated.Var))
+    if (!Stated.isScalar() && Node.isIndependent() && !findReduction(Node.Reductions, Stated.Var) &&
+        changesData(Node.Inner, Stated.Var))
       Node.Reductions.push_back(Stated);
   Enclosing.insert(Enclosing.begin(), Node.Reductions.begin(), Node.Reductions.end());
   for (Loop *Child : childLoops(Node.Inner))
@@ -60,7 +60,7 @@ static void addReductions(Loop &Node, std::vector<Reduction> Enclosing) {
 static bool reachesHost(const Body &Statements, const Variable *Var) {
   return llvm::any_of(childLoops(Statements), [&](const Loop *Node) {
     const Reduction *Item = findReduction(Node->Reductions, Var);
-    const bool IsIndependent = Node->Mode == Loop::Order::Independent;
+    const bool IsIndependent = Node->isIndependent();
     if (Item && (IsIndependent || !Item->IsImplicit))
       return true;
     return !IsIndependent && reachesHost(Node->Inner, Var);

@@ -14,13 +14,9 @@ using namespace analysis;
 /// \p First starts loops that are fused, or stands alone.
 static void checkThreads(const Region &Code, Launch &Kernel, Loop &First, Loop &Innermost,
                          Diagnostics &Report) {
-  ExprRef Trips = constant(1);
-  bool IsOnHost = true;
-  for (const Loop *Node = &First; Node && (Node == &First || Node->Map.IsFused);
-       Node = onlyChild(*Node)) {
-    Trips = multiply(Trips, tripCount(Node->Header));
-    IsOnHost &= hasHostTrips(*Node, Kernel);
-  }
+  const ExprRef Trips = tripsOf(fusedWith(First));
+  const bool IsOnHost =
+      llvm::all_of(fusedWith(First), [&](const Loop *Node) { return hasHostTrips(*Node, Kernel); });
   const ExprRef Threads = threadsOnHost(Kernel, First.Map.Threads);
   if (Trips->constant() && Threads->constant()) {
     if (Trips->Value > Threads->Value)
@@ -75,7 +71,7 @@ static void guard(Region &Code, Launch &Kernel, const BarrierNest &Nest, Diagnos
 
   PhaseRules Rules{[](const StmtRef &Node) { return Node; }, [](Body Phase) { return Phase; }};
   if (!llvm::all_of(Nest, [](const Loop *Node) { return Node->Map.IsExact; })) {
-    Innermost.Active = Code.addTemporary("active", Type::integer("bool", 1, false).withConst(true));
+    Innermost.Active = Code.addTemporary("active", Type::boolean().withConst(true));
     Rules.Run = [&](Body Phase) { return Body{makeIf(name(Innermost.Active), std::move(Phase))}; };
   }
   if (Innermost.Active || exitsOf(Innermost.Inner).any())

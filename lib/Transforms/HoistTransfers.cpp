@@ -17,7 +17,7 @@ static bool movesArray(const DataClause &Item) {
   const Type &Ty = Item.Var->Ty;
   return Item.Kind <= Action::CopyOut && Item.Var->IsOuter && Item.Modifiers.empty() &&
          (Ty.Kind == Type::Record || (Ty.Element && Ty.Element->Kind != Type::Pointer)) &&
-         !llvm::StringRef(Item.Section->Text).starts_with("acc2cuda::targetOf");
+         Item.Reach != Fit::Unknown;
 }
 
 static void keep(Region &Code, Diagnostics &Report) {

@@ -25,9 +25,7 @@ static bool allReachBarriers(const BarrierNest &Nest, Diagnostics &Report) {
 
 /// The statements that replace \p Nest.
 static Body fission(Region &Code, const BarrierNest &Nest, Diagnostics &Report) {
-  ExprRef Count = constant(1);
-  for (const Loop *Node : Nest)
-    Count = multiply(Count, tripCount(Node->Header));
+  const ExprRef Count = tripsOf(Nest);
   const std::string Slot = Code.freshName("slot");
   std::vector<std::pair<Variable *, std::string>> Kept;
 

@@ -25,18 +25,23 @@ static void addClause(Region &Code, Variable *Var, const std::vector<const Refer
   const bool MustBePresent =
       (Code.DefaultsToPresent && (Base.IsTarget || !Var->Ty.isScalar())) || Var->LeadsFurther;
   Extent Part = MustBePresent && Base.IsTarget
-                    ? Extent{call("acc2cuda::targetOf", {name(Var)}), false}
+                    ? Extent{call("acc2cuda::targetOf", {name(Var)}), Fit::Unknown}
                     : extentOf(Base, References, Facts);
   // The program may have mapped only the part of an array that it uses.
   if (Var->Ty.Kind == Type::Array)
     Part.Section = call("acc2cuda::atMost", {Part.Section});
-  DataClause Clause{IsWritten ? DataClause::Action::Copy : DataClause::Action::CopyIn, Var,
-                    Part.Section, Code.Where, true};
+  DataClause Clause{IsWritten ? DataClause::Action::Copy : DataClause::Action::CopyIn,
+                    Var,
+                    Part.Section,
+                    Code.Where,
+                    true,
+                    {},
+                    Part.Reach};
   if (MustBePresent)
     Clause.Kind = DataClause::Action::Present;
   Code.Clauses.push_back(Clause);
 
-  if (Part.IsKnown || MustBePresent)
+  if (Part.Reach != Fit::Unknown || MustBePresent)
     Report.remark(Code.Where, std::string("implicit ") + spelling(Clause.Kind) + "(" + Var->Name +
                                   ")" + (MustBePresent ? "" : ", unless it is present"));
   else
@@ -51,10 +56,12 @@ static void completeClause(DataClause &Clause, const std::vector<const Reference
   const std::string &Name = Clause.Var->Name;
   Clause.Section = Part.Section;
   Clause.IsImplicit = true;
-  Report.warning(Clause.Where, "'" + Name + "' is a pointer and has no section, so " +
-                                   (Part.IsKnown ? "the elements that the region uses are mapped"
+  Clause.Reach = Part.Reach;
+  Report.warning(Clause.Where,
+                 "'" + Name + "' is a pointer and has no section, so " +
+                     (Part.Reach != Fit::Unknown ? "the elements that the region uses are mapped"
                                                  : "its data must already be present") +
-                                   "; write '" + Name + "[0:n]'");
+                     "; write '" + Name + "[0:n]'");
 }
 
 void inferData(Region &Code, Diagnostics &Report) {

@@ -10,8 +10,6 @@ namespace acc2cuda::transforms {
 
 using namespace ir;
 
-static bool isIndependent(const Loop &Node) { return Node.Mode == Loop::Order::Independent; }
-
 static bool haveSameReductions(const Loop &First, const Loop &Second) {
   return First.Reductions.size() == Second.Reductions.size() &&
          llvm::all_of(First.Reductions, [&](const Reduction &Item) {
@@ -40,7 +38,7 @@ Chain formChain(Loop &Outer) {
   Outer.JoinsParent = false;
   Chain Loops{&Outer};
   while (Loop *Next = onlyChild(*Loops.back())) {
-    Next->JoinsParent = isIndependent(*Next) && Loops.back()->Privates.empty() &&
+    Next->JoinsParent = Next->isIndependent() && Loops.back()->Privates.empty() &&
                         haveSameReductions(Outer, *Next) && analysis::isRectangular(Outer, *Next) &&
                         wantsToJoin(Loops, *Next);
     if (!Next->JoinsParent)
@@ -68,14 +66,14 @@ bool teamCanRun(const Body &Statements) {
     const auto *Counted = llvm::dyn_cast<Loop>(Node.get());
     const bool AllThreadsEnter = exitsOf({Node}).any() || hasBarrier({Node}) ||
                                  llvm::any_of(collect<Loop>({Node}), [](const Loop *Inner) {
-                                   return isIndependent(*Inner);
+                                   return Inner->isIndependent();
                                  });
     if (!AllThreadsEnter)
       return true;
     for (const ExprRef *Code : expressionsOf(*Node))
       if (actsOnce((*Code)->Accesses, (*Code)->HasEffects))
         return false;
-    return (Counted && isIndependent(*Counted)) ||
+    return (Counted && Counted->isIndependent()) ||
            llvm::all_of(bodiesOf(*Node), [](const Body *Inner) { return teamCanRun(*Inner); });
   });
 }
@@ -122,7 +120,7 @@ bool walksRows(const Chain &Loops, Loop &Inner, const analysis::Summary &Facts) 
   for (const Loop *Member : Loops)
     Outside = std::min(Outside, analysis::memoryCost(*Member, References, Facts));
   unsigned Inside = UINT_MAX;
-  for (Loop *Member = &Inner; Member && isIndependent(*Member); Member = onlyChild(*Member))
+  for (Loop *Member = &Inner; Member && Member->isIndependent(); Member = onlyChild(*Member))
     Inside = std::min(Inside, analysis::memoryCost(*Member, References, Facts));
   return Inside < Outside;
 }
@@ -131,7 +129,7 @@ ThreadPlace placeThreads(const Chain &Loops, const analysis::Summary &Facts) {
   const Body &Statements = Loops.back()->Inner;
   if (!teamCanRun(Statements))
     return ThreadPlace::InChain;
-  const std::vector<Loop *> Inner = outermostLoops(Statements, isIndependent);
+  const std::vector<Loop *> Inner = outermostLoops(Statements, std::mem_fn(&Loop::isIndependent));
   const std::uint64_t Bytes = bytesOfArrays(Loops, Inner);
   const auto Rows = [&](const Loop &Node) {
     return isShortRow(Node) && !Node.Asked.Worker.IsOn && !Node.Asked.Vector.Size &&
@@ -140,7 +138,7 @@ ThreadPlace placeThreads(const Chain &Loops, const analysis::Summary &Facts) {
                : ThreadPlace::BlockPerIteration;
   };
   for (const Loop *Node : collect<Loop>(Statements))
-    if (isIndependent(*Node) && Node->Asked.hasThreads())
+    if (Node->isIndependent() && Node->Asked.hasThreads())
       return Rows(*Node);
 
   const bool AsksForThreads =

@@ -18,7 +18,7 @@ using analysis::positionCount;
 using analysis::threadsOn;
 
 static Type counterType(const Loop &Node) {
-  return Node.Map.HasNarrowCounter ? Type::integer("unsigned", 4, false) : Type::longLong();
+  return Node.Map.HasNarrowCounter ? Type::unsignedInt() : Type::longLong();
 }
 
 static ExprRef builtin(const std::string &Name, Axis Which) {
@@ -61,14 +61,8 @@ static ExprRef stride(const Loop &Node) {
 
 /// \p Declarations, and then \p Statements, which may declare the same names again.
 static Body withDeclarations(Body Declarations, Body Statements) {
-  const VariableSet Declared = declaredVariables(Declarations);
-  const bool Clashes = llvm::any_of(Statements, [&](const StmtRef &Node) {
-    const auto *Again = llvm::dyn_cast<Declare>(Node.get());
-    return Again && llvm::any_of(Declared, [&](const Variable *Var) {
-             return Var->Name == Again->Var->Name;
-           });
-  });
-  llvm::append_range(Declarations, Clashes ? Body{makeScope(std::move(Statements))} : Statements);
+  llvm::append_range(Declarations,
+                     scopedIfHiding(std::move(Statements), declaredVariables(Declarations)));
   return Declarations;
 }
 
@@ -174,8 +168,7 @@ private:
 
   Body unrolled(const Loop &Node, Variable *Tile, Body Statements) {
     const bool IsNarrow = Node.Map.HasNarrowCounter;
-    Variable *Step =
-        temporary(Node, "_step", IsNarrow ? Type::integer("int", 4, true) : Type::longLong());
+    Variable *Step = temporary(Node, "_step", IsNarrow ? Type::signedInt() : Type::longLong());
     const ExprRef Head = code(
         std::string(Node.Map.Blocks == Axis::None && !isPureScalar(Node.Header)
                         ? "acc2cuda::unrolledInRow"

@@ -31,12 +31,7 @@ public:
     for (const Parameter &Item : Results)
       Kernel.Parameters.insert(
           Item.ComesFirst ? Kernel.Parameters.begin() : Kernel.Parameters.end(), Item);
-    const bool Clashes = llvm::any_of(Kernel.Inner, [&](const StmtRef &Node) {
-      const auto *Again = llvm::dyn_cast<Declare>(Node.get());
-      return Again &&
-             llvm::any_of(Free, [&](const Variable *Var) { return Var->Name == Again->Var->Name; });
-    });
-    llvm::append_range(Prologue, Clashes ? Body{makeScope(Kernel.Inner)} : Kernel.Inner);
+    llvm::append_range(Prologue, scopedIfHiding(Kernel.Inner, Free));
     Kernel.Inner = std::move(Prologue);
   }
 

@@ -10,17 +10,18 @@ using namespace ir;
 /// Such as `x[i] += a[i][j]` in a `loop` over j, which programs expect to be noticed.
 static void orderSureRaces(const Launch &Kernel, const analysis::Summary &Facts,
                            Diagnostics &Report) {
-  const auto IsIndependent = [](const Loop &Node) { return Node.Mode == Loop::Order::Independent; };
+
   // Every gang would repeat such a loop if it ran in order.
   const std::vector<Loop *> ForGangs =
-      Kernel.IsGangRedundant ? outermostLoops(Kernel.Inner, IsIndependent) : std::vector<Loop *>();
+      Kernel.IsGangRedundant ? outermostLoops(Kernel.Inner, std::mem_fn(&Loop::isIndependent))
+                             : std::vector<Loop *>();
   for (Loop *Node : collect<Loop>(Kernel.Inner)) {
-    if (!IsIndependent(*Node) || Node->MeetsAtBarrier || llvm::is_contained(ForGangs, Node) ||
+    if (!Node->isIndependent() || Node->MeetsAtBarrier || llvm::is_contained(ForGangs, Node) ||
         (Kernel.IsGangRedundant && Node->Asked.Gang.IsOn) ||
         tripCount(Node->Header)->constant().value_or(2) < 2)
       continue;
     for (const Variable *Var : analysis::overwrittenByAll(*Node, Facts)) {
-      if (!Var || !Var->IsOuter || !IsIndependent(*Node))
+      if (!Var || !Var->IsOuter || !Node->isIndependent())
         continue;
       if (!Kernel.IsFallback)
         Report.warning(

@@ -40,8 +40,7 @@ static const char *permuteNest(Loop &Outer) {
     for (const auto &[Node, Header] : llvm::zip(Nest, Headers))
       Node->Header = Header;
   };
-  const bool IsTrusted =
-      llvm::any_of(Nest, [](const Loop *Node) { return Node->Mode == Loop::Order::Independent; });
+  const bool IsTrusted = llvm::any_of(Nest, [](const Loop *Node) { return Node->isIndependent(); });
   const bool WasSafe = IsTrusted || onlyInnermostCarries(Nest);
   Arrange(After);
   if (WasSafe || onlyInnermostCarries(Nest))

@@ -47,7 +47,7 @@ static std::string dataObstacle(Loop &Node, const Region &Code) {
 }
 
 static std::string obstacle(Loop &Node, const Region &Code) {
-  if (Node.Mode != Loop::Order::Independent)
+  if (!Node.isIndependent())
     return Node.SerialReason.empty() ? "it is not independent" : Node.SerialReason;
   if (!Node.Needs.empty())
     return "it needs a test at run time; use 'restrict' or 'independent'";

@@ -148,9 +148,8 @@ private:
     const char *Function =
         Among == Team::Gang ? "acc2cuda::broadcastInBlock" : "acc2cuda::broadcastInWorker";
     for (Variable *Var : writtenVariables(Step)) {
-      Place Whole;
-      Whole.Var = Var;
-      if (Var->Place == Variable::Storage::Thread && !sharedObject(Whole) &&
+
+      if (Var->Place == Variable::Storage::Thread && !sharedObject(Place::whole(Var)) &&
           (!Var->isTracked() || isLiveAfter(Code, *Step.back(), Var)))
         Result.push_back(makeLeaf(alsoWriting(call(Function, {name(Var)}), Var)));
     }

@@ -62,7 +62,7 @@ public:
       const Body After = privatise(*Counted, MayBeParallel);
       Statements.insert(Statements.begin() + static_cast<std::ptrdiff_t>(Position) + 1,
                         After.begin(), After.end());
-      run(Counted->Inner, IsInParallelLoop || Counted->Mode == Loop::Order::Independent);
+      run(Counted->Inner, IsInParallelLoop || Counted->isIndependent());
       const VariableSet Used = freeVariables(Counted->Inner);
       llvm::erase_if(Counted->Privates, [&](Variable *Var) { return !Used.contains(Var); });
     }
@@ -84,7 +84,7 @@ private:
       else if (!IsRead && MayBeParallel)
         keepLastValue(Node, Var, After);
     }
-    if (Node.Mode == Loop::Order::Independent && !Node.Header.DeclaresIndex) {
+    if (Node.isIndependent() && !Node.Header.DeclaresIndex) {
       if (uses(Node.Header.First, Node.Header.Index))
         Report.error(Node.Header.Where, "the index of a parallel loop cannot start from itself");
       hide(Node, Node.Header.Index);

@@ -27,8 +27,7 @@ void privatiseScratch(Region &Code, Diagnostics &Report) {
     const std::size_t Uses = usesOf(Var, Code.Statements);
     const std::vector<Loop *> Loops = collect<Loop>(Code.Statements);
     for (Loop *Node : llvm::reverse(Loops)) {
-      if (Node->Mode != Loop::Order::Independent || Node->MeetsAtBarrier ||
-          usesOf(Var, Node->Inner) != Uses ||
+      if (!Node->isIndependent() || Node->MeetsAtBarrier || usesOf(Var, Node->Inner) != Uses ||
           !analysis::overwrittenByAll(*Node, Facts).contains(Var))
         continue;
       rebind(Node->Inner, Var, Node->Privates.emplace_back(Code.addPrivateCopy(*Var)));

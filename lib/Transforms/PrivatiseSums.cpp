@@ -6,8 +6,6 @@
 // becomes
 //   BlockSums bins_sums(bins); { auto *bins = bins_sums.get(); for (i...) ... }
 //   bins_sums.addToArray();
-#include "Analysis/Dependence.h"
-#include "Analysis/Extents.h"
 #include "IR/Elements.h"
 #include "Transforms/Passes.h"
 #include "Transforms/Tiling.h"
@@ -38,7 +36,7 @@ static bool isHistogram(const Reduction &Item, const Launch &Kernel, Replacement
     Expr Text = *call("acc2cuda::atomically", {loadOf(Use.What)});
     Access &Changed = Text.Accesses.back() = Use;
     Changed.IsAtomic = Changed.TakesAddress = Changed.IsConditional = true;
-    Atomic[subscriptText(Use.What)] = {std::make_shared<const Expr>(std::move(Text)), nullptr};
+    Atomic[subscriptText(Use.What)] = {share(std::move(Text)), nullptr};
   });
   return Fits && IsScattered && canReplaceElements(Kernel.Inner, Item.Var, Atomic);
 }
@@ -95,49 +93,12 @@ void privatiseSums(Region &Code, Diagnostics &Report) {
     // Emptying a copy must be little beside filling it.
     ExprRef Pays = code("{} <= acc2cuda::minimum<long long>({}, {} / 4)",
                         {Bytes, constant(MostBytes), tripsOf(Loops)});
-    const analysis::Summary Facts = analysis::summarise(Kernel.Inner);
-    if (const auto Doubtful = analysis::mayBeAliased(Facts.outside(Kernel.Inner));
-        !Doubtful.empty() && !std::exchange(Kernel.IsUnaliased, true))
-      Pays = code("{} && {}", {Pays, analysis::disjointTest(
-                                         Code.Handle, analysis::footprintsOf(Doubtful, Facts))});
+    if (const ExprRef Test = overlapTest(Code, Kernel);
+        Test && !std::exchange(Kernel.IsUnaliased, true))
+      Pays = code("{} && {}", {Pays, Test});
     keepInOrder(Loops.back()->Inner);
     return ifItPays(Code, Node, Original, Pays);
   });
-}
-
-void lowerSums(Region &Code, Diagnostics & /*Report*/) {
-  for (Launch *Kernel : collect<Launch>(Code.Statements)) {
-    Body Before;
-    Body Hiding;
-    Body After;
-    ExprRef Bytes = constant(0);
-    for (Variable *Var : Kernel->BlockSums) {
-      const std::string Sums = Code.freshName(Var->Name + "_sums");
-      const std::string Whole = Code.freshName(Var->Name + "_bounds");
-      Kernel->Parameters.push_back(
-          {Type::opaque("acc2cuda::Bounds"), Whole, call(Code.Handle + ".bounds", {name(Var)})});
-      const std::string Offset =
-          Bytes->constant()
-              ? "0"
-              : Kernel->Parameters
-                    .emplace_back(
-                        Parameter{Type::longLong(), Code.freshName(Var->Name + "_offset"), Bytes})
-                    .Name;
-      Before.push_back(makeLeaf(
-          code("const acc2cuda::BlockSums " + Sums + "(+{}, " + Whole + ", " + Offset + ")",
-               {name(Var)})));
-      Hiding.push_back(makeLeaf(code("auto *" + Var->Name + " = " + Sums + ".get()")));
-      After.push_back(makeLeaf(code(Sums + ".addToArray()")));
-      Bytes = add(Bytes, call(Code.Handle + ".mappedBytes", {name(Var)}));
-    }
-    if (Before.empty())
-      continue;
-    Hiding.push_back(makeScope(Kernel->Inner));
-    Before.push_back(makeScope(Hiding));
-    llvm::append_range(Before, After);
-    Kernel->Inner = std::move(Before);
-    Kernel->Prelude.push_back(makeLeaf(call(Code.Handle + ".useSharedMemory", {Bytes})));
-  }
 }
 
 } // namespace acc2cuda::transforms

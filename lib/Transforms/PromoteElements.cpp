@@ -41,8 +41,7 @@ public:
 private:
   /// A loop round it has taken the gangs, which could not share the scalar.
   bool isPrivateToIteration() const {
-    return !Around.empty() &&
-           (Around.front()->Mode == Loop::Order::Independent || !Kernel.IsGangRedundant);
+    return !Around.empty() && (Around.front()->isIndependent() || !Kernel.IsGangRedundant);
   }
 
   static bool isElement(const Access &Item, const Place &What) {
@@ -59,12 +58,10 @@ private:
 
   /// Whether the statement leaves the element where it is, and reaches its array in no other way.
   static bool allows(Stmt &Node, const Place &What, const analysis::Summary &Facts) {
-    VariableSet Changed = writtenVariables(only(Node));
-    Changed.insert_range(declaredVariables(only(Node)));
+    const VariableSet Changed = changedOrDeclared(only(Node));
     bool Fits = !Changed.contains(What.Var) || !What.IsTarget;
     for (const ExprRef &Index : What.Subscripts)
-      Fits &= isPureScalar(Index) &&
-              llvm::none_of(Changed, [&](const Variable *Var) { return uses(Index, Var); });
+      Fits &= isSteady(Index, Changed);
     forEachAccess(only(Node), [&](const Access &Item) {
       Fits &= Item.What.Var != What.Var || isElement(Item, What) ||
               (What.IsTarget && Item.What.isWholeVariable());
@@ -116,7 +113,7 @@ private:
         continue;
       const bool IsOwn = llvm::all_of(Around, [&](const Loop *Outer) {
         return !findReduction(Outer->Reductions, What.Var) &&
-               (Outer->Mode != Loop::Order::Independent || analysis::varies(*Item, *Outer, Facts));
+               (!Outer->isIndependent() || analysis::varies(*Item, *Outer, Facts));
       });
       if (IsOwn && !findReduction(Kernel.Reductions, What.Var) &&
           promote(Statements, Node, What, Facts))
@@ -135,8 +132,7 @@ private:
         Operators.size() == 1 ? *Operators.begin() : std::nullopt;
     const std::vector<Loop *> Loops = collect<Loop>(only(Node));
     if (llvm::any_of(Loops, [&](const Loop *Inner) {
-          return findReduction(Inner->Reductions, What.Var) ||
-                 (!Fold && Inner->Mode == Loop::Order::Independent);
+          return findReduction(Inner->Reductions, What.Var) || (!Fold && Inner->isIndependent());
         }))
       return false;
 
@@ -173,7 +169,7 @@ private:
   static ExprRef conditional(const ExprRef &Load) {
     Expr Node = *Load;
     Node.Accesses.back().IsConditional = true;
-    return std::make_shared<const Expr>(std::move(Node));
+    return share(std::move(Node));
   }
 
   Region &Code;

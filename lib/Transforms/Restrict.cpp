@@ -1,9 +1,9 @@
 // Marks a kernel's pointers `__restrict__`, so that nvcc may move loads above stores. That is free
 // where the declarations or an earlier test rule out an overlap. Otherwise, if there are loads to
 // move, the launch tests for it and picks one of two entry points.
-#include "Analysis/Dependence.h"
-#include "Analysis/Extents.h"
+#include "Analysis/Summary.h"
 #include "Transforms/Passes.h"
+#include "Transforms/Versions.h"
 
 namespace acc2cuda::transforms {
 
@@ -37,18 +37,15 @@ static void restrictIn(Region &Code, Launch &Kernel, Diagnostics &Report) {
         return !Item->Base.Var || !Item->Base.Var->Symbol.empty();
       }))
     return;
-  if (const std::vector<const Reference *> Doubtful = mayBeAliased(References); !Doubtful.empty()) {
-    const ExprRef Test = disjointTest(Code.Handle, footprintsOf(Doubtful, Facts));
-    if (!Kernel.IsUnaliased && !hasTest(Kernel.Proven, Test)) {
-      if (!hasLoadsToMove(Kernel, References))
-        return;
-      Kernel.UnaliasedTest = code(Code.freshName("unaliased"));
-      Kernel.Prelude.push_back(makeLeaf(code("const bool {} = {}", {Kernel.UnaliasedTest, Test})));
-      if (!Kernel.IsFallback)
-        Report.remark(Kernel.Where, "kernel " + Kernel.Name +
-                                        " has a faster version for when its " +
-                                        "arrays do not overlap, which each launch tests");
-    }
+  if (const ExprRef Test = Kernel.IsUnaliased ? nullptr : overlapTest(Code, Kernel);
+      Test && !hasTest(Kernel.Proven, Test)) {
+    if (!hasLoadsToMove(Kernel, References))
+      return;
+    Kernel.UnaliasedTest = code(Code.freshName("unaliased"));
+    Kernel.Prelude.push_back(makeLeaf(code("const bool {} = {}", {Kernel.UnaliasedTest, Test})));
+    if (!Kernel.IsFallback)
+      Report.remark(Kernel.Where, "kernel " + Kernel.Name + " has a faster version for when its " +
+                                      "arrays do not overlap, which each launch tests");
   }
   // nvcc may assume that a barrier leaves the target of a restricted pointer alone.
   const bool HasBarriers = hasBarrier(Kernel.Inner) || !Kernel.BlockSums.empty();

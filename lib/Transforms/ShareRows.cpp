@@ -47,8 +47,8 @@ static Body share(const StmtRef &Node, Launch &Kernel, Region &Code, Diagnostics
       llvm::any_of(Loops, [](const Loop *Item) { return Item->Asked.any(); }) ||
       !llvm::all_of(declaredVariables(Kernel.Inner), std::mem_fn(&Variable::isTracked)))
     return {Node};
-  std::vector<Loop *> Inner = outermostLoops(
-      Loops.back()->Inner, [](const Loop &Item) { return Item.Mode == Loop::Order::Independent; });
+  std::vector<Loop *> Inner =
+      outermostLoops(Loops.back()->Inner, std::mem_fn(&Loop::isIndependent));
   llvm::erase_if(Inner, [](const Loop *Item) { return isTiny(*Item); });
   if (Inner.empty() || llvm::any_of(Inner, [](Loop *Item) {
         return Item->Reductions.empty() || !Item->Settled.empty() ||

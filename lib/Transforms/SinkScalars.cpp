@@ -29,9 +29,8 @@ static bool onlySetsOwnScalars(Stmt &Node, const VariableSet &Own) {
 
 static bool canSink(Loop &Outer, Loop &Inner, const Body &Before) {
   // Threads that the user gave to the inner loop alone are meant to share the outer iteration.
-  if (Inner.MeetsAtBarrier || Outer.Mode != Loop::Order::Independent ||
-      Inner.Mode != Loop::Order::Independent || Outer.Asked.any() != Inner.Asked.any() ||
-      (Outer.Asked.any() && !Inner.Asked.Gang.IsOn) ||
+  if (Inner.MeetsAtBarrier || !Outer.isIndependent() || !Inner.isIndependent() ||
+      Outer.Asked.any() != Inner.Asked.any() || (Outer.Asked.any() && !Inner.Asked.Gang.IsOn) ||
       Outer.Reductions.size() != Inner.Reductions.size() || !analysis::isRectangular(Outer, Inner))
     return false;
   VariableSet Own = declaredVariables(Before);

@@ -28,8 +28,8 @@ static bool maySwap(Loop &Sweep, Loop &Across) {
            llvm::count_if(Declaration->Init->Accesses, std::mem_fn(&Access::Writes)) == 1;
   };
 
-  return Sweep.Mode != Loop::Order::Independent && Across.Mode != Loop::Order::Sequential &&
-         !Sweep.Asked.any() && !Across.Asked.any() && !Sweep.JoinsParent && !Across.JoinsParent &&
+  return !Sweep.isIndependent() && Across.Mode != Loop::Order::Sequential && !Sweep.Asked.any() &&
+         !Across.Asked.any() && !Sweep.JoinsParent && !Across.JoinsParent &&
          Sweep.Header.DeclaresIndex && Sweep.Privates.empty() && Sweep.Reductions.empty() &&
          Across.Reductions.empty() && Sweep.Settled.empty() && Across.Settled.empty() &&
          hasDistinctNames(only(Sweep)) && isPureScalar(Sweep.Header) &&

@@ -34,10 +34,9 @@ public:
 
 private:
   /// The positions of a loop and of those fused with it. Null if the host cannot count them.
-  ExprRef positions(const Loop &First) const {
+  ExprRef positions(Loop &First) const {
     ExprRef Total = constant(1);
-    for (const Loop *Node = &First; Node && (Node == &First || Node->Map.IsFused);
-         Node = onlyChild(*Node)) {
+    for (const Loop *Node : fusedWith(First)) {
       if (!analysis::hasHostTrips(*Node, Kernel))
         return nullptr;
       Total = multiply(Total, analysis::positionCount(*Node));
@@ -102,7 +101,7 @@ private:
   /// Returns false if the shape has to wait for the program to run.
   bool fitBlockNow() {
     std::array<ExprRef, 3> Trips;
-    for (const Loop *Node : Groups) {
+    for (Loop *Node : Groups) {
       if (Node->Map.Threads == Axis::None)
         continue;
       const ExprRef Count = positions(*Node);
@@ -147,8 +146,7 @@ private:
         Node.MeetsAtBarrier || exitsOf(Node.Inner).Continues || (Next && Next->Map.IsFused);
     if (Map.Blocks == Axis::Y && MayBeExact && !Strides) {
       Map.FirstRow = Code.freshName("first_row");
-      Kernel.Parameters.push_back(
-          {Type::integer("unsigned", 4, false), Map.FirstRow, constant(0), false, true});
+      Kernel.Parameters.push_back({Type::unsignedInt(), Map.FirstRow, constant(0), false, true});
     }
     Map.IsCovered = Map.Blocks == Axis::X || !Map.FirstRow.empty();
     Map.IsExact = Map.IsCovered && MayBeExact && Map.Threads == Axis::None;

@@ -109,7 +109,7 @@ public:
         OnDevice(Assignment);
       } else if ((hasParallelLoop({Node}) || exitsOf({Node}).any()) && canOpen(*Node)) {
         if (auto *Branch = dyn_cast<If>(Node.get()); Branch && !controlUsesOnlyScalars(*Node)) {
-          Variable *Taken = Code.addTemporary("taken", Type::integer("bool", 1, false));
+          Variable *Taken = Code.addTemporary("taken", Type::boolean());
           OnHost(makeDeclare(Taken, nullptr));
           OnDevice(makeLeaf(assign(Taken, code("static_cast<bool>({})", {Branch->Condition}))));
           Serial->Where = Serial->Inner.front()->Where = Node->Where;

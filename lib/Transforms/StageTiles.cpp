@@ -115,10 +115,7 @@ public:
       return "it is used through a macro or a pointer";
     replaceElements(Scope, Array, With);
 
-    Bounds = Code.freshName(Array->Name + "_bounds");
-    const ExprRef Mapped = Array->IsDevicePointer ? code("acc2cuda::Bounds()")
-                                                  : call(Code.Handle + ".bounds", {name(Array)});
-    Kernel.Parameters.push_back({Type::opaque("acc2cuda::Bounds"), Bounds, Mapped});
+    Bounds = Code.passBounds(Kernel, Array);
     // Other gangs own some cells of the box, so only those that have changed go back.
     Variable *Loaded = IsWritten ? Code.addTemporary(Array->Name + "_loaded", Cells) : nullptr;
     if (Loaded)
@@ -168,15 +165,15 @@ private:
   ExprRef withElement(const ExprRef &Text, bool Writes) const {
     Expr Node = *Text;
     Access &Use = Node.Accesses.emplace_back();
-    Use.What = {Array, Array->Ty.Kind == Type::Pointer, {}, "", false, true};
+    Use.What = Place::anywhereIn(Array);
     (Writes ? Use.Writes : Use.Reads) = true;
-    return std::make_shared<const Expr>(std::move(Node));
+    return share(std::move(Node));
   }
 
   /// A loop in which the gang's threads share the cells that lie in mapped memory.
   StmtRef
   forEachCell(llvm::function_ref<StmtRef(const ExprRef &Cell, const ExprRef &Element)> Act) {
-    Variable *Cell = Code.addTemporary("cell", Type::integer("int", 4, true));
+    Variable *Cell = Code.addTemporary("cell", Type::signedInt());
     ExprRef Flat = constant(0);
     ExprRef Element = name(Array);
     std::int64_t Inner = Box.size();

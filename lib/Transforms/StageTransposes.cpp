@@ -20,9 +20,7 @@ using analysis::Reference;
 
 namespace {
 
-struct Transpose {
-  Chain Batches;
-  Loop *Rows = nullptr, *Columns = nullptr;
+struct Transpose : SquaredNest {
   Body Statements, Definitions;
   std::vector<Place> Staged;
   int Side = 0;
@@ -62,11 +60,8 @@ std::optional<Transpose> match(const Chain &Loops, const Launch &Kernel) {
     Bytes += typeOf(What).Size;
   }
   Plan.Side = Bytes <= 4 ? 64 : 32;
-  llvm::copy_if(Loops, std::back_inserter(Plan.Batches),
-                [&](const Loop *Node) { return Node != Plan.Rows && Node != Plan.Columns; });
-  return Plan.Rows && !isNarrow(*Plan.Rows, Plan.Side) && !isNarrow(*Plan.Columns, Plan.Side)
-             ? std::optional(Plan)
-             : std::nullopt;
+  Plan.takeBatchesFrom(Loops);
+  return Plan.Rows && !Plan.isNarrowFor(Plan.Side) ? std::optional(Plan) : std::nullopt;
 }
 
 Body lower(Region &Code, const Transpose &Plan) {
@@ -105,20 +100,15 @@ void stageTransposes(Region &Code, Diagnostics & /*Report*/) {
       return {Node};
     Plan->Side = static_cast<int>(Code.Tuning->choose(Code, Kernel, "tile", Plan->Side, {32}));
     const StmtRef Original = clone({Node}).front();
-    const ExprRef Side = constant(Plan->Side);
+
     Tiling Scheme;
     Scheme.Description =
         llvm::formatv("in squares of {0} x {0}, with '{1}' turned in shared memory", Plan->Side,
                       Plan->Staged.front().Var->Name);
-    Scheme.Blocks = multiply(
-        multiply(blocksFor(tripsOf(Plan->Rows), Side), blocksFor(tripsOf(Plan->Columns), Side)),
-        tripsOf(Plan->Batches));
+    Scheme.Blocks = Plan->blocks(Plan->Side);
     Scheme.Lower = [&Code, Plan] { return lower(Code, *Plan); };
     Kernel.Tiled = Scheme;
-    return ifItPays(
-        Code, Node, Original,
-        call(Code.Handle + ".suitsTiles",
-             {Side, tripsOf(Plan->Rows), tripsOf(Plan->Columns), tripsOf(Plan->Batches)}));
+    return ifItPays(Code, Node, Original, Plan->suits(Code, Plan->Side, nullptr));
   });
 }
 

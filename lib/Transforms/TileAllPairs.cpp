@@ -114,7 +114,7 @@ StmtRef sweepInStrips(Region &Code, const AllPairs &Plan, Launch &Kernel, const 
   const Loop &Sweep = *Plan.Parts.Sweep;
   const std::string &Index = Sweep.Header.Index->Name;
   Variable *Done = Code.addTemporary(Index + "_done", Type::longLong());
-  Variable *Count = Code.addTemporary(Index + "_count", Type::integer("int", 4, true));
+  Variable *Count = Code.addTemporary(Index + "_count", Type::signedInt());
   Variable *Step = Code.addTemporary(Index + "_step", Count->Ty);
   Variable *First = Code.addTemporary(Index + "_first", Sweep.Header.Index->Ty);
   const ExprRef Trips = tripCount(Sweep.Header);
@@ -126,12 +126,11 @@ StmtRef sweepInStrips(Region &Code, const AllPairs &Plan, Launch &Kernel, const 
     const Type Room =
         Type::arrayOf(Var->Ty.Element->withConst(false), Item.Pitch * (Plan.Length - 1) + Reach);
     const std::string Shared = Code.freshName(Var->Name + "_strip");
-    const std::string Valid = Code.freshName(Var->Name + "_bounds");
+    const std::string Valid = Code.passBounds(Kernel, Var);
     Variable *Staged = Code.addTemporary(
         Var->Name + "_staged", Type::derived(Type::Pointer, Var->Ty.Element->withConst(true)));
     Storage.push_back(makeLeaf(code("alignas(16) __shared__ " + Room.declare(Shared))));
-    Kernel.Parameters.push_back(
-        {Type::opaque("acc2cuda::Bounds"), Valid, call(Code.Handle + ".bounds", {name(Var)})});
+
     Pass.push_back(makeDeclare(
         Staged,
         call(
@@ -161,7 +160,7 @@ Body lower(Region &Code, const AllPairs &Plan, Launch &Kernel) {
   const Loop &Outer = *Plan.Loops.front();
   const ExprRef Trips = tripCount(Outer.Header);
   Variable *First = Code.addTemporary(Outer.Header.Index->Name + "_first", Type::longLong());
-  Variable *Active = Code.addTemporary("active", Type::integer("bool", 1, false).withConst(true));
+  Variable *Active = Code.addTemporary("active", Type::boolean().withConst(true));
   const ExprRef Position = code("{} + threadIdx.x", {name(First)}, Expr::Term);
   Body Result;
   Body Statements{makeDeclare(Active, code("{} < {}", {Position, Trips})),

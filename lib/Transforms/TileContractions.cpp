@@ -27,9 +27,7 @@ struct Operand {
   bool IsOfRows, IsAlongSweep;
 };
 
-struct Contraction {
-  Chain Batches;
-  Loop *Rows = nullptr, *Columns = nullptr;
+struct Contraction : SquaredNest {
   SweptBody Parts;
   /// Those of the cell and of a step.
   Body Definitions, StepDefinitions;
@@ -88,8 +86,7 @@ bool chooseSides(Contraction &Plan, const Chain &Loops, const analysis::Summary 
       std::tie(Plan.Rows, Plan.Columns) = std::pair(Rows, Columns);
       if (Rows == Columns || !findOperands(Plan, Loops, Facts))
         continue;
-      llvm::copy_if(Loops, std::back_inserter(Plan.Batches),
-                    [&](const Loop *Node) { return Node != Rows && Node != Columns; });
+      Plan.takeBatchesFrom(Loops);
       return true;
     }
   }
@@ -205,8 +202,8 @@ private:
       "tile", Type::opaque(llvm::formatv("const acc2cuda::Contraction<{0}, {0}, {1}, {2}, {3}>",
                                          Plan.CellsEach, Plan.Run, Plan.Depth, Plan.Stages)));
   Variable *Cell = Code.addTemporary("cell", Type::opaque("acc2cuda::Cell"));
-  Variable *Step = Code.addTemporary("step", Type::integer("int", 4, true));
-  Variable *Across = Code.addTemporary("across", Type::integer("int", 4, true));
+  Variable *Step = Code.addTemporary("step", Type::signedInt());
+  Variable *Across = Code.addTemporary("across", Type::signedInt());
   Body Aliases;
 };
 
@@ -261,26 +258,21 @@ void tileContractions(Region &Code, Diagnostics & /*Report*/) {
     Tiling Scheme;
     std::optional<Contraction> Plan =
         Loops.size() < 2 ? std::nullopt : match(Loops, Kernel, Scheme);
-    if (!Plan || isNarrow(*Plan->Rows, Plan->side()) || isNarrow(*Plan->Columns, Plan->side()))
+    if (!Plan || Plan->isNarrowFor(Plan->side()))
       return {Node};
     tuneShape(*Plan, Code, Kernel);
     const StmtRef Original = clone({Node}).front();
-    const ExprRef Side = constant(Plan->side());
+
     Scheme.Description =
         llvm::formatv("in tiles of {0} x {0} through shared memory, {1} x {1} cells a thread",
                       Plan->side(), Plan->CellsEach);
-    Scheme.Blocks = multiply(
-        multiply(blocksFor(tripsOf(Plan->Rows), Side), blocksFor(tripsOf(Plan->Columns), Side)),
-        tripsOf(Plan->Batches));
+    Scheme.Blocks = Plan->blocks(Plan->side());
     for (const Operand &Item : Plan->Operands)
       Scheme.SharedBytes += Plan->bytesOf(Item);
     Scheme.Lower = [&Code, Plan] { return Lowerer(Code, *Plan).run(); };
     Kernel.Tiled = Scheme;
     keepInOrder(Loops.back()->Inner);
-    return ifItPays(
-        Code, Node, Original,
-        call(Code.Handle + ".suitsTiles", {Side, tripsOf(Plan->Rows), tripsOf(Plan->Columns),
-                                           tripsOf(Plan->Batches), tripsOf(Plan->Parts.Sweep)}));
+    return ifItPays(Code, Node, Original, Plan->suits(Code, Plan->side(), Plan->Parts.Sweep));
   });
 }
 

@@ -12,9 +12,8 @@ using namespace analysis;
 
 Chain freeNest(const Region &Code, Launch &Kernel) {
   Loop *Outer = onlyChild(Kernel);
-  if (!Outer || Outer->Mode != Loop::Order::Independent || Kernel.IsGangRedundant ||
-      Code.NumGangs || Code.NumWorkers || Code.VectorLength || Code.KeepsLoopOrder ||
-      hasEffects(Kernel.Inner))
+  if (!Outer || !Outer->isIndependent() || Kernel.IsGangRedundant || Code.NumGangs ||
+      Code.NumWorkers || Code.VectorLength || Code.KeepsLoopOrder || hasEffects(Kernel.Inner))
     return {};
   const Body Trial = clone(Kernel.Inner);
   const std::size_t Depth = formChain(llvm::cast<Loop>(*Trial.front())).size();
@@ -35,13 +34,6 @@ Chain freeNest(const Region &Code, Launch &Kernel) {
   return IsFree && HasFixedSizes && !exitsOf(Loops.back()->Inner).any() ? Loops : Chain();
 }
 
-ExprRef tripsOf(llvm::ArrayRef<Loop *> Loops) {
-  ExprRef Total = constant(1);
-  for (const Loop *Node : Loops)
-    Total = multiply(Total, tripCount(Node->Header));
-  return Total;
-}
-
 bool isNarrow(const Loop &Node, std::int64_t Width) {
   return tripCount(Node.Header)->constant().value_or(Width) < Width / 4;
 }
@@ -49,6 +41,24 @@ bool isNarrow(const Loop &Node, std::int64_t Width) {
 void keepInOrder(const Body &Statements) {
   for (Loop *Node : collect<Loop>(Statements))
     Node->Mode = Loop::Order::Sequential;
+}
+
+void SquaredNest::takeBatchesFrom(const Chain &Loops) {
+  llvm::copy_if(Loops, std::back_inserter(Batches),
+                [&](const Loop *Node) { return Node != Rows && Node != Columns; });
+}
+
+ExprRef SquaredNest::blocks(int Side) const {
+  return multiply(multiply(blocksFor(tripsOf(Rows), constant(Side)),
+                           blocksFor(tripsOf(Columns), constant(Side))),
+                  tripsOf(Batches));
+}
+
+ExprRef SquaredNest::suits(const Region &Code, int Side, Loop *Sweep) const {
+  std::vector<ExprRef> Sizes{constant(Side), tripsOf(Rows), tripsOf(Columns), tripsOf(Batches)};
+  if (Sweep)
+    Sizes.push_back(tripsOf(Sweep));
+  return call(Code.Handle + ".suitsTiles", Sizes);
 }
 
 bool storesToMemory(const Body &Statements) {
@@ -144,8 +154,7 @@ Body definitionsIn(const Body &Statements, const Body &Whole) {
   forEachAccess(Whole, [&](const Access &Item) {
     Stores[Item.What.Var] += Item.Writes && !Item.What.IsTarget ? 1 : 0;
   });
-  VariableSet Unknown = declaredVariables(Whole);
-  Unknown.insert_range(writtenVariables(Whole));
+  VariableSet Unknown = changedOrDeclared(Whole);
   for (const Loop *Node : collect<Loop>(Whole))
     if (Node->Header.DeclaresIndex)
       Unknown.remove(Node->Header.Index);
@@ -167,16 +176,13 @@ Body definitionsIn(const Body &Statements, const Body &Whole) {
 }
 
 bool isComputable(const Place &What, const Body &Definitions, llvm::ArrayRef<Loop *> Nest) {
-  VariableSet Unknown = declaredVariables(only(*Nest.front()));
-  Unknown.insert_range(writtenVariables(only(*Nest.front())));
+  VariableSet Unknown = changedOrDeclared(only(*Nest.front()));
   Unknown.set_subtract(declaredVariables(Definitions));
   for (const Loop *Node : Nest)
     Unknown.remove(Node->Header.Index);
   return (!What.IsTarget || !Unknown.contains(What.Var)) &&
-         llvm::all_of(What.Subscripts, [&](const ExprRef &Index) {
-           return isPureScalar(Index) &&
-                  llvm::none_of(Unknown, [&](const Variable *Var) { return uses(Index, Var); });
-         });
+         llvm::all_of(What.Subscripts,
+                      [&](const ExprRef &Index) { return isSteady(Index, Unknown); });
 }
 
 Body withDefinitions(const Body &Definitions, Body Statements) {

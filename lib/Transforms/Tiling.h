@@ -12,11 +12,23 @@ namespace acc2cuda::transforms {
 /// The independent loops that are all of the kernel, if the host can count them and no clause gives
 /// a size. Otherwise empty.
 Chain freeNest(const ir::Region &Code, ir::Launch &Kernel);
-ir::ExprRef tripsOf(llvm::ArrayRef<ir::Loop *> Loops);
 /// Whether the loop is known to fill less than a quarter of \p Width.
 bool isNarrow(const ir::Loop &Node, std::int64_t Width);
 /// Makes each thread run the loops among \p Statements by itself.
 void keepInOrder(const ir::Body &Statements);
+
+/// Two loops that are cut into squares, and the other loops of their nest.
+struct SquaredNest {
+  Chain Batches;
+  ir::Loop *Rows = nullptr, *Columns = nullptr;
+
+  void takeBatchesFrom(const Chain &Loops);
+  bool isNarrowFor(int Side) const { return isNarrow(*Rows, Side) || isNarrow(*Columns, Side); }
+  /// One for each square.
+  ir::ExprRef blocks(int Side) const;
+  /// The host's test that squares pay. \p Sweep may be null.
+  ir::ExprRef suits(const ir::Region &Code, int Side, ir::Loop *Sweep) const;
+};
 
 /// A body that has one loop among other statements.
 struct SweptBody {

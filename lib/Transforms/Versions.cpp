@@ -25,15 +25,23 @@ bool hasKnownObjects(const Body &Statements) {
                       });
 }
 
+ExprRef overlapTest(const Region &Code, const Launch &Kernel) {
+  const analysis::Summary Facts = analysis::summarise(Kernel.Inner);
+  std::vector<const analysis::Reference *> References = Facts.outside(Kernel.Inner);
+  llvm::erase_if(References, [](const analysis::Reference *Item) { return !Item->Base.Var; });
+  const std::vector<const analysis::Reference *> Doubtful = analysis::mayBeAliased(References);
+  return Doubtful.empty()
+             ? nullptr
+             : analysis::disjointTest(Code.Handle, analysis::footprintsOf(Doubtful, Facts));
+}
+
 Body ifUnaliased(Region &Code, const StmtRef &Changed, const Body &Original,
                  std::vector<ExprRef> Tests) {
   auto &Kernel = llvm::cast<Launch>(*Changed);
-  const analysis::Summary Facts = analysis::summarise(Kernel.Inner);
-  const std::vector<const analysis::Reference *> Doubtful =
-      analysis::mayBeAliased(Facts.outside(Kernel.Inner));
   const bool OnlyOverlapFails = Tests.empty() && Original.size() == 1;
-  if (!std::exchange(Kernel.IsUnaliased, true) && !Doubtful.empty())
-    Tests.push_back(analysis::disjointTest(Code.Handle, analysis::footprintsOf(Doubtful, Facts)));
+  if (const ExprRef Test =
+          std::exchange(Kernel.IsUnaliased, true) ? nullptr : overlapTest(Code, Kernel))
+    Tests.push_back(Test);
   if (Tests.empty())
     return {Changed};
   llvm::append_range(Kernel.Proven, Tests);
@@ -64,7 +72,7 @@ Body ifItPays(Region &Code, const StmtRef &Changed, const StmtRef &Original, con
   auto &Kernel = llvm::cast<Launch>(*Changed);
 
   std::vector<Loop *> Trusted = collect<Loop>(Kernel.Inner);
-  llvm::erase_if(Trusted, [](const Loop *Node) { return Node->Mode != Loop::Order::Independent; });
+  llvm::erase_if(Trusted, [](const Loop *Node) { return !Node->isIndependent(); });
   std::vector<ExprRef> Tests = testsFor(Trusted, Code, Kernel);
   llvm::append_range(Kernel.Proven, Tests);
   Tests.insert(Tests.begin(), Pays);

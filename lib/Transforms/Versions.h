@@ -15,6 +15,8 @@ bool mayRestructure(const ir::Region &Code, const ir::Launch &Kernel);
 
 /// Whether each pointer that the statements follow leads to a known object.
 bool hasKnownObjects(const ir::Body &Statements);
+/// The test that none of the kernel's arrays overlaps one that it writes. Null if none can.
+ir::ExprRef overlapTest(const ir::Region &Code, const ir::Launch &Kernel);
 /// \p Changed if its arrays do not overlap and \p Tests hold, and else \p Original.
 ir::Body ifUnaliased(ir::Region &Code, const ir::StmtRef &Changed, const ir::Body &Original,
                      std::vector<ir::ExprRef> Tests = {});

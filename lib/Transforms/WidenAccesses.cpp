@@ -89,7 +89,7 @@ Body lower(Region &Code, const Streaming &Plan) {
   const std::string Lanes = std::to_string(Plan.Lanes);
   const ExprRef Trips = tripCount(Node.Header);
   Variable *First = Code.addTemporary(Node.Header.Index->Name + "_first", Type::longLong());
-  Variable *Lane = Code.addTemporary("lane", Type::integer("int", 4, true));
+  Variable *Lane = Code.addTemporary("lane", Type::signedInt());
   Variable *Count = Code.addTemporary("lanes", Lane->Ty.withConst(true));
   Body Statements{makeDeclare(Count, minimum(subtract(Trips, name(First)), constant(Plan.Lanes)))};
   Body Moves;

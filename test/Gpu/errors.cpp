@@ -17,7 +17,7 @@ struct Field {
   }
 } Global;
 
-void fault(int Queue) {
+void fault([[maybe_unused]] int Queue) {
   int *Wild = nullptr;
 #pragma acc serial deviceptr(Wild) async(Queue) // fault
   Wild[1] = 1;
@@ -45,9 +45,9 @@ int main(int /*Count*/, char **Words) {
   const std::string Case = Words[1];
   int Result[1] = {3};
   if (Case == "memory") {
-    const long Bytes =
+    [[maybe_unused]] const long Bytes =
         static_cast<long>(acc_get_property(0, acc_device_nvidia, acc_property_memory));
-    char *Data = Words[1];
+    [[maybe_unused]] char *Data = Words[1];
 #pragma acc enter data create(Data[0 : Bytes + 1]) // memory
   } else if (Case == "launch") {
 #pragma acc serial copy(Result) // launch

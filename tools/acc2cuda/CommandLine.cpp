@@ -27,6 +27,7 @@ Translates C or C++ with OpenACC directives into CUDA. Build the result with
   --line-directives     Make compilers and debuggers refer to the input's lines
   --host-only           Leave out kernels and data transfers
   --multicore           Likewise, and share loops among the cores with OpenMP
+  --managed             Assume that host and device share the heap
   -O0                   Run no optional pass
   --list-passes         List the passes, in order
   --disable-pass=NAME   Skip an optional pass
@@ -70,6 +71,7 @@ static bool readSwitch(StringRef Word, CommandLine &Result) {
       {"--list-knobs", &Result.ListsKnobs, true},
       {"--strict", &Result.Reading.IsStrict, true},
       {"--dialect=openarc", &Result.Reading.IsOpenArc, true},
+      {"--managed", &Result.Reading.HasManagedHeap, true},
       {"--standalone", &Result.Writing.IsStandalone, true},
       {"--line-directives", &Result.Writing.HasLineDirectives, true},
       {"--host-only", &Result.Writing.IsHostOnly, true},

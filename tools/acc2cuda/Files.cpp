@@ -33,7 +33,8 @@ llvm::Error checkFiles(const CommandLine &Given) {
   std::set<std::string> Seen;
   for (const StringRef Output : outputsOf(Given)) {
     llvm::SmallString<256> Whole(Output);
-    fs::make_absolute(Whole);
+    if (const std::error_code Failure = fs::make_absolute(Whole))
+      return llvm::createFileError(Output, Failure);
     llvm::sys::path::remove_dots(Whole, /*remove_dot_dot=*/true);
     if (!Seen.insert(Whole.str().str()).second)
       return llvm::createStringError("two outputs are named '" + Output + "'");

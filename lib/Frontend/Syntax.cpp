@@ -1,0 +1,65 @@
+#include "Frontend/Syntax.h"
+
+#include "Frontend/Members.h"
+
+#include "clang/AST/StmtCXX.h"
+
+namespace acc2cuda::frontend {
+
+using namespace clang;
+
+void forEachNode(const Stmt *Root, llvm::function_ref<void(const Stmt &)> Visit) {
+  if (!Root)
+    return;
+  Visit(*Root);
+  for (const Stmt *Child : Root->children())
+    forEachNode(Child, Visit);
+}
+
+const Stmt *findExit(const Stmt *Root, Stmt::StmtClass Kind) {
+  if (!Root || isa<ForStmt, CXXForRangeStmt, WhileStmt, DoStmt>(Root) ||
+      (isa<SwitchStmt>(Root) && Kind == Stmt::BreakStmtClass))
+    return nullptr;
+  if (Root->getStmtClass() == Kind)
+    return Root;
+  for (const Stmt *Child : Root->children())
+    if (const Stmt *Found = findExit(Child, Kind))
+      return Found;
+  return nullptr;
+}
+
+const Expr *withoutWrapping(const Expr *Code) {
+  const Expr *Inner = Code->IgnoreImplicit()->IgnoreParens();
+  return Inner == Code ? Code : withoutWrapping(Inner);
+}
+
+const VarDecl *variableIn(const Expr *Code) {
+  const auto *Use = dyn_cast<DeclRefExpr>(withoutWrapping(Code));
+  return Use ? dyn_cast<VarDecl>(Use->getDecl()->getCanonicalDecl())
+             : memberVariable(*withoutWrapping(Code));
+}
+
+bool mentions(const Stmt *Code, const VarDecl *Var) {
+  bool Found = false;
+  forEachNode(Code, [&](const Stmt &Node) {
+    Found |= isa<DeclRefExpr, MemberExpr>(Node) && variableIn(cast<Expr>(&Node)) == Var;
+  });
+  return Found;
+}
+
+bool areSame(const Expr *First, const Expr *Second, const ASTContext &Ast) {
+  llvm::FoldingSetNodeID One;
+  llvm::FoldingSetNodeID Other;
+  withoutWrapping(First)->Profile(One, Ast, true);
+  withoutWrapping(Second)->Profile(Other, Ast, true);
+  return One == Other && !First->HasSideEffects(Ast, false);
+}
+
+std::optional<std::int64_t> foldedValue(const Expr &Code, const ASTContext &Ast) {
+  Expr::EvalResult Folded;
+  return Code.getType()->isIntegralOrEnumerationType() && Code.EvaluateAsInt(Folded, Ast)
+             ? Folded.Val.getInt().tryExtValue()
+             : std::nullopt;
+}
+
+} // namespace acc2cuda::frontend
