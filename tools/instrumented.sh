@@ -8,6 +8,8 @@ if [[ ! -d $("$llvm/bin/clang" -print-runtime-dir) && ! -d $("$llvm/bin/clang" -
 fi
 # LLVM's own libraries are not instrumented, and the runtime keeps its tables to the end.
 export ASAN_OPTIONS=allow_user_poisoning=0:detect_container_overflow=0:detect_leaks=0:allocator_may_return_null=1
+# Frames on the heap make the simulator's fibers many times slower, and one test faults on purpose.
+ASAN_OPTIONS+=:detect_stack_use_after_return=0:handle_segv=0
 
 # build_with SANITIZERS DIR TARGET...
 build_with() {

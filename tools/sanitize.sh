@@ -5,7 +5,7 @@ set -euo pipefail
 # shellcheck source=tools/instrumented.sh
 source "$(dirname "$0")/instrumented.sh"
 
-# instrument_programs SANITIZERS DIR: the drivers and nvcc then instrument what the tests build.
+# instrument_programs SANITIZERS DIR: the drivers then instrument what the tests build.
 instrument_programs() {
   local name
   mkdir -p "$2/compilers"
@@ -22,7 +22,8 @@ case ${1:-} in
 address)
   build_with address,undefined,fuzzer-no-link "$build" all
   instrument_programs address,undefined "$build"
-  "$llvm/bin/lit" -sv --no-progress-bar "$build/test" "${@:2}"
+  # These link without the drivers, or replace `free`.
+  "$llvm/bin/lit" -sv --no-progress-bar "$build/test" --filter-out='Driver/(building|packages|managed)' "${@:2}"
   ;;
 thread)
   "$root/tools/build.sh"

@@ -71,8 +71,7 @@ private:
 };
 
 /// Starts to copy `Array[First:Count]`, as far as it is in \p Valid. The result has the subscripts
-/// of
-/// \p Array, and holds the data after awaitStaged.
+/// of \p Array, and holds the data after awaitStaged.
 template <typename T, std::size_t Room>
 __device__ __forceinline__ const T *stage(T (&Strip)[Room], const T *Array, long long First,
                                           int Count, Bounds Valid) {
@@ -86,7 +85,7 @@ __device__ __forceinline__ const T *stage(T (&Strip)[Room], const T *Array, long
   for (unsigned Byte = Within(Valid.Begin) + threadIdx.x * Word; Byte + Word <= End;
        Byte += blockDim.x * Word)
     detail::startCopy<Word>(To + Byte, reinterpret_cast<const char *>(Array + First) + Byte);
-  return Strip - First;
+  return rebased(+Strip, First);
 }
 
 __device__ __forceinline__ void awaitStaged() {

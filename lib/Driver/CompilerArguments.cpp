@@ -167,6 +167,13 @@ llvm::Expected<CompilerArguments> parseCompilerArguments(llvm::ArrayRef<const ch
     }
   }
   Result.IsForHostCompiler |= Result.Inputs.empty();
+  const auto ChecksHeap = [](StringRef Word) {
+    return Word.starts_with("-fsanitize=") && Word.contains("address");
+  };
+  if (Result.HasManagedHeap && Result.Device != Target::Host &&
+      llvm::any_of(Result.CodeGeneration, ChecksHeap))
+    return llvm::createStringError(
+        "-gpu=managed and -fsanitize=address both replace 'free'; use one of them");
   if (Result.UsesAllCores) {
     Result.ForTranslator.emplace_back("--multicore");
     Result.CodeGeneration.emplace_back("-fopenmp");

@@ -50,21 +50,22 @@ void DataEnvironment::copy(const char *Name, Address Host, Address OnDevice, con
       IsUpload ? acc_ev_enqueue_upload_start : acc_ev_enqueue_download_start,
       dataEvent(Name, Shape.Bytes * Shape.Count, pointerTo(Host), pointerTo(OnDevice)));
   const GuardsLifted Allowed;
+  // A device may hold its lock while it calls Start, which must then take no other.
+  Stream On = stream();
   const auto Start = [&] {
     Target->copy(pointerTo(IsUpload ? OnDevice : Host), pointerTo(IsUpload ? Host : OnDevice),
-                 Shape, Way, stream());
+                 Shape, Way, On);
   };
   const char *Shown = Name ? Name : "bytes";
   if (traces(OfTransfers))
     trace((IsUpload ? "upload '" : "download '") + std::string(Shown) + "', " +
           std::to_string(Shape.Bytes * Shape.Count) + " bytes");
   if (settings().Profiles)
-    recordTransfer(Shown, pointerTo(Host), Shape, Way, IsUpload || !stream(),
-                   Target->time(stream(), Start));
+    recordTransfer(Shown, pointerTo(Host), Shape, Way, IsUpload || !On, Target->time(On, Start));
   else
     Start();
   // An upload may still be under way, which a kernel would wait for but MPI or a timer would not.
-  if (IsUpload && !stream() && !currentSite().isCompute())
+  if (IsUpload && !On && !currentSite().isCompute())
     Target->synchronize(nullptr);
   if (settings().ChecksData)
     checkCopy(Shown, Host, OnDevice, Shape, Way);

@@ -177,14 +177,15 @@ void Region::wait() {
 static void startKernel(DataEnvironment &Data, const KernelCall &Call, const Grid &Blocks,
                         const Block &Threads, std::size_t SharedBytes) {
   Device &Target = Data.device();
-  const auto Start = [&] { Target.launch(Call, Blocks, Threads, SharedBytes, Data.stream()); };
+  Stream On = Data.stream();
+  const auto Start = [&] { Target.launch(Call, Blocks, Threads, SharedBytes, On); };
   const std::string Name =
       settings().Profiles || traces(OfLaunches) ? kernelName(Target, Call) : "";
   if (traces(OfLaunches))
     trace("launch " + Name + ", grid " + sizeText(Blocks.x, Blocks.y, Blocks.z) + ", block " +
           sizeText(Threads.x, Threads.y, Threads.z));
   if (settings().Profiles)
-    recordLaunch(Name, Blocks, Threads, Target.time(Data.stream(), Start));
+    recordLaunch(Name, Blocks, Threads, Target.time(On, Start));
   else
     Start();
 }

@@ -186,8 +186,9 @@ private:
         Offset = code("{} % {}", {Offset, constant(Item.Count)}, Expr::Factor);
       if (Item.Stride)
         Flat = add(Flat, multiply(add(First, Offset), Item.Stride));
-      else
-        Element = code("{}[{}]", {Element, add(First, Offset)});
+      else // A tile may reach past the end of a row, which the row's type would rule out.
+        Element = code(&Item == &Box.Dimensions.front() ? "{}[{}]" : "(+{})[{}]",
+                       {Element, add(First, Offset)});
     }
     if (Box.Dimensions.front().Stride)
       Element = code("{}[{}]", {Element, Flat});

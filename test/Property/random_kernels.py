@@ -111,7 +111,8 @@ class Kernel:
         wraps = self.pick("unsigned", "unsigned short")
         number = wraps if overlaps else self.pick("float", "float", "double", "int")
         if overlaps:
-            nest = nest.replace("fmax(", "(")
+            # The product of two unsigned shorts would overflow an int.
+            nest = nest.replace("fmax(", "(").replace("] * ", "] * 1u * ")
         mapped = "#pragma acc data copy(data[0:3 * room])"
         lines = [
             f"static void {name}(int n, double *a, double *b, double *c) {{",
