@@ -11,14 +11,15 @@ bool canIndent(llvm::StringRef Code) {
 
 static constexpr std::size_t WidestAtom = 68;
 
-/// The length of the short call to the runtime, or of the short range in parentheses, with which
-/// \p Code starts. Zero if there is none.
-static std::size_t lengthOfAtom(llvm::StringRef Code) {
+/// The length of the short call to the runtime, or of the short range or stride in parentheses,
+/// with which \p Code starts. Zero if there is none.
+static std::size_t lengthOfAtom(llvm::StringRef Code, bool IsFactor) {
   // A range is clearest on one line, even if that is long.
   const std::size_t Longest = Code.starts_with("acc2cuda::span(") ? 120 : WidestAtom;
   if (!Code.starts_with("acc2cuda::span(") && !Code.starts_with("(acc2cuda::span(") &&
       !Code.starts_with("acc2cuda::trips") && !Code.starts_with("acc2cuda::blocksFor(") &&
-      !Code.starts_with("acc2cuda::whole(") && !Code.starts_with("acc2cuda::section("))
+      !Code.starts_with("acc2cuda::whole(") && !Code.starts_with("acc2cuda::section(") &&
+      !(IsFactor && Code.starts_with("((long long)")))
     return 0;
   int Open = 0;
   for (const auto &[Position, Letter] : llvm::enumerate(Code.take_front(Longest))) {
@@ -39,7 +40,8 @@ static std::string withoutAtoms(llvm::StringRef Code,
   while (!Code.empty()) {
     const bool IsInWord = !Text.empty() && (llvm::isAlnum(Text.back()) ||
                                             llvm::StringRef("_>)").contains(Text.back()));
-    const std::size_t Length = IsInWord ? 0 : lengthOfAtom(Code);
+    const std::size_t Length =
+        IsInWord ? 0 : lengthOfAtom(Code, llvm::StringRef(Text).ends_with(" * "));
     if (Length == 0)
       Text += Code.front();
     else
