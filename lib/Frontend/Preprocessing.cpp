@@ -252,7 +252,18 @@ private:
     return !Before.empty() && Before.back().isOneOf(tok::kw_namespace, tok::string_literal);
   }
 
+  /// Clang's parser never returns from `(::` in C. There `::` belongs only in an attribute or in
+  /// `asm`, so any other becomes a token that Clang refuses.
+  void spoilStrayScope(const Token &Seen) {
+    using namespace tok;
+    const TokenKind Before = std::exchange(LastKind, Seen.getKind());
+    if (Seen.is(coloncolon) && !PP.getLangOpts().CPlusPlus &&
+        !llvm::is_contained({identifier, string_literal, r_paren, colon, coloncolon}, Before))
+      const_cast<Token &>(Seen).setKind(unknown);
+  }
+
   void see(const Token &Seen) {
+    spoilStrayScope(Seen);
     if (Seen.isAnnotation() || !Found.Text.isUserCode(Seen.getLocation()))
       return;
     checkParserDepth(Seen.getLocation(), Found.Report);
@@ -278,6 +289,7 @@ private:
   std::vector<std::unique_ptr<LineHandler>> Handlers;
   DirectiveMacros Macros;
   bool HasSeenAspen = false;
+  tok::TokenKind LastKind = tok::unknown;
   std::deque<std::vector<Token>> Carriers;
   /// The directive whose next token has not been seen yet.
   Directive *Open = nullptr;

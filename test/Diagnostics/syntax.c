@@ -20,5 +20,11 @@ void f(int n, float *a) {
 #pragma acc data copyin(zero: a[0:n]) // expected-error {{'zero' is not a modifier of 'copyin'}}
 #pragma acc update self(a[{} : n]) // expected-error {{expected a section}}
 #pragma acc update self(b) // expected-error {{use of undeclared identifier 'b'}}
+#pragma acc update self(a[::2]) // expected-error {{expected expression}}
+  n = (::n); // expected-error {{expected expression}}
+  n = sizeof ::(n); // expected-error {{expected expression}}
+  [[gnu::unused]] int kept;
+  __asm__ volatile("" ::: "memory");
+  __asm__ volatile("" : "+r"(n) :: "memory");
 }
 #pragma acc kernels // expected-error {{must be inside a function}}
