@@ -39,6 +39,7 @@ const FunctionFacts &ExprReader::require(const FunctionDecl &Function, SourceLoc
   const FunctionFacts &Facts = Functions.require(Function, Where);
   Callees.push_back(Function.getCanonicalDecl());
   Into.HasEffects |= Facts.HasEffects;
+  Into.MayChoose |= userDefinition(Function, Source) != nullptr;
   if (Callee)
     return Facts;
   for (const GlobalUse &Use : Functions.globalsOf(Function)) {
@@ -133,6 +134,7 @@ void ExprReader::evaluateArguments(const FunctionDecl &Function, const Expr &Cal
 
 void ExprReader::evaluateExtreme(const CallExpr &Code, ir::Expr &Into) {
   Functions.redirect(Code);
+  Into.MayChoose = true;
   const ir::ExprRef First = include(Code.getArg(0), Into);
   const ir::ExprRef Second = include(Code.getArg(1), Into);
   if (!Code.getType()->isIntegerType())

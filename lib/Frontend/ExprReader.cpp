@@ -18,6 +18,7 @@ void append(ir::Expr &Into, const ir::Expr &Part) {
   llvm::append_range(Into.Accesses, Part.Accesses);
   llvm::append_range(Into.Divisors, Part.Divisors);
   Into.HasEffects |= Part.HasEffects;
+  Into.MayChoose |= Part.MayChoose;
   Into.Cost += Part.Cost;
 }
 

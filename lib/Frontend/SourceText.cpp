@@ -141,6 +141,18 @@ void SourceText::dropKernelEdits(SourceRange Range, bool OnlyExact) {
         IsIn(Item->second, Bytes.Begin, Bytes.End) ? InFile->second.erase(Item) : std::next(Item);
 }
 
+void SourceText::dropQualifier(SourceLocation Where, tok::TokenKind Qualifier) {
+  const unsigned Last = indexOf(Where).value_or(0);
+  for (unsigned Index = Last; Index > 0 && !Tokens[Index].isOneOf(tok::star, tok::amp); --Index) {
+    if (Tokens[Index].is(Qualifier) && DroppedQualifiers.insert(Index).second)
+      // With the token before it, the edit prevails over a new spelling of the word.
+      replace({Tokens[Index - 1].getLocation(), Tokens[Index].getLocation()},
+              tokenText(Index - 1, Index - 1, false));
+    if (Index < Last && !Tokens[Index].isOneOf(tok::kw_const, tok::kw_volatile))
+      return;
+  }
+}
+
 const IdentifierInfo &SourceText::wordAt(SourceLocation Where) const {
   SmallString<32> Buffer;
   return *PP.getIdentifierInfo(PP.getSpelling(Sources.getSpellingLoc(Where), Buffer));

@@ -48,6 +48,8 @@ public:
   void replaceInKernel(clang::SourceRange Range, std::string Text);
   /// Undoes those that lie in \p Range.
   void dropKernelEdits(clang::SourceRange Range);
+  /// Takes \p Qualifier off the pointer or reference whose declarator has a token at \p Where.
+  void dropQualifier(clang::SourceLocation Where, clang::tok::TokenKind Qualifier);
   /// The name that the token at \p Where spells.
   const clang::IdentifierInfo &wordAt(clang::SourceLocation Where) const;
   /// The macro that \p Name is at \p Where, or null.
@@ -108,6 +110,7 @@ private:
   /// A token of each expanded macro use, by the byte at which the use starts.
   std::map<clang::FileID, std::map<unsigned, unsigned>> Expanded;
   std::map<const clang::IdentifierInfo *, std::string> Spellings;
+  std::set<unsigned> DroppedQualifiers;
 };
 
 } // namespace acc2cuda::frontend

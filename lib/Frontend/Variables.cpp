@@ -41,8 +41,23 @@ ir::Variable Variables::describe(const VarDecl &Var) const {
   return Result;
 }
 
+/// nvcc may take a restricted pointer's word for memory that it does not point to (see
+/// Restrict.cpp), so device code has only the qualifiers that the `restrict` pass has checked.
+static void dropRestrict(const NamedDecl &Named, QualType Ty, SourceText &Text) {
+  if (!Ty.isRestrictQualified())
+    return;
+  if (const auto *Alias = Ty->getAs<TypedefType>())
+    dropRestrict(*Alias->getDecl(), Alias->getDecl()->getUnderlyingType(), Text);
+  if (!Ty.isLocalRestrictQualified() || !Text.isUserCode(Named.getLocation()))
+    return;
+  const auto *Alias = dyn_cast<TypeAliasDecl>(&Named);
+  Text.dropQualifier(Alias ? Alias->getEndLoc() : Named.getLocation(), tok::kw_restrict);
+}
+
 ir::Variable *Variables::declare(const VarDecl &Var) {
   ir::Variable *New = Code.addVariable(describe(Var));
+  New->Ty.IsRestrict = false;
+  dropRestrict(Var, Var.getType(), Source.Text);
   bind(Var, New);
   if (!IsInlining)
     return New;

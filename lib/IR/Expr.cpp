@@ -21,6 +21,7 @@ static Expr combining(const std::vector<ExprRef> &Parts) {
     llvm::append_range(Node.Accesses, Part->Accesses);
     llvm::append_range(Node.Divisors, Part->Divisors);
     Node.HasEffects |= Part->HasEffects;
+    Node.MayChoose |= Part->MayChoose;
     Node.Cost += Part->Cost;
   }
   return Node;

@@ -119,6 +119,8 @@ struct Expr {
   std::vector<ExprRef> Divisors;
   /// It does something else that must happen once, in order and on the device, such as printing.
   bool HasEffects = false;
+  /// It calls a function of the program, which may choose among its arguments.
+  bool MayChoose = false;
   /// Roughly how many arithmetic instructions it takes.
   unsigned Cost = 0;
 

@@ -1,9 +1,12 @@
 // Marks a kernel's pointers `__restrict__`, so that nvcc may move loads above stores. That is free
 // where the declarations or an earlier test rule out an overlap. Otherwise, if there are loads to
 // move, the launch tests for it and picks one of two entry points.
+#include "Analysis/MergedLoads.h"
 #include "Analysis/Summary.h"
 #include "Transforms/Passes.h"
+#include "Transforms/PrivateData.h"
 #include "Transforms/Versions.h"
+#include "acc2cuda/Resources.h"
 
 namespace acc2cuda::transforms {
 
@@ -29,6 +32,38 @@ static bool hasLoadsToMove(const Launch &Kernel, const std::vector<const Referen
   return false;
 }
 
+/// The private variables that allocate-storage may send to global memory.
+static VariableSet largePrivates(const Launch &Kernel) {
+  const VariableSet Privates = declaredVariables(Kernel.Inner);
+  std::uint64_t OfThread = 0;
+  std::uint64_t OfGang = 0;
+  for (const Variable *Var : Privates)
+    (Var->isOfTeam() ? OfGang : OfThread) +=
+        Var->Ty.Size * (Var->Place == Variable::Storage::Worker ? Kernel.MostThreads : 1);
+  VariableSet Found;
+  for (Variable *Var : Privates)
+    if (Var->Count || Kernel.hintFor(Var->Name, {Hint::Global, Hint::NoShared}) ||
+        (Var->isOfTeam() ? OfGang > MostSharedBytes
+                         : OfThread >= LargeFrameBytes && !Var->Ty.isScalar()))
+      Found.insert(Var);
+  return Found;
+}
+
+/// nvcc 13 merges loads, as in `m ? a[i] : b[j]`, and takes the merged one through the read-only
+/// cache if either pointer is restricted and only read. It then misses a store to the other's data.
+/// For a plain pointer it uses that cache only where it can prove that right.
+static VariableSet unsafeToRestrict(const Launch &Kernel, const Summary &Facts) {
+  const VariableSet Privates = largePrivates(Kernel);
+  VariableSet Reloaded(Kernel.Cells.begin(), Kernel.Cells.end());
+  for (const Reference &Item : Facts.References)
+    if (Item.Reads && !Item.IsAtomic &&
+        (llvm::is_contained(Kernel.Changed, Item.Base.Var) || Privates.contains(Item.Base.Var)))
+      Reloaded.insert(Item.Base.Var);
+  VariableSet Unsafe = loadedInPlaceOf(Reloaded, Kernel.Inner);
+  Unsafe.set_subtract(Kernel.Changed);
+  return Unsafe;
+}
+
 static void restrictIn(Region &Code, Launch &Kernel, Diagnostics &Report) {
   const Summary Facts = summarise(Kernel.Inner);
   const std::vector<const Reference *> References = Facts.outside(Kernel.Inner);
@@ -49,8 +84,9 @@ static void restrictIn(Region &Code, Launch &Kernel, Diagnostics &Report) {
   }
   // nvcc may assume that a barrier leaves the target of a restricted pointer alone.
   const bool HasBarriers = hasBarrier(Kernel.Inner) || !Kernel.BlockSums.empty();
+  const VariableSet Unsafe = unsafeToRestrict(Kernel, Facts);
   for (Variable *Var : Kernel.Followed)
-    if ((!HasBarriers || !llvm::is_contained(Kernel.Changed, Var)) &&
+    if (!Unsafe.contains(Var) && (!HasBarriers || !llvm::is_contained(Kernel.Changed, Var)) &&
         !Kernel.hintFor(Var->Name, {Hint::NoTexture}))
       Kernel.Unaliased.push_back(Var);
 }
