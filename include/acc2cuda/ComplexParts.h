@@ -22,6 +22,7 @@ template <typename T> struct ComplexParts {
   __host__ __device__ constexpr ComplexParts times(ComplexParts Other) const {
     return {Re * Other.Re - Im * Other.Im, Re * Other.Im + Im * Other.Re};
   }
+  __host__ __device__ constexpr ComplexParts conjugate() const { return {Re, -Im}; }
   __host__ __device__ ComplexParts scaled(T Factor) const { return {Factor * Re, Factor * Im}; }
 
   __host__ __device__ static bool isInfinite(T Part) { return fabs(double(Part)) == INFINITY; }
@@ -63,10 +64,10 @@ __host__ __device__ ComplexParts<T> quotient(ComplexParts<T> Top, ComplexParts<T
     return Plain;
   if (Low.Re == 0 && Low.Im == 0)
     return Top.scaled(T(copysign(double(INFINITY), double(Low.Re))));
-  const ComplexParts<T> Conjugate{Low.Re, -Low.Im};
   if (Top.isInfinite() && Low.isFinite())
-    return Top.tamed().times(Conjugate).scaled(INFINITY);
-  return Low.isInfinite() && Top.isFinite() ? Top.times(Conjugate.tamed()).scaled(0) : Plain;
+    return Top.tamed().times(Low.conjugate()).scaled(INFINITY);
+  // A GPU does not turn the sign of a NaN, so that must become a zero first.
+  return Low.isInfinite() && Top.isFinite() ? Top.times(Low.tamed().conjugate()).scaled(0) : Plain;
 }
 
 } // namespace acc2cuda::detail
