@@ -179,6 +179,10 @@ public:
 
   /// Checks that a loop with a barrier has a thread for each iteration.
   void requireThreads(long long Trips, long long Threads, int LoopLine);
+  /// Checks that these values of 64-bit sums, whose parts count as signed, have not overflowed.
+  void checkSums(std::initializer_list<long double> Values);
+  /// Checks that an unsigned index does not pass 2^63 between these two.
+  void checkCounting(long double Low, long double High);
 
   /// Asks for more shared memory than the next kernel could declare.
   void useSharedMemory(std::size_t Bytes);

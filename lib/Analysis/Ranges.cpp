@@ -1,5 +1,7 @@
 #include "Analysis/Ranges.h"
 
+#include "llvm/Support/MathExtras.h"
+
 namespace acc2cuda::analysis {
 
 ir::Type narrowType(unsigned Bits, bool IsSigned) {
@@ -59,6 +61,51 @@ static double leastOf(const Polynomial &Number, const std::vector<Symbol> &Symbo
 
 Interval rangeOf(const Polynomial &Number, const std::vector<Symbol> &Symbols) {
   return {leastOf(Number, Symbols), -leastOf(Number * -1, Symbols)};
+}
+
+std::optional<Polynomial> extremeOnHost(const Polynomial &Number, bool IsGreatest,
+                                        const std::vector<Symbol> &Symbols) {
+  std::vector<SymbolId> Ids = Number.symbols();
+  llvm::erase_if(Ids, [&](SymbolId Id) { return isOnHost(Symbols[Id]); });
+  if (Number.isUnwieldy() || Ids.empty())
+    return Number.isUnwieldy() ? std::nullopt : std::optional(Number);
+  const SymbolId Id = *llvm::max_element(Ids);
+  const Symbol &Inner = Symbols[Id];
+  const Polynomial Rest = Number.with(Id, 0);
+  const Polynomial Slope = Number.with(Id, 1) - Rest;
+  if (!(Rest + Slope * Polynomial::symbol(Id) == Number))
+    return std::nullopt;
+  const bool TakesMost = IsGreatest == (termwise(Slope, Symbols).Most > 0);
+  if (Inner.Ends)
+    return extremeOnHost(Rest + Slope * (TakesMost ? Inner.Ends->second : Inner.Ends->first),
+                         IsGreatest, Symbols);
+  const double End = TakesMost ? Inner.Range.Most : Inner.Range.Least;
+  if (std::isinf(End))
+    return std::nullopt;
+  return extremeOnHost(Rest + Slope * static_cast<std::int64_t>(End), IsGreatest, Symbols);
+}
+
+static bool isWide(const Symbol &Item, const std::vector<Symbol> &Symbols) {
+  constexpr double Near = 0x1p48;
+  if (Interval{-Near, Near}.contains(Item.Range))
+    return false;
+  // No loop gets far from its start, nor from its limit unless it has a `break`.
+  if (Item.Ends)
+    return wideParts(Item.Ends->first, Symbols) != 0 && wideParts(Item.Ends->second, Symbols) != 0;
+  return true;
+}
+
+std::uint64_t wideParts(const Polynomial &Number, const std::vector<Symbol> &Symbols) {
+  std::uint64_t Count = 0;
+  for (const auto &[Product, Coefficient] : Number.terms()) {
+    const bool IsWide =
+        Product.empty()
+            ? !llvm::isInt<48>(Coefficient)
+            : llvm::any_of(Product, [&](SymbolId Id) { return isWide(Symbols[Id], Symbols); });
+    if (IsWide)
+      Count += Product.empty() || Coefficient == 1 || Coefficient == -1 ? 1 : 2;
+  }
+  return Count;
 }
 
 Unwrapped unwrapped(const Polynomial &Number, const std::vector<Symbol> &Symbols,

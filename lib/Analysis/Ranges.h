@@ -13,6 +13,12 @@ ir::Type narrowType(unsigned Bits, bool IsSigned);
 Interval rangeOf(const ir::Type &Ty);
 /// These bounds hold, though they may not be the tightest.
 Interval rangeOf(const Polynomial &Number, const std::vector<Symbol> &Symbols);
+/// The least or the greatest value of \p Number, in symbols that the host knows. Nothing if it has
+/// some other symbol that is not bounded.
+std::optional<Polynomial> extremeOnHost(const Polynomial &Number, bool IsGreatest,
+                                        const std::vector<Symbol> &Symbols);
+/// How many times \p Number holds a symbol that may be near 2^63 in a run that ends.
+std::uint64_t wideParts(const Polynomial &Number, const std::vector<Symbol> &Symbols);
 
 struct Unwrapped {
   /// It differs from the true value by a multiple of the size of Narrowest.

@@ -59,6 +59,7 @@ public:
   explicit Summariser(const Body &Root) : Known(Root, Result.Symbols) {
     body(Root);
     blameLeakedObjects();
+    Result.WideTests = std::move(Known.WideTests);
   }
 
   Summary Result;
@@ -210,9 +211,10 @@ private:
     Symbol New;
     New.Varies = Known.variation(Endless.symbols());
     New.Varies.merge(Known.variation(Limit.symbols()));
+    New.Varies.merge(Known.variation(First.symbols()));
     const Polynomial Reached = Polynomial::symbol(Result.Symbols.size());
     New.Definition =
-        C::any({C::equal(Reached, End), C::all({Endless, C::equal(Reached, Far * Sign)})});
+        C::any({C::equal(Reached, End), C::all({Endless, C::equal(Reached, First + Far * Sign)})});
     Known.addSymbol(New);
     return Reached;
   }
@@ -266,6 +268,10 @@ private:
       if (Step > 1)
         Here.Domain.push_back(Condition::multiple(Counter - First, Step));
       limitByUnsignedTest(Header, First, Counter, End);
+      if (const Polynomial Limit = Known.number(Header.Limit);
+          Header.UnsignedBits == 64 || (Ty.Size == 8 && !Ty.IsSigned))
+        Known.WideTests.push_back(
+            {Header.CountsDown ? Limit : First, Header.CountsDown ? First : Limit, true, true});
       return {Counter, {}};
     }
     const Polynomial Trips = Known.number(tripCount(Header));

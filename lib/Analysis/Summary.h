@@ -45,6 +45,8 @@ struct Symbol {
   std::optional<std::pair<Polynomial, Polynomial>> Ends;
   /// Set unless the host can compute the symbol.
   std::optional<Wrap> Wraps;
+  /// It takes part in unsigned arithmetic of 64 bits.
+  bool IsInUnsignedSum = false;
 };
 
 inline bool isOnHost(const Symbol &Item) { return Item.OnHost != nullptr; }
@@ -95,10 +97,19 @@ struct Reference : Element {
   bool isIn(const ir::Stmt &Loop) const { return llvm::is_contained(Loops, &Loop); }
 };
 
+/// A test of two 64-bit numbers, which the analysis takes not to have passed 2^63.
+struct WideTest {
+  Polynomial Left, Right;
+  bool IsUnsigned = true;
+  /// A loop counts through the numbers from Left up to Right.
+  bool IsOfLoop = false;
+};
+
 struct Summary {
   std::vector<Symbol> Symbols;
   std::vector<Reference> References;
   std::map<const ir::Stmt *, SymbolId> Counters;
+  std::vector<WideTest> WideTests;
 
   bool areOnHost(llvm::ArrayRef<SymbolId> Ids) const {
     return llvm::all_of(Ids, [&](SymbolId Id) { return isOnHost(Symbols[Id]); });

@@ -152,7 +152,7 @@ Polynomial Values::defined(const ExprRef &Code) {
   const std::int64_t Divisor = Right.constant().value_or(0);
   const bool IsHuge =
       Code->IsUnsigned && !isNonNegative(Right) && Code->Operands.back()->Accesses.empty();
-  if ((IsQuotient && Divisor < 1) || IsHuge)
+  if ((IsQuotient && (Divisor < 1 || (Code->IsUnsigned && wideParts(Left, Symbols) > 1))) || IsHuge)
     return Result;
 
   const Interval OfLeft = rangeOf(Left, Symbols);
@@ -271,7 +271,10 @@ Polynomial Values::residue(const ExprRef &Code, unsigned Bits) {
     Result = Result.constant() || Right.constant() ? Result * Right
                                                    : asOneSymbol(Result) * asOneSymbol(Right);
   }
-  // Sums of 64 bits overflow only in hashes, whose constants are large.
+  if (Code->IsUnsigned && Code->Bits == 64)
+    for (const SymbolId Id : Result.symbols())
+      Symbols[Id].IsInUnsignedSum = true;
+  // A hash, whose constants are large, is meant to overflow. `check-sums` watches the other sums.
   const bool IsHash = Code->IsUnsigned && Bits == 64 &&
                       llvm::any_of(llvm::make_second_range(Result.terms()),
                                    [](std::int64_t Factor) { return !llvm::isInt<33>(Factor); });
@@ -345,6 +348,8 @@ Condition Values::isBelow(const Polynomial &Low, const Polynomial &High, bool Or
 Consequence Values::comparison(const ExprRef &Code, bool Outcome) {
   const Polynomial Left = number(Code->Operands[0]);
   const Polynomial Right = number(Code->Operands[1]);
+  if (Code->Bits != 32)
+    WideTests.push_back({Left, Right, Code->IsUnsigned});
   if (Code->Kind == Expr::Equal)
     return {Outcome ? Condition::equal(Left, Right) : Condition::unequal(Left, Right)};
   const bool OrEqual = Code->Kind == Expr::LessOrEqual;

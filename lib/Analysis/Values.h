@@ -49,6 +49,7 @@ public:
   State Current;
   /// The loops round the current point, outermost first.
   std::vector<const ir::Stmt *> Loops;
+  std::vector<WideTest> WideTests;
 
 private:
   Polynomial unknown(Interval Range = {});

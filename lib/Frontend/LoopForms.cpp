@@ -135,13 +135,10 @@ static bool mayWrap(const ir::LoopHeader &Header, const ir::Type &LimitType, boo
   // An unsigned test takes the far side of a signed index as huge, and may fail there.
   if (Ty.IsSigned && Header.UnsignedBits != 0 && (Header.CountsDown || Limit >= FarEnd(Ty)))
     return true;
-  // With a step of one, a loop that has wrapped round goes on for ever.
-  if ((Step == 1 && !Breaks) ||
-      (Step && Limit - (Header.IncludesLimit ? 0 : 1) + static_cast<double>(*Step) <= FarEnd(Ty)))
-    return false;
-  // With a short step, 32 bits take so many trips to come round that programs do not rely on it.
-  constexpr std::int64_t LongStep = 1 << 12;
-  return Ty.Size < 4 || !Step || *Step >= LongStep || Breaks || IsKnown;
+  // With a step that divides its range, a loop that has wrapped round goes on for ever.
+  return !Step ||
+         ((Breaks || !llvm::isPowerOf2_64(*Step)) &&
+          Limit - (Header.IncludesLimit ? 0 : 1) + static_cast<double>(*Step) > FarEnd(Ty));
 }
 
 /// Gives the bounds the types in which they count as the loop's test does.

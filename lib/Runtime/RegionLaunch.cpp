@@ -111,6 +111,18 @@ void Region::requireThreads(long long Trips, long long Threads, int LoopLine) {
          std::to_string(Threads) + " for " + std::to_string(Trips));
 }
 
+void Region::checkSums(std::initializer_list<long double> Values) {
+  const SiteScope Scope(Self->Where);
+  if (std::min(Values) < -0x1p63L || std::max(Values) >= 0x1p63L)
+    fail("a 64-bit sum that this region tests may pass 2^63, which is not supported");
+}
+
+void Region::checkCounting(long double Low, long double High) {
+  const SiteScope Scope(Self->Where);
+  if (Low > 0x1p62L && High < -0x1p62L)
+    fail("a 64-bit index of this region passes 2^63, which is not supported; count from zero");
+}
+
 void Region::useSharedMemory(std::size_t Bytes) {
   // The helpers for reductions declare some of their own.
   const std::size_t Most = Self->Data->device().properties().SharedMemory - 1024;

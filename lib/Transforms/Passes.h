@@ -48,6 +48,7 @@ PassFunction alignWarps;
 PassFunction alternateOrder;
 PassFunction sizeLaunches;
 PassFunction explain;
+PassFunction checkSums;
 PassFunction placeStorage;
 PassFunction skipWaits;
 PassFunction lowerReductions;

@@ -50,6 +50,7 @@ llvm::ArrayRef<Pass> passes() {
       {"alternate-order", alternateOrder, Optional, "start a kernel where the one before it ended"},
       {"size-launches", sizeLaunches, Required, "compute each grid and block on the host"},
       {"explain", explain, Required, "report each loop's schedule, and likely races"},
+      {"check-sums", checkSums, Required, "test at launch that no 64-bit sum passes 2^63"},
       {"place-storage", placeStorage, Required, "put shared variables where all threads see them"},
       {"skip-waits", skipWaits, Optional, "start a region without waiting for the one before it"},
       {"lower-reductions", lowerReductions, Required, "add partial results and combine them"},

@@ -9,14 +9,14 @@
 #define NONE 0
 
 static void constantEmptyLoops(int n, double *a, double *b, double *c) {
-#pragma acc parallel loop copy(a[0 : 100])
+#pragma acc parallel loop copy(a [0:100])
   for (int i = 0; i < NONE; i++)
     a[i] = 100;
-#pragma acc parallel loop collapse(2) copy(b[0 : 100])
+#pragma acc parallel loop collapse(2) copy(b [0:100])
   for (int i = 0; i < NONE; i++)
     for (int j = 0; j < n; j++)
       b[j] = 100;
-#pragma acc kernels copy(c[0 : 100])
+#pragma acc kernels copy(c [0:100])
   for (int i = 0; i < n; i++)
     for (int j = 4; j < 4; j++)
       c[i] += 100;
@@ -107,7 +107,7 @@ static void wrappedDependences(int n, double *a, double *b, double *c) {
     a[k] = a[k] / 2 + i;
   }
   const unsigned far = 1U << 31;
-#pragma acc kernels copy(b[0 : 8])
+#pragma acc kernels copy(b [0:8])
   for (unsigned i = 0; i < 2 * (unsigned)n; i += 2)
     b[i * far + 1] = b[i * far + 1] / 2 + i;
   const unsigned back = -1;
@@ -213,7 +213,44 @@ static void signedIndexPastItsEnd(int n, double *a, double *b, double *c) {
     b[i + 128] += c[0];
 }
 
+static void nearTheMiddleOf64Bits(int n, double *a, double *b, double *c) {
+  unsigned long long base = (1ULL << 63) - 100, limit = (1ULL << 63) + 2, start = 1ULL << 50;
+#pragma acc kernels
+  for (int i = 0; i < n; i++)
+    if (base + i < limit)
+      a[i] = 1;
+    else
+      a[i + 1] = a[i] + 1;
+#pragma acc kernels copy(b [0:100])
+  for (int row = 0; row < n; row++)
+    for (unsigned long long i = start; i < UINT64_MAX; i++) {
+      if (i - start == 3)
+        break;
+      b[i - start] += row;
+    }
+#pragma acc kernels
+  for (unsigned long long i = limit; i < limit + n; i++)
+    c[i - limit + 1] = c[i - limit] + 1;
+}
+
+// The index passes the end of its type, and stops at the limit on its third lap.
+static void shortStepPastTheEnd(int n, double *a, double *b, double *c) {
+  const unsigned limit = UINT_MAX - n / 100;
+  long long trips = 0;
+  if (n == 67 && isOnRealGpu()) {
+#pragma acc parallel loop reduction(+ : trips)
+    for (unsigned i = UINT_MAX - 1; i < limit; i += 3)
+      trips++;
+    EXPECT(trips == 2863311531);
+  }
+#pragma acc kernels
+  for (unsigned i = 0; i < (unsigned)n; i += 3)
+    a[i] = b[i] + c[i];
+}
+
 int main(void) {
+  COMPARE(nearTheMiddleOf64Bits);
+  COMPARE(shortStepPastTheEnd);
   COMPARE(signedIndexPastItsEnd);
   COMPARE(fromLeastValue);
   COMPARE(constantEmptyLoops);
