@@ -1,8 +1,9 @@
 # Headers come before their users: --standalone appends the files in this order.
 set(Headers Error.h Settings.h Events.h Device.h PresentTable.h Profile/Wording.h Profile/Trace.h Profile/Records.h
             Profile/Recording.h Checks/Contents.h Checks/PageGuards.h Checks/MissingWaits.h Checks/StaleData.h Queues.h
-            ManagedHeap.h Clause.h DataEnvironment.h DeviceSelection.h Checks/Reach.h Checks/Comparison.h
-            Checks/Digests.h Checks/RegionCheck.h RegionScalars.h RegionState.h KernelNeeds.h KernelOutput.h Modules.h)
+            ManagedHeap.h Clause.h DataEnvironment.h HostMemory.h DeviceSelection.h Checks/Reach.h
+            Checks/Comparison.h Checks/Digests.h Checks/RegionCheck.h RegionScalars.h RegionState.h KernelNeeds.h KernelOutput.h
+            Modules.h)
 file(GLOB_RECURSE Sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.cpp)
 list(FILTER Sources EXCLUDE REGEX "^(Cuda|HostBackend|ManagedRoutines)")
 add_library(RuntimeCore OBJECT ${Sources})

@@ -2,16 +2,13 @@
 // which of their bytes are the array's. Unless the pointer's own data is present, the region gets a
 // copy of all that can be read there, each byte from the place where it lives now. Afterwards only
 // the bytes that have changed go back to those places.
-#include "Runtime/Checks/Contents.h"
 #include "Runtime/Checks/PageGuards.h"
 #include "Runtime/DataEnvironment.h"
+#include "Runtime/HostMemory.h"
 
 #include <algorithm>
-#include <array>
-#include <cerrno>
 #include <utility>
 
-#include <sys/uio.h>
 #include <unistd.h>
 
 namespace acc2cuda::runtime {
@@ -55,29 +52,6 @@ const Mapping *DataEnvironment::estimateAt(Address OnDevice) const {
   return nullptr;
 }
 
-/// How many of \p Count pages, from \p First in steps of \p Step, can be read before one cannot.
-/// The system does the reading, so that a bad page is an answer and not a signal.
-static std::size_t readablePages(const char *Name, Address First, std::ptrdiff_t Step,
-                                 std::size_t Count) {
-  constexpr std::size_t MostAtOnce = 256;
-  std::size_t Done = 0;
-  while (Done < Count) {
-    const std::size_t Asked = std::min(Count - Done, MostAtOnce);
-    std::array<iovec, MostAtOnce> Probes;
-    for (std::size_t Page = 0; Page < Asked; ++Page)
-      Probes[Page] = {pointerTo(First + (Done + Page) * Step), 1};
-    std::array<char, MostAtOnce> Bytes;
-    const iovec Into{Bytes.data(), Asked};
-    const ssize_t Read = process_vm_readv(getpid(), &Into, 1, Probes.data(), Asked, 0);
-    if (Read < 0 && errno != EFAULT)
-      failForExtent(Name);
-    Done += std::max<ssize_t>(Read, 0);
-    if (Read != static_cast<ssize_t>(Asked))
-      break;
-  }
-  return Done;
-}
-
 /// An array is one run of readable pages, so nothing beyond that run can be accessed.
 Range DataEnvironment::readablePart(const Clause &Item) {
   const GuardsLifted Allowed;
@@ -110,21 +84,6 @@ std::vector<Mapping *> DataEnvironment::lendersOf(const Mapping &Entry) {
   return Found;
 }
 
-/// The system reads the bytes, so that a memory checker does not take that for an overrun.
-static std::unique_ptr<char[]> snapshotOf(const char *Name, Range Host) {
-  const GuardsLifted Allowed;
-  std::unique_ptr<char[]> Bytes(new char[Host.size()]);
-  for (std::size_t Done = 0; Done < Host.size();) {
-    const iovec Into{&Bytes[Done], Host.size() - Done};
-    const iovec From{pointerTo(Host.Begin + Done), Host.size() - Done};
-    const ssize_t Read = process_vm_readv(getpid(), &Into, 1, &From, 1, 0);
-    if (Read <= 0)
-      failForExtent(Name);
-    Done += Read;
-  }
-  return Bytes;
-}
-
 void DataEnvironment::createEstimate(Requests First, Requests Last,
                                      const std::shared_ptr<Allocation> &Room) {
   auto Guess = std::make_unique<Estimate>();
@@ -141,8 +100,10 @@ void DataEnvironment::createEstimate(Requests First, Requests Last,
   // A second copy of much data takes longer than its upload.
   constexpr std::size_t Much = 1 << 20;
   if (Guess->Borrows || Host.size() < Much ||
-      std::any_of(First, Last, [](const Request &Wanted) { return Wanted.Item->copiesOut(); }))
+      std::any_of(First, Last, [](const Request &Wanted) { return Wanted.Item->copiesOut(); })) {
+    const GuardsLifted Allowed;
     Guess->Given = snapshotOf(Entry.Name, Host);
+  }
   for (const Mapping *Lender : Lenders) {
     const Range Part = Lender->Host.within(Host);
     Target->copy(&Guess->Given[Part.Begin - Host.Begin], pointerTo(Lender->toDevice(Part.Begin)),
@@ -157,22 +118,11 @@ void DataEnvironment::createEstimate(Requests First, Requests Last,
   }
 }
 
-/// Stores in \p Home the bytes in which \p After differs from \p Before. Returns whether any do.
-static bool storeChanges(char *Home, const char *Before, const char *After, std::size_t Size) {
-  constexpr std::size_t Run = 256;
-  bool HasStored = false;
-  for (std::size_t At = 0; (At = nextDifference(Before, After, At, Size)) < Size; HasStored = true)
-    for (const std::size_t End = std::min(At + Run, Size); At < End; ++At)
-      if (Before[At] != After[At])
-        Home[At] = After[At];
-  return HasStored;
-}
-
 void DataEnvironment::copyOutChanges(Mapping &Entry) {
   const Range Owed = std::exchange(Entry.Owed, {}).within(Entry.Host);
   if (Owed.empty())
     return;
-  const std::unique_ptr<char[]> After(new char[Owed.size()]);
+  const HostBuffer After = hostBuffer(Owed.size());
   copy(Entry.Name, addressOf(After.get()), Entry.toDevice(Owed.Begin), {Owed.size()},
        Direction::ToHost);
   Target->synchronize(stream());

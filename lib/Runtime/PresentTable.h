@@ -80,6 +80,8 @@ struct Allocation {
   Address toDevice(Address HostAddress) const { return DeviceBegin + (HostAddress - Host.Begin); }
 };
 
+using HostBuffer = std::shared_ptr<char[]>;
+
 /// What a mapping keeps if it holds an estimated section. Such a mapping is in no table, since its
 /// bytes may be those of other objects.
 struct Estimate {
@@ -87,7 +89,7 @@ struct Estimate {
   Range Asked;
   /// The bytes that the device was given, which tell what the kernels have changed. It may be null
   /// if they change nothing.
-  std::unique_ptr<char[]> Given;
+  HostBuffer Given;
   /// Some of them came from other mappings.
   bool Borrows = false;
 };
