@@ -62,11 +62,12 @@ public:
     if (Word == "__COUNTER__")
       Found.Counters.push_back(Where);
     // `assert` stays as it is written.
+    const bool IsOwn = !Found.Text.sources().isInSystemMacro(Where);
+    const bool IsPlace = llvm::is_contained({"__LINE__", "__FILE__", "__FILE_NAME__"}, Word);
+    Found.AsksForPlace |= IsOwn && IsPlace;
     if (!Macro.isBuiltinMacro() ||
-        (!Found.Text.sources().isInSystemMacro(Where) &&
-         llvm::is_contained({"__LINE__", "__FILE__", "__FILE_NAME__", "__BASE_FILE__",
-                             "__INCLUDE_LEVEL__", "__COUNTER__"},
-                            Word)))
+        (IsOwn && (IsPlace || llvm::is_contained(
+                                  {"__BASE_FILE__", "__INCLUDE_LEVEL__", "__COUNTER__"}, Word))))
       Found.MacroUses.emplace_back(Where, Macro.getDefinitionLoc());
   }
 

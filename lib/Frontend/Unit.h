@@ -48,6 +48,8 @@ struct Unit {
   /// Each use of a macro in a user's file, and where that macro was defined. That is nowhere for
   /// one whose value depends on its place, such as `__LINE__`.
   std::vector<std::pair<clang::SourceLocation, clang::SourceLocation>> MacroUses;
+  /// The program uses `__LINE__` or its like, other than through `assert`.
+  bool AsksForPlace = false;
   /// The uses of `__COUNTER__` among them.
   std::vector<clang::SourceLocation> Counters;
   /// The names that are a macro in one part of the user's files and a plain word in another.

@@ -58,6 +58,7 @@ private:
   void ExecuteAction() override {
     ASTFrontendAction::ExecuteAction();
     Source->Ast = &getCompilerInstance().getASTContext();
+    Given.Writing.HasLineDirectives |= Source->AsksForPlace;
     frontend::Program Regions;
     const std::function<void()> Stages[] = {
         [&] { frontend::checkNesting(*Source); },
