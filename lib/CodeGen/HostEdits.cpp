@@ -45,6 +45,8 @@ public:
       if (Written.Pattern)
         continue;
       const std::vector<ir::Region *> Instances = regionsOf(Written);
+      if (Settings.IsHostOnly)
+        refuseCaptures(Instances);
       if (Instances.empty() || (Settings.IsHostOnly && !Written.is(Compute | HostData | Setting))) {
         replace(Written, "", privateCopies(Written));
       } else if (Written.is(Compute)) {
@@ -86,6 +88,13 @@ private:
                           "two instances of this template cannot be told apart here; declare the "
                           "types that they use before the template");
     return Found;
+  }
+
+  void refuseCaptures(const std::vector<ir::Region *> &Instances) const {
+    for (const ir::Region *Code : Instances)
+      for (const ir::DataClause &Item : Code->Clauses)
+        if (llvm::is_contained(Item.Modifiers, "capture"))
+          Source.Report.error(Item.Where, "'capture' needs a device with memory of its own");
   }
 
   /// Returns what goes before the function.

@@ -162,9 +162,9 @@ Region &Region::alwaysOut() {
 }
 
 Region &Region::capture() {
+  const SiteScope Scope(Self->Where);
   if (!Self->Data)
-    noticeOnce(Self->Where.text() +
-               ": warning: 'capture' makes no copy when regions run on the host");
+    fail("'capture' needs a device with memory of its own, and regions run on the host");
   Self->modify(&Clause::Captures);
   return *this;
 }
@@ -229,23 +229,18 @@ bool Region::enter(Construct Kind) {
   return true;
 }
 
-void Region::enterData() {
-  if (!Self->Data)
+void Region::State::enterLasting(acc_construct_t Kind, Lifetime Length) {
+  if (!Data)
     return;
-  Self->Where.Kind = acc_construct_enter_data;
-  Self->startWatching();
-  const State::Access Locked(*Self);
-  Self->Data->enter(Self->Clauses, Lifetime::Dynamic);
+  Where.Kind = Kind;
+  startWatching();
+  const Access Locked(*this);
+  Data->enter(Clauses, Length);
 }
 
-void Region::declareData() {
-  if (!Self->Data)
-    return;
-  Self->Where.Kind = acc_construct_declare;
-  Self->startWatching();
-  const State::Access Locked(*Self);
-  Self->Data->enter(Self->Clauses, Lifetime::Structured);
-}
+void Region::enterData() { Self->enterLasting(acc_construct_enter_data, Lifetime::Dynamic); }
+
+void Region::declareData() { Self->enterLasting(acc_construct_declare, Lifetime::Structured); }
 
 void Region::exitData(bool Finalize) {
   if (!Self->Data)

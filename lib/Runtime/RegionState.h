@@ -96,6 +96,8 @@ struct Region::State {
   void startChecking();
   void stopWatching();
 
+  /// Maps data that outlives the directive.
+  void enterLasting(acc_construct_t Kind, runtime::Lifetime Length);
   const runtime::Clause *clauseFor(runtime::Address Pointer) const;
   const runtime::Clause *clauseThrough(runtime::Address Holder) const;
   runtime::Mapping *targetOf(runtime::Address Pointer);
