@@ -17,7 +17,7 @@ public:
     for (bool HasGrown = true; std::exchange(HasGrown, false);)
       for (const auto &[Var, List] : Stores)
         for (const Store &Item : List)
-          HasGrown |= Holds[Var].set_union(sourcesOf(*Item.Code));
+          HasGrown |= Holds[Var].set_union(sourcesOf(Item));
     const VariableSet All = sourcesOf(Statements);
     walk(Statements, [&](Stmt &Node) { meetIn(Node, All); });
     const VariableSet Free = freeVariables(Statements);
@@ -30,6 +30,7 @@ public:
 private:
   struct Store {
     const Expr *Code;
+    const Place *Target;
     /// It is in a branch or a sequential loop.
     bool IsOptional;
     /// It computes with the old value, and so is no plain load.
@@ -59,7 +60,8 @@ private:
                Other.What.IsTarget == Item.What.IsTarget;
       });
       if (Item.Writes && Item.What.Var)
-        Stores[Item.What.Var].push_back({&Code, IsOptional || Item.IsConditional, IsUpdate});
+        Stores[Item.What.Var].push_back(
+            {&Code, &Item.What, IsOptional || Item.IsConditional, IsUpdate});
     }
   }
 
@@ -70,6 +72,22 @@ private:
       Sources.set_union(Holds[Item.What.Var]);
     }
     return Sources;
+  }
+
+  /// What only gives the place of a store is no part of its value.
+  VariableSet sourcesOf(const Store &Item) {
+    Expr Value;
+    Value.Accesses = Item.Code->Accesses;
+    for (const ExprRef &Subscript : Item.Target->Subscripts) {
+      for (const Access &Part : Subscript->Accesses) {
+        const auto Found = llvm::find_if(Value.Accesses, [&](const Access &Other) {
+          return Other.What.Var == Part.What.Var && !Other.Writes;
+        });
+        if (Found != Value.Accesses.end())
+          Value.Accesses.erase(Found);
+      }
+    }
+    return sourcesOf(Value);
   }
 
   VariableSet sourcesOf(const Body &Statements) {
@@ -93,9 +111,9 @@ private:
   }
 
   void meetIn(Stmt &Node, const VariableSet &All) {
+    const auto IsChosen = [](const Access &Item) { return Item.IsConditional && !Item.IsAtomic; };
     for (const ExprRef *Code : expressionsOf(Node))
-      if ((*Code)->MayChoose ||
-          llvm::any_of((*Code)->Accesses, std::mem_fn(&Access::IsConditional)))
+      if ((*Code)->MayChoose || llvm::any_of((*Code)->Accesses, IsChosen))
         meet(sourcesOf(**Code), sourcesOf(**Code));
     if (auto *Branch = llvm::dyn_cast<If>(&Node); Branch && exitsOf(only(Node)).any())
       meet(sourcesOf(only(Node)), All);
@@ -111,7 +129,7 @@ private:
     for (const Store &Item : List) {
       if (Item.IsUpdate || !HasChoice)
         continue;
-      const VariableSet Sources = sourcesOf(*Item.Code);
+      const VariableSet Sources = sourcesOf(Item);
       meet(Sources, Earlier);
       Earlier.set_union(Sources);
     }
