@@ -80,10 +80,22 @@ void DataEnvironment::hold(Clause &Item, Lifetime Kind) {
     Bases.push_back(Base);
 }
 
-void DataEnvironment::enter(std::vector<Clause> &Clauses, Lifetime Kind, bool HostWasIdle) {
-  const EventSpan Entering(acc_ev_enter_data_start);
-  expandRows(Clauses, /*KeepsPointers=*/true);
-  giveBackFor(Clauses);
+/// The usual case, which takes one search for each clause. Returns false if it does not apply.
+static bool findAllWhole(std::vector<Clause> &Clauses, PresentTable &Table) {
+  for (Clause &Item : Clauses) {
+    const Range Wanted =
+        Item.namesData() && Item.hasExtent() && !Item.isEstimate() ? hullOf(Item.Data) : Range();
+    Item.Entry = Wanted.empty() ? nullptr : Table.containing(Wanted);
+    if (!Item.Entry) {
+      for (Clause &Other : Clauses)
+        Other.Entry = nullptr;
+      return false;
+    }
+  }
+  return true;
+}
+
+void DataEnvironment::findOrCreate(std::vector<Clause> &Clauses) {
   splitAtMembers(Clauses, /*MayCreate=*/true);
   std::vector<Clause *> Absent;
   for (Clause &Item : Clauses) {
@@ -101,12 +113,20 @@ void DataEnvironment::enter(std::vector<Clause> &Clauses, Lifetime Kind, bool Ho
   if (!Kept.empty() && !Absent.empty())
     makeRoom(Clauses, Absent);
   createMappings(Absent, Clauses);
-  for (Clause &Item : Clauses) {
+  for (Clause &Item : Clauses)
     if (!Item.isEstimate())
       Item.Entry = find(Item);
+}
+
+void DataEnvironment::enter(std::vector<Clause> &Clauses, Lifetime Kind, bool HostWasIdle) {
+  const EventSpan Entering(acc_ev_enter_data_start);
+  expandRows(Clauses, /*KeepsPointers=*/true);
+  giveBackFor(Clauses);
+  if (!findAllWhole(Clauses, Table))
+    findOrCreate(Clauses);
+  for (const Clause &Item : Clauses)
     if (Item.Entry && isIdleUnified(*Item.Entry) && !(HostWasIdle && Item.Entry->IsPrefetched))
       transfer(Item, Direction::ToDevice);
-  }
   for (Clause &Item : Clauses)
     hold(Item, Kind);
   attachAll(Clauses);

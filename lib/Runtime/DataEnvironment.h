@@ -92,6 +92,7 @@ private:
   void move(const char *Name, Mapping &Entry, Address Host, const Rows &Shape, Direction Way);
 
   // In Mappings.cpp.
+  void findOrCreate(std::vector<Clause> &Clauses);
   void splitAtMembers(std::vector<Clause> &Clauses, bool MayCreate);
   void createMappings(const std::vector<Clause *> &Absent, const std::vector<Clause> &Clauses);
   std::shared_ptr<Allocation> roomFor(Requests First, Requests Last);

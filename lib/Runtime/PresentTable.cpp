@@ -24,8 +24,9 @@ Mapping &PresentTable::insertUnified(Range Memory) {
 
 Mapping *PresentTable::firstOverlap(Range Host) {
   auto Next = Entries.upper_bound(Host.Begin);
-  if (Next != Entries.begin() && std::prev(Next)->second.Host.overlaps(Host))
-    return &std::prev(Next)->second;
+  if (Mapping *Before = Next == Entries.begin() ? nullptr : &std::prev(Next)->second;
+      Before && Before->Host.overlaps(Host))
+    return Before;
   if (Next != Entries.end() && Next->second.Host.overlaps(Host))
     return &Next->second;
   // All of the managed heap is present, and gets its entries when they are first needed.
