@@ -90,10 +90,14 @@ Grid Region::withRoomFor(const Grid &Wanted, long long Bytes) {
 
 long long Region::positive(const char *Clause, long long Value) {
   const SiteScope Scope(Self->Where);
-  if (Value < 1)
+  // Programs compute these by a division that rounds down.
+  if (Value == 0)
+    noticeOnce(Self->Where.text() + ": warning: the value of '" + Clause +
+               "' is 0, and counts as 1");
+  if (Value < 0)
     fail(acc_error_invalid_argument, "the value of '" + std::string(Clause) + "' is " +
                                          std::to_string(Value) + "; it must be positive");
-  return Value;
+  return std::max(Value, 1LL);
 }
 
 Block Region::allowed(const Block &Wanted) {
