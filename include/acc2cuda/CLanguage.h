@@ -25,6 +25,43 @@ __host__ __device__ T &stored(T &Storage, const std::remove_reference_t<T> &Valu
   return Storage;
 }
 
+/// C can count with an enumeration, and update it.
+namespace c_enumerations {
+
+template <typename T> using Updated = typename std::enable_if<std::is_enum<T>::value, T &>::type;
+
+#define ACC2CUDA_UPDATE(Sign)                                                                      \
+  template <typename T, typename Operand>                                                          \
+  __host__ __device__ Updated<T> operator Sign##=(T &Target, Operand Value) {                      \
+    return Target = T(typename std::underlying_type<T>::type(Target) Sign Value);                  \
+  }
+ACC2CUDA_UPDATE(+)
+ACC2CUDA_UPDATE(-)
+ACC2CUDA_UPDATE(*)
+ACC2CUDA_UPDATE(/)
+ACC2CUDA_UPDATE(%)
+ACC2CUDA_UPDATE(&)
+ACC2CUDA_UPDATE(|)
+ACC2CUDA_UPDATE(^)
+ACC2CUDA_UPDATE(<<)
+ACC2CUDA_UPDATE(>>)
+#undef ACC2CUDA_UPDATE
+
+template <typename T> __host__ __device__ Updated<T> operator++(T &Target) { return Target += 1; }
+template <typename T> __host__ __device__ Updated<T> operator--(T &Target) { return Target -= 1; }
+
+template <typename T, typename = Updated<T>> __host__ __device__ T operator++(T &Target, int) {
+  const T Old = Target;
+  return ++Target, Old;
+}
+
+template <typename T, typename = Updated<T>> __host__ __device__ T operator--(T &Target, int) {
+  const T Old = Target;
+  return --Target, Old;
+}
+
+} // namespace c_enumerations
+
 } // namespace acc2cuda
 
 #endif

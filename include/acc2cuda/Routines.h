@@ -27,12 +27,33 @@ __attribute__((constructor(102))) static void acc2cudaNoteModule() {
 #endif
 
 // NOLINTBEGIN(bugprone-macro-parentheses): Name is declared.
-/// Hides a global variable by its copy on the side that runs. \p Symbol points to the device's.
-#define ACC2CUDA_GLOBAL(Name, Global, Symbol)                                                      \
-  auto &Name = *ACC2CUDA_BY_SIDE(static_cast<decltype(&Global)>(Symbol), &Global)
+/// A global variable's copy on the side that runs. \p Symbol points to the device's.
+#define ACC2CUDA_OWN_COPY(Global, Symbol)                                                          \
+  (*ACC2CUDA_BY_SIDE(static_cast<decltype(&Global)>(Symbol), &Global))
 /// Likewise for a pointer, whose value on the device is \p Symbol.
+#define ACC2CUDA_OWN_POINTER(Global, Symbol)                                                       \
+  ACC2CUDA_BY_SIDE(static_cast<decltype(+Global)>(Symbol), +Global)
+/// These hide the variable by that.
+#define ACC2CUDA_GLOBAL(Name, Global, Symbol) auto &Name = ACC2CUDA_OWN_COPY(Global, Symbol)
 #define ACC2CUDA_GLOBAL_POINTER(Name, Global, Symbol)                                              \
-  auto *Name = ACC2CUDA_BY_SIDE(static_cast<decltype(+Global)>(Symbol), +Global)
+  auto *Name = ACC2CUDA_OWN_POINTER(Global, Symbol)
+
+// For the CUDA file of a C program, whose host file has the host's version of each function.
+// ACC2CUDA_SYMBOL gives the host's name, and ACC2CUDA_EXPORT offers a routine to other files.
+#if defined(__CUDA_ARCH__)
+#define ACC2CUDA_SYMBOL(Name)
+#define ACC2CUDA_EXPORT(Result, Name, NameInC, Parameters, Arguments)                              \
+  namespace acc2cuda_exports {                                                                     \
+  extern "C" __device__ Result Name Parameters { return ::Name Arguments; }                        \
+  }
+#elif defined(__CUDACC__)
+#define ACC2CUDA_SYMBOL(Name) __asm__(Name)
+#define ACC2CUDA_EXPORT(Result, Name, NameInC, Parameters, Arguments)
+#else
+#define ACC2CUDA_SYMBOL(Name) __asm__(Name)
+#define ACC2CUDA_EXPORT(Result, Name, NameInC, Parameters, Arguments)                              \
+  extern "C" Result acc2cuda_device_##NameInC Parameters { return Name Arguments; }
+#endif
 // NOLINTEND(bugprone-macro-parentheses)
 
 #endif

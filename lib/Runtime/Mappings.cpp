@@ -240,7 +240,8 @@ void DataEnvironment::createKnown(Requests First, Requests Last,
       Entry.Shadow.resize(Entry.Host.size());
       noteFresh(Entry, Entry.Host);
     }
-    if (std::any_of(First, End, [](const Request &Wanted) { return Wanted.Item->Zeroes; }))
+    if (settings().ZeroesNewData ||
+        std::any_of(First, End, [](const Request &Wanted) { return Wanted.Item->Zeroes; }))
       Target->clear(pointerTo(Entry.DeviceBegin), Entry.Host.size(), stream());
     Activity.note({Entry.Host, true});
     for (; First != End; ++First) {

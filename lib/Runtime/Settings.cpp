@@ -11,6 +11,10 @@
 #include <sstream>
 #include <unistd.h>
 
+// The drivers define these for -gpu=autocompare, -gpu=zeroinit and -ta=time.
+extern "C" __attribute__((weak)) const char acc2cuda_always_compares, acc2cuda_always_zeroes,
+    acc2cuda_always_profiles;
+
 namespace acc2cuda::runtime {
 
 std::string readSetting(const char *Name) {
@@ -48,7 +52,7 @@ static void readTime(Settings &Result) {
   } else if (!Value.empty() && !numberIn(Value)) {
     fail(Name + " is '" + Value + "'; use 1, or the name of a .json file");
   }
-  Result.Profiles = !Value.empty() && Value != "0";
+  Result.Profiles = Value.empty() ? &acc2cuda_always_profiles != nullptr : Value != "0";
 }
 
 static void readNotify(Settings &Result) {
@@ -67,6 +71,7 @@ static void readNotify(Settings &Result) {
 }
 
 static void readCheck(Settings &Result) {
+  Result.Compares = &acc2cuda_always_compares != nullptr && readSetting("ACC2CUDA_CHECK") != "0";
   std::istringstream List(readSetting("ACC2CUDA_CHECK"));
   for (std::string Word; std::getline(List, Word, ',');) {
     const std::string Key = Word.substr(0, Word.find('='));
@@ -112,6 +117,7 @@ const Settings &settings() {
     readCheck(*Result);
     Result->Stack = readSize("CUDA_STACKSIZE");
     Result->Heap = readSize("CUDA_HEAPSIZE");
+    Result->ZeroesNewData = &acc2cuda_always_zeroes != nullptr;
     Result->HasProfiler = std::getenv("NVTX_INJECTION64_PATH") != nullptr;
     return Result;
   }();

@@ -26,6 +26,7 @@ struct SizeSetting {
 struct Settings {
   /// Of each thread of a GPU, and of all together.
   SizeSetting Stack, Heap;
+  bool ZeroesNewData = false;
 
   bool Profiles = false;
   /// Empty for a table on the standard error.
