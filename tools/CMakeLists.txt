@@ -1,6 +1,7 @@
 add_compile_definitions(ACC2CUDA_VERSION="${PROJECT_VERSION}")
 
-add_library(Translator STATIC acc2cuda/CommandLine.cpp acc2cuda/Files.cpp acc2cuda/Translation.cpp)
+add_library(Translator STATIC acc2cuda/ClangFlags.cpp acc2cuda/CommandLine.cpp acc2cuda/Files.cpp
+                              acc2cuda/HostCompiler.cpp acc2cuda/Translation.cpp)
 target_include_directories(Translator INTERFACE acc2cuda)
 target_link_libraries(Translator PUBLIC CodeGen Transforms Report Driver)
 # Clang finds its own headers, and those of the C++ library, from where it is installed.

@@ -10,8 +10,20 @@ static std::string origin(const ir::Region &Code) {
   return ir::quoted(Code.File) + ", " + std::to_string(Code.Where.Line);
 }
 
+static std::string construction(const ir::Region &Code) {
+  return "(" + origin(Code) +
+         (Code.CallingFunction.empty() ? "" : ", " + ir::quoted(Code.CallingFunction)) + ")";
+}
+
+bool outlivesItsDirective(const ir::Region &Code) {
+  return Code.Kind == Construct::Data || Code.Kind == Construct::Declare;
+}
+
 static std::string declaration(const ir::Region &Code) {
-  return "acc2cuda::Region " + Code.Handle + "(" + origin(Code) + ");\n";
+  // C code ends the region.
+  if (!Code.CallingFunction.empty() && outlivesItsDirective(Code))
+    return "auto &" + Code.Handle + " = *new acc2cuda::Region" + construction(Code) + ";\n";
+  return "acc2cuda::Region " + Code.Handle + construction(Code) + ";\n";
 }
 
 static std::string guard(const ir::Region &Code) {
@@ -94,7 +106,7 @@ std::string deviceBranch(const std::vector<ir::Region *> &Instances, bool IsInTe
          First.Handle + ".needsHost()) ";
 }
 
-/// Each name is declared again, for the device's copy.
+/// Each name is declared again, for the device's copy. C code gets the addresses in an array.
 static std::string hostData(const ir::Region &Code) {
   const std::string Test = Code.Handle + "_applies";
   std::string Text =
@@ -104,14 +116,19 @@ static std::string hostData(const ir::Region &Code) {
     const std::string &Name = Item.Var->Name;
     const bool IsPointer = Item.Var->Ty.Kind == ir::Type::Pointer || !Item.Var->IsOuter;
     const std::string OnHost = (IsPointer ? "+" : "&") + Name;
-    const std::string Address = Item.Var->IsOuter
-                                    ? Code.Handle + "_address" + std::to_string(Position + 1)
-                                    : Item.Section->Text;
     const std::string OnDevice = "(decltype(" + OnHost + "))" + Code.Handle + ".useDevice(" +
                                  ir::quoted(Name) + ", " + OnHost +
                                  (Code.HasFlag ? ", /*IfPresent=*/true)" : ")");
-    Text += "decltype(" + OnHost + ") " + Address + " = " +
-            (Code.Condition ? Test + " ? " + OnDevice + " : " + OnHost : OnDevice) + ";\n";
+    const std::string Value = Code.Condition ? Test + " ? " + OnDevice + " : " + OnHost : OnDevice;
+    if (!Code.CallingFunction.empty()) {
+      Text +=
+          Code.Handle + "_addresses[" + std::to_string(Position) + "] = (void *)(" + Value + ");\n";
+      continue;
+    }
+    const std::string Address = Item.Var->IsOuter
+                                    ? Code.Handle + "_address" + std::to_string(Position + 1)
+                                    : Item.Section->Text;
+    Text += "decltype(" + OnHost + ") " + Address + " = " + Value + ";\n";
     if (Item.Var->IsOuter)
       Hiding += "[[maybe_unused]] decltype(" + std::string(IsPointer ? "" : "*") + Address + ") " +
                 Name + " = " + (IsPointer ? "" : "*") + Address + ";\n";
@@ -139,7 +156,7 @@ static std::string statementsOf(const ir::Region &Code) {
     return guard(Code) + "{\nconst acc2cuda::AtDirective " + Code.Handle + "(" + origin(Code) +
            ");\n" + ir::print(Code.Statements) + "}";
   default:
-    const std::string Statement = "acc2cuda::Region(" + origin(Code) + ")" + Calls;
+    const std::string Statement = "acc2cuda::Region" + construction(Code) + Calls;
     return guard(Code) +
            (Code.HostNames.empty() ? Statement : "{\n" + Code.HostNames + Statement + "}");
   }
@@ -150,8 +167,7 @@ std::string hostStatements(const std::vector<ir::Region *> &Instances) {
   if (llvm::all_of(Instances, [&](const ir::Region *Code) { return statementsOf(*Code) == First; }))
     return First;
   // A region that outlives the directive is declared once, outside the branches.
-  const bool Lasts =
-      llvm::is_contained({Construct::Data, Construct::Declare}, Instances.front()->Kind);
+  const bool Lasts = outlivesItsDirective(*Instances.front());
   const std::size_t Shared = Lasts ? First.find(";\n", First.find("acc2cuda::Region ")) + 2 : 0;
   return First.substr(0, Shared) + byInstance(Instances, [&](const ir::Region &Code) {
            return statementsOf(Code).substr(Shared);

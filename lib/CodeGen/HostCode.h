@@ -11,6 +11,8 @@ namespace acc2cuda::codegen {
 std::string deviceBranch(const std::vector<ir::Region *> &Instances, bool IsInTemplate);
 /// The statements for any other directive. Those of a construct go before its statement, in braces.
 std::string hostStatements(const std::vector<ir::Region *> &Instances);
+/// Whether its acc2cuda::Region lasts to the end of a block.
+bool outlivesItsDirective(const ir::Region &Code);
 /// Declarations that hide \p Copies' originals from code that the host runs.
 std::string hostPrivates(const std::vector<ir::Variable *> &Copies, bool IsInTemplate);
 /// Likewise for the firstprivate variables that the region changes.

@@ -1,7 +1,7 @@
 #include "CodeGen/HostEdits.h"
 
+#include "CodeGen/DirectiveEditor.h"
 #include "CodeGen/Kernels.h"
-#include "CodeGen/Layout.h"
 #include "CodeGen/OpenMp.h"
 #include "Frontend/MovedText.h"
 #include "IR/Printer.h"
@@ -9,7 +9,7 @@
 #include "CodeGen/HostCode.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclCXX.h"
-#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/MapVector.h"
 
 namespace acc2cuda::codegen {
 
@@ -17,18 +17,13 @@ using namespace frontend;
 using clang::FileID;
 using llvm::StringRef;
 
-std::string lineDirective(const clang::SourceManager &Sources, FileID File, unsigned Offset) {
-  const clang::PresumedLoc Place = Sources.getPresumedLoc(Sources.getComposedLoc(File, Offset));
-  return "\n#line " + std::to_string(Place.getLine()) + " " + ir::quoted(Place.getFilename()) +
-         "\n";
-}
-
 namespace {
 
-class Editor {
+class Editor : DirectiveEditor {
 public:
   Editor(Unit &Source, Program &Regions, const Options &Settings)
-      : Source(Source), Text(Source.Text), Regions(Regions), Settings(Settings) {
+      : DirectiveEditor(Source, Source.Text, Settings), Source(Source), Text(Source.Text),
+        Regions(Regions), Settings(Settings) {
     for (const Directive &Item : Source.Directives)
       if (!Item.isTemplated())
         InstancesOf[Item.Pattern ? Item.Pattern : &Item].push_back(&Item);
@@ -36,11 +31,7 @@ public:
 
   void run() {
     llvm::MapVector<const clang::Decl *, std::string> Kernels;
-    llvm::SetVector<const clang::Stmt *> LoopsThatWait;
-    for (const Annotation &Item : Source.Annotations)
-      Text.edit(Item.Bytes, Item.Bytes.End,
-                "// " + Item.Text + (Item.Where.isMacroID() ? "\n" : "") +
-                    resume(Item.Bytes.File, Item.Bytes.End));
+    hideAnnotations();
     for (const Directive &Written : Source.Directives) {
       if (Written.Pattern)
         continue;
@@ -51,20 +42,22 @@ public:
         replace(Written, "", privateCopies(Written));
       } else if (Written.is(Compute)) {
         editCompute(Written, Instances);
-        if (Instances.front()->WaitsAfterLoop && !Settings.IsHostOnly)
-          LoopsThatWait.insert(Regions.QuietLoops.at(&Written));
-        std::string &Definitions = Kernels[Written.Outermost];
         for (const Directive *Instance : instancesOf(Written))
-          Definitions += Settings.IsHostOnly ? "" : placeKernels(*Instance);
+          Kernels[Written.Outermost] +=
+              Settings.IsHostOnly || Source.HostText ? "" : placeKernels(*Instance);
       } else {
         editData(Written, Instances);
       }
     }
-    for (const auto &[Loop, Inside] : Regions.IdleLoops)
-      if (!Settings.IsHostOnly && llvm::any_of(Inside, std::mem_fn(&ir::Region::KeepsData)))
-        surround(*Loop, keptData(*Loop, *Inside.front()), LoopsThatWait.remove(Loop));
-    for (const clang::Stmt *Loop : LoopsThatWait)
-      surround(*Loop, "", /*Waits=*/true);
+    if (Source.HostText)
+      return;
+    for (const auto &[Loop, Keeper, Waits] : findLoopsToSurround(Source, Regions))
+      if (!Settings.IsHostOnly)
+        surround(*Loop,
+                 Keeper ? "const acc2cuda::KeptData " + Keeper->freshName("kept") + "(" +
+                              placeOf(Loop->getBeginLoc()) + ");"
+                        : "",
+                 Waits ? "acc2cuda::waitForRegions();" : "");
     for (const auto &[Function, Declarations] : Source.MovedTypes)
       Kernels.try_emplace(Function);
     for (const auto &[Function, Definitions] : Kernels)
@@ -131,88 +124,6 @@ private:
     });
   }
 
-  std::string resume(FileID File, unsigned Offset) const {
-    return Settings.HasLineDirectives ? lineDirective(Text.sources(), File, Offset) : "";
-  }
-
-  /// The text of the line that holds \p Offset, up to there.
-  StringRef lineBefore(FileID File, unsigned Offset) const {
-    const StringRef Before = Text.original({File, 0, Offset});
-    return Before.substr(Before.rfind('\n') + 1);
-  }
-
-  StringRef indentAt(FileID File, unsigned Offset) const {
-    return lineBefore(File, Offset).take_while([](char C) { return C == ' ' || C == '\t'; });
-  }
-
-  /// That of the code round the directive, since directives often start at the margin.
-  std::string indentOf(const Directive &Written) const {
-    const FileID File = Written.Bytes.File;
-    StringRef Rest = Text.original({File, Written.Bytes.End, ~0U}).ltrim();
-    while (Rest.starts_with("#"))
-      Rest = Rest.split('\n').second.ltrim();
-    const StringRef Next = indentAt(File, Text.wholeFile(File).End - Rest.size());
-    return Next.str() + (Rest.starts_with("}") ? "  " : "");
-  }
-
-  /// The end of a construct's statement, and of a comment on its last line.
-  unsigned endOf(const Directive &Written) const {
-    const FileRange Statement = Text.bytesOf(Text.extentOf(Written.statement()));
-    const FileRange Comment = Source.commentAfter(Statement);
-    return std::max(Statement.End, Comment.End);
-  }
-
-  /// Puts \p Head in place of the directive. If there is a \p Prologue, it and the
-  /// directive's statement go into braces.
-  void replace(const Directive &Written, const std::string &Head, const std::string &Prologue,
-               bool DropsStatement = false, std::size_t OpenBraces = 1) {
-    const FileID File = Written.Bytes.File;
-    const std::string Indent = indentOf(Written);
-    const StringRef Leading = lineBefore(File, Written.Bytes.Begin);
-    const bool StartsLine = Leading.trim().empty();
-    const bool EndsLine =
-        Text.original({File, Written.Bytes.End, ~0U}).split('\n').first.trim().empty();
-    const bool Braces = !Prologue.empty();
-    const std::string Closing(OpenBraces, '}');
-    const bool IsInHostVersion =
-        Written.enclosing(Compute) && Indents.count(Written.enclosing(Compute)) != 0;
-    const std::string Margin = Indent + (IsInHostVersion ? "    " : "");
-
-    std::string Before = Head + (Braces ? "{\n" + Prologue + Closing : "");
-    if (!Before.empty())
-      Before = "\n" + layOut(Before, Margin);
-    for (std::size_t Left = Braces ? OpenBraces : 0; Left > 0; --Left)
-      Before = StringRef(Before).drop_back().rtrim().str();
-    Before = (StartsLine ? "" : "\n") + Margin + "// " + Written.Text + Before;
-    Before += Settings.HasLineDirectives ? resume(File, Written.Bytes.End)
-                                         : std::string(EndsLine ? "" : "\n");
-
-    FileRange Range = Written.Bytes;
-    Range.Begin -= StartsLine ? Leading.size() : 0;
-    if (Braces)
-      Range.End = endOf(Written);
-    Text.edit(Range, DropsStatement ? Range.End : Written.Bytes.End, Before,
-              Braces ? "\n" + Margin + (OpenBraces > 1 ? "  }\n" + Margin : "") + "}" +
-                           resume(File, Range.End)
-                     : "");
-  }
-
-  /// The host's version is two levels deeper than it was.
-  void indentStatement(const Directive &Written) {
-    const FileRange Range{Written.Bytes.File, Written.Bytes.End,
-                          Text.bytesOf(Text.extentOf(Written.statement())).End};
-    const StringRef Lines = Text.original(Range);
-    if (!canIndent(Lines) || Settings.HasLineDirectives)
-      return;
-    Indents.insert(&Written);
-    for (std::size_t Break = 0; (Break = Lines.find('\n', Break)) != StringRef::npos;) {
-      const unsigned Start = Range.Begin + ++Break;
-      const StringRef Line = Lines.substr(Break).split('\n').first.trim();
-      if (!Line.empty() && !Line.starts_with("#"))
-        Text.edit({Range.File, Start, Start}, Start, "    ");
-    }
-  }
-
   void editCompute(const Directive &Written, const std::vector<ir::Region *> &Instances) {
     const bool IsRewritten = !Instances.front()->HostVersion.empty();
     const std::string Prologue =
@@ -245,24 +156,6 @@ private:
       replace(Written, "", hostStatements(Instances));
     else
       replace(Written, hostStatements(Instances), "");
-  }
-
-  std::string keptData(const clang::Stmt &Loop, ir::Region &Code) const {
-    const clang::PresumedLoc Place = Text.sources().getPresumedLoc(Loop.getBeginLoc());
-    return "const acc2cuda::KeptData " + Code.freshName("kept") + "(" +
-           ir::quoted(Place.getFilename()) + ", " + std::to_string(Place.getLine()) + ");";
-  }
-
-  void surround(const clang::Stmt &Loop, const std::string &First, bool Waits) {
-    FileRange Range = Text.bytesOf(Text.extentOf(Loop));
-    // The loop may end with a construct, which has taken in the comment after it.
-    Range.End = std::max(Range.End, Source.commentAfter(Range).End);
-    const std::string Indent = indentAt(Range.File, Range.Begin).str();
-    Text.edit(Range, Range.Begin,
-              "{\n" + Indent + (First.empty() ? "" : First + "\n" + Indent) +
-                  resume(Range.File, Range.Begin),
-              "\n" + Indent + (Waits ? "acc2cuda::waitForRegions();\n" + Indent : "") + "}" +
-                  resume(Range.File, Range.End));
   }
 
   /// Kernels go above the comments that stand directly before the function, or its class.
@@ -301,8 +194,6 @@ private:
   Program &Regions;
   const Options &Settings;
   llvm::DenseMap<const Directive *, std::vector<const Directive *>> InstancesOf;
-  /// The constructs whose statement has been indented.
-  std::set<const Directive *> Indents;
 };
 
 } // namespace

@@ -7,10 +7,8 @@
 
 namespace acc2cuda::codegen {
 
+/// If the host code stays apart, it edits only the text that the CUDA file takes.
 void editHostCode(frontend::Unit &Source, frontend::Program &Regions, const Options &Settings);
-
-/// The line that makes the next one count as that of byte \p Offset, with its newlines.
-std::string lineDirective(const clang::SourceManager &Sources, clang::FileID File, unsigned Offset);
 
 } // namespace acc2cuda::codegen
 

@@ -2,15 +2,14 @@
 #define ACC2CUDA_CODEGEN_OPTIONS_H
 
 #include <string>
-#include <vector>
 
 namespace acc2cuda::codegen {
 
 struct Options {
   /// Where the output goes. Empty for the standard output.
   std::string OutputPath;
-  /// The command line's macros, as lines of the preprocessor.
-  std::vector<std::string> MacroLines;
+  /// Where the host code of a C file goes, if that stays apart.
+  std::string HostPath;
   bool HasLineDirectives = false;
   /// Leave marks for support::takeLineMarks.
   bool MarksLines = false;

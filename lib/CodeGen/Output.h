@@ -1,4 +1,4 @@
-// Puts the output file together: a short prologue, the edited main file and the edited headers.
+// Puts the CUDA file together: a short prologue, the runtime or its header, and the program.
 #ifndef ACC2CUDA_CODEGEN_OUTPUT_H
 #define ACC2CUDA_CODEGEN_OUTPUT_H
 
@@ -7,7 +7,15 @@
 
 namespace acc2cuda::codegen {
 
-llvm::Expected<std::string> assemble(frontend::Unit &Source, const Options &Settings);
+struct CudaFile {
+  /// What stands before the runtime's header, and what after it.
+  std::string Head, Program;
+};
+
+/// The edited main file and the edited headers.
+CudaFile wholeProgram(frontend::Unit &Source, const Options &Settings);
+llvm::Expected<std::string> assemble(const CudaFile &Parts, const frontend::Unit &Source,
+                                     const Options &Settings);
 
 } // namespace acc2cuda::codegen
 

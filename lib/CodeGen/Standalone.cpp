@@ -1,5 +1,7 @@
 #include "CodeGen/Standalone.h"
 
+#include "IR/Tokens.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MemoryBuffer.h"
 
@@ -34,6 +36,19 @@ llvm::Expected<std::string> runtimeSource(const std::string &Prefix) {
     if (llvm::Error Failure = appendFile(Prefix + Part, Prefix, Seen, Text))
       return Failure;
   return Text + "\n// The program.";
+}
+
+llvm::StringSet<> vocabulary(const std::string &Prefix) {
+  std::string Text;
+  std::set<std::string> Seen{Prefix + "/include/acc2cuda/StandardComplex.h"};
+  // Without its headers the output cannot be built anyway.
+  llvm::consumeError(appendFile(Prefix + "/include/acc2cuda/acc2cuda.h", Prefix, Seen, Text));
+  llvm::StringSet<> Words;
+  Words.insert_range(ir::tokensOf(Text));
+  // Programs often have these macros, and only the headers use the words.
+  for (const char *Word : {"max", "min", "real"})
+    Words.erase(Word);
+  return Words;
 }
 
 } // namespace acc2cuda::codegen

@@ -4,7 +4,6 @@
 #include "Frontend/Types.h"
 
 #include "Frontend/LocalTypes.h"
-#include "clang/AST/Attr.h"
 #include "clang/AST/DeclCXX.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/TypeLoc.h"
@@ -65,13 +64,10 @@ public:
       return true;
     if (const char *Problem = typeProblem(Alias.getUnderlyingType(), *Source.Ast))
       Source.Report.unsupported(Use.getBeginLoc(), Twine(Problem) + " in a compute region");
-    std::string Attributes = Alias.hasAttr<MayAliasAttr>() ? " __attribute__((may_alias))" : "";
-    if (const unsigned Bits = Alias.getMaxAlignment())
-      Attributes += " __attribute__((aligned(" + std::to_string(Bits / 8) + ")))";
     add(Alias,
         "typedef " +
             readType(Alias.getUnderlyingType(), *Source.Ast).declare(Source.Text.nameOf(Alias)) +
-            Attributes,
+            attributesOf(Alias),
         Use.getBeginLoc());
     return true;
   }

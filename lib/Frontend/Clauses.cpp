@@ -111,7 +111,7 @@ std::pair<ExprRef, ExprRef> ClauseReader::bounds(const DataItem &Item,
   };
   ExprRef First = Read(Part.First, 0);
   ExprRef Count = Read(Part.Count, 1);
-  if (!Part.IsSection && Source.Settings.IsOpenArc)
+  if (!Part.IsSection && Source.Settings.HasLegacySections)
     Count = std::exchange(First, ir::constant(0));
   if (Part.IsSection && !Part.Count) {
     std::string Length = &Ty == &Var.Ty ? Var.DeclaredLength : "";

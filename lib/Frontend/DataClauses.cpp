@@ -116,7 +116,7 @@ private:
     const std::string Name =
         Code.freshName((Member ? Member->getMemberDecl()->getNameAsString() : "member") +
                        "_device" + std::to_string(Code.Where.Line));
-    forEachNode(&Written.statement(), [&](const Stmt &Node) {
+    forEachNode(Source.HostText ? nullptr : &Written.statement(), [&](const Stmt &Node) {
       if (isa<MemberExpr>(Node) && areSame(cast<Expr>(&Node), Item.Name->Resolved, *Source.Ast))
         Source.LateEdits.emplace_back(
             [&Text = Source.Text, &Node, Name] { Text.replace(Node.getSourceRange(), Name); });
@@ -169,7 +169,7 @@ private:
   bool readSection(const DataItem &Item, ir::DataClause &New) {
     const ir::Variable &Var = *New.Var;
     if (Item.Dimensions.size() == 1 && !Item.Dimensions.front().IsSection && !Written.is(Update) &&
-        !Source.Settings.IsOpenArc)
+        !Source.Settings.HasLegacySections)
       Source.Report.warning(Item.where(),
                             "this names one element of '" + Var.Name + "', and not all up to it",
                             FixItHint::CreateInsertion(

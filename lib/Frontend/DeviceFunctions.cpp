@@ -1,7 +1,9 @@
 #include "Frontend/DeviceFunctions.h"
 
+#include "Frontend/Clashes.h"
 #include "Frontend/ExprReader.h"
 #include "Frontend/InnerPointers.h"
+#include "Frontend/Syntax.h"
 #include "Frontend/VirtualCalls.h"
 
 #include "clang/AST/DeclTemplate.h"
@@ -24,7 +26,7 @@ const FunctionDecl *userDefinition(const FunctionDecl &Function, const Unit &Sou
 
 void DeviceFunctions::importRoutine(const FunctionDecl &Function, SourceLocation Call,
                                     FunctionFacts &Facts) {
-  const std::string Name = "'" + Function.getNameAsString() + "'";
+  const std::string Name = "'" + originalName(Function) + "'";
   const Directive *Written = Declared.directiveOf(Function);
   if (!Written)
     Source.Report.error(Call,
@@ -105,6 +107,15 @@ std::string DeviceFunctions::shadow(const FunctionDecl &Definition, const VarDec
   const SourceLocation Brace = Definition.getBody()->getBeginLoc();
   if (!Shadows.emplace(Brace, Symbol).second)
     return Symbol;
+  // A constructor's initialisers come before its body.
+  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&Definition))
+    for (const CXXCtorInitializer *Member : Constructor->inits())
+      forEachNode(Member->isWritten() ? Member->getInit() : nullptr, [&](const Stmt &Node) {
+        if (isa<DeclRefExpr>(Node) && variableIn(cast<Expr>(&Node)) == Var.getCanonicalDecl())
+          Source.Text.replace(Node.getSourceRange(), std::string(IsPointer ? "ACC2CUDA_OWN_POINTER("
+                                                                           : "ACC2CUDA_OWN_COPY(") +
+                                                         Path + ", " + Symbol + ")");
+      });
   const std::string Line =
       std::string(IsPointer ? " ACC2CUDA_GLOBAL_POINTER(" : " ACC2CUDA_GLOBAL(") + Name + ", " +
       Path + ", " + Symbol + ");";
@@ -242,7 +253,7 @@ const FunctionFacts &DeviceFunctions::require(const FunctionDecl &Function, Sour
     FunctionFacts Facts;
     for (unsigned Position = 0; Position < Function.getNumParams(); ++Position)
       Entry->second.Arguments[Position] = {};
-    Source.Report.Calls.emplace_back(Call, Function.getNameAsString());
+    Source.Report.Calls.emplace_back(Call, originalName(Function));
     readDefinition(*Definition, Facts);
     Source.Report.Calls.pop_back();
     Entry->second = std::move(Facts);

@@ -3,9 +3,10 @@
 #include "Frontend/DeviceFunctions.h"
 #include "Frontend/Types.h"
 
+#include "Frontend/CDifferences.h"
+#include "Frontend/Clashes.h"
 #include "Frontend/LowerArrays.h"
 #include "Frontend/LowerFunctions.h"
-#include "Support/Words.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/Expr.h"
 #include "clang/AST/TypeLoc.h"
@@ -15,21 +16,6 @@
 namespace acc2cuda::frontend {
 
 using namespace clang;
-
-static constexpr StringRef KeywordsOfCxx =
-    "and and_eq bitand bitor bool catch class compl concept const_cast consteval constexpr "
-    "constinit "
-    "decltype delete dynamic_cast explicit export false friend mutable namespace new noexcept not "
-    "not_eq nullptr operator or or_eq private protected public reinterpret_cast requires "
-    "static_cast "
-    "template this throw true try typeid typename using virtual xor xor_eq";
-
-/// nvcc declares these in every file, so a program's own would clash with them.
-static constexpr StringRef NamesOfCuda =
-    "min max umin umax llmin llmax norm norm3d rsqrt rcbrt rhypot sinpi cospi sincos saturate dim3 "
-    "int2 int3 int4 uint2 uint3 uint4 float2 float3 float4 double2 double3 double4 make_int2 "
-    "make_float2 make_float3 make_float4 make_double2 make_double3 make_double4 y0 y1 yn j0 j1 jn "
-    "gamma index round trunc log2 random clock time abs";
 
 static void respellWords(Unit &Source) {
   ASTContext &Ast = *Source.Ast;
@@ -42,28 +28,11 @@ static void respellWords(Unit &Source) {
       {"_Static_assert", "static_assert"},
       {"_Thread_local", "thread_local"},
       {"_Noreturn", "__attribute__((noreturn))"},
+      {"__auto_type", "auto"},
       {"typeof", "__typeof__"}};
   for (const auto &[Word, Spelling] : Keywords)
     if (const IdentifierInfo &Info = Ast.Idents.get(Word); Info.getTokenID() != tok::identifier)
       Source.Text.respell(&Info, Spelling);
-
-  const auto Rename = [&](const IdentifierInfo &Info) {
-    Source.Text.respell(&Info, Info.getName().str() + "_c");
-  };
-  for (const StringRef Word : llvm::split(KeywordsOfCxx, ' '))
-    if (const IdentifierInfo &Info = Ast.Idents.get(Word); Info.getTokenID() == tok::identifier)
-      Rename(Info);
-  for (const StringRef Word : {"threadIdx", "blockIdx", "blockDim", "gridDim", "warpSize"})
-    Rename(Ast.Idents.get(Word));
-  std::set<const IdentifierInfo *> Clashing;
-  for (const Decl *Item : Ast.getTranslationUnitDecl()->decls()) {
-    const auto *Named = dyn_cast<NamedDecl>(Item);
-    const auto *Function = dyn_cast<FunctionDecl>(Item);
-    if (Named && Named->getIdentifier() && Source.Text.isUserCode(Item->getLocation()) &&
-        (!Function || Function->isDefined()) && support::isOneOf(Named->getName(), NamesOfCuda) &&
-        Clashing.insert(Named->getIdentifier()).second)
-      Rename(*Named->getIdentifier());
-  }
 }
 
 /// Whether C++ refuses a conversion that C makes by itself.
@@ -106,7 +75,7 @@ public:
   explicit Lowerer(Unit &Source) : Source(Source), Ast(*Source.Ast) {}
 
   bool TraverseDecl(const Decl *Node) override {
-    if (!Source.isOfUser(Node))
+    if (!Source.isOfUser(Node) || !Visited.insert(Node).second)
       return true;
     return ConstDynamicRecursiveASTVisitor::TraverseDecl(Node);
   }
@@ -127,12 +96,62 @@ public:
                                         positional(*List));
       return true;
     }
+    for (const Operand &Item : Written ? Written->Operands : std::deque<Operand>())
+      TraverseStmt(Item.Resolved);
+    if (const auto *Choice = dyn_cast_if_present<GenericSelectionExpr>(Node))
+      return TraverseStmt(keepChosen(*Choice));
     if (const auto *Loop = dyn_cast_if_present<ForStmt>(Node))
       LoopBodies.insert(Loop->getBody());
     const llvm::SaveAndRestore InLoop(LoopBody,
                                       !Written && LoopBodies.count(Node) != 0 ? Node : LoopBody);
     const llvm::SaveAndRestore Inside(IsInRegion, IsInRegion || (Written && Written->is(Compute)));
     return ConstDynamicRecursiveASTVisitor::TraverseStmt(Written ? &Written->statement() : Node);
+  }
+
+  /// For a directive that moves without its function.
+  void traverseEntry(const Directive &Written) {
+    Caller = Written.Function;
+    for (const Operand &Item : Written.Operands)
+      TraverseStmt(Item.Resolved);
+    const llvm::SaveAndRestore InStatement(LoopBody, &Written.statement());
+    const llvm::SaveAndRestore Inside(IsInRegion, Written.is(Compute));
+    if (takesItsStatement(Written))
+      TraverseStmt(&Written.statement());
+  }
+
+  const Expr *keepChosen(const GenericSelectionExpr &Choice) {
+    const Expr *Chosen = Choice.getResultExpr();
+    if (!Source.Text.sources().isInSystemMacro(Choice.getBeginLoc()) &&
+        Converted.insert(&Choice).second) {
+      Source.Text.replace({Choice.getBeginLoc(), Source.Text.tokenBefore(Chosen->getBeginLoc())},
+                          "(");
+      Source.Text.replace({Source.Text.tokenAfter(Chosen->getEndLoc()), Choice.getEndLoc()}, ")");
+    }
+    return Chosen;
+  }
+
+  /// C computes with an enumeration's own type, which is unsigned unless a value is negative.
+  void keepUnsigned(const Expr *Operand) {
+    const auto *Conversion = dyn_cast<ImplicitCastExpr>(Operand);
+    if (Conversion && Conversion->getSubExpr()->getType()->isEnumeralType() &&
+        Conversion->getType()->isSpecificBuiltinType(BuiltinType::UInt))
+      cast(*Conversion);
+  }
+
+  void noteUpdate(const Expr &Target) {
+    constexpr StringRef Line = "using namespace acc2cuda::c_enumerations;\n";
+    if (Target.getType()->isEnumeralType() && !StringRef(Source.Preamble).contains(Line))
+      Source.Preamble += Line;
+  }
+
+  bool VisitBinaryOperator(const BinaryOperator *Code) override {
+    if (Code->isCompoundAssignmentOp())
+      noteUpdate(*Code->getLHS());
+    if (!Code->isAssignmentOp() && !Code->isEqualityOp() && !Code->isLogicalOp()) {
+      keepUnsigned(Code->getLHS());
+      keepUnsigned(Code->getRHS());
+    }
+    return true;
   }
 
   /// In C such a literal lives to the end of its block, and has an address.
@@ -164,25 +183,50 @@ public:
   /// The code may move to a kernel, its function may be renamed, and C++ would give a signature.
   bool VisitPredefinedExpr(const PredefinedExpr *Name) override {
     if (Caller && !Source.Text.sources().isInSystemMacro(Name->getLocation()))
-      Source.Text.replace(Name->getSourceRange(), ir::quoted(Caller->getNameAsString()));
+      Source.Text.replace(Name->getSourceRange(), ir::quoted(originalName(*Caller)));
     return true;
   }
 
   bool VisitUnaryOperator(const UnaryOperator *Code) override {
     if (Code->getOpcode() == UO_AddrOf)
       keepLiteral(Code->getSubExpr());
+    else if (Code->isIncrementDecrementOp())
+      noteUpdate(*Code->getSubExpr());
+    else if (Code->getOpcode() == UO_Minus || Code->getOpcode() == UO_Not)
+      keepUnsigned(Code->getSubExpr());
     return true;
   }
 
   /// C promotes these operands or takes an array's address, and C++ does neither without a `+`.
-  bool VisitUnaryExprOrTypeTraitExpr(const UnaryExprOrTypeTraitExpr *Size) override {
-    const Expr *Operand =
-        Size->isArgumentType() ? nullptr : Size->getArgumentExpr()->IgnoreParens();
-    if (Operand && Operand->isPRValue() && !isa<IntegerLiteral>(Operand) &&
-        !Source.Text.sources().isInSystemMacro(Size->getBeginLoc()) &&
+  void keepType(const Expr *Written, SourceLocation Operator) {
+    const Expr *Operand = Written->IgnoreParens();
+    if (Operand->isPRValue() && !isa<IntegerLiteral>(Operand) &&
+        !Source.Text.sources().isInSystemMacro(Operator) &&
         (Ast.hasSameType(Operand->getType(), Ast.IntTy) || Operand->getType()->isPointerType()))
-      Source.Text.wrap(Size->getArgumentExpr()->getSourceRange(), "(+", ")");
+      Source.Text.wrap(Written->getSourceRange(), "(+", ")");
+  }
+
+  bool VisitUnaryExprOrTypeTraitExpr(const UnaryExprOrTypeTraitExpr *Size) override {
+    if (!Size->isArgumentType())
+      keepType(Size->getArgumentExpr(), Size->getBeginLoc());
     return true;
+  }
+
+  bool VisitTypeOfExprTypeLoc(TypeOfExprTypeLoc Use) override {
+    if (Converted.insert(Use.getUnderlyingExpr()).second)
+      keepType(Use.getUnderlyingExpr(), Use.getBeginLoc());
+    return true;
+  }
+
+  bool VisitReturnStmt(const ReturnStmt *Exit) override {
+    if (!Exit->getRetValue() && Caller && !Caller->getReturnType()->isVoidType())
+      Source.Text.wrap(Exit->getReturnLoc(), "", " {}");
+    return true;
+  }
+
+  bool VisitDecl(const Decl *Item) override { return checkMeaningInCxx(*Item, Source), true; }
+  bool VisitDeclRefExpr(const DeclRefExpr *Use) override {
+    return checkMeaningInCxx(*Use, Source), true;
   }
 
   bool VisitImplicitCastExpr(const ImplicitCastExpr *Code) override {
@@ -200,7 +244,7 @@ public:
     for (const Expr *Argument : Call->arguments())
       if (Callee && Argument->getType().getCanonicalType()->isVariablyModifiedType())
         Converted.insert(Argument);
-    if (Callee && Callee->isImplicit() && Caller)
+    if (Callee && Callee->isImplicit() && Caller && !Source.HostText)
       declareImplicit(*Call, *Caller, Source);
     if (!Callee || !isMathFunction(*Callee, Source) || Callee->getName().starts_with("__"))
       return true;
@@ -218,8 +262,10 @@ public:
 
   bool VisitFunctionDecl(const FunctionDecl *Function) override {
     lowerArrayParameters(*Function, Source);
-    keepLinkage(Function);
+    if (!Source.HostText)
+      keepLinkage(Function);
     addPrototype(*Function, Source);
+    addFinalReturn(*Function, Source);
     if (Function->doesThisDeclarationHaveABody())
       Caller = Function;
     return true;
@@ -227,6 +273,10 @@ public:
 
   void keepLinkage(const FunctionDecl *Function) {
     const FileID File = Source.Text.bytesOf(Function->getBeginLoc()).File;
+    // C++ emits an inline function only where it is used.
+    if (Function->doesThisDeclarationHaveABody() && Function->isInlined() &&
+        Function->isExternallyVisible() && Function->isInlineDefinitionExternallyVisible())
+      Source.Text.wrap(Function->getLocation(), "__attribute__((used)) ", "");
     if (!Function->isExternallyVisible() || Function->isMain() || Function->isImplicit() ||
         Function->isLocalExternDecl() || !isFirstWritten(*Function) ||
         File != Source.Text.sources().getMainFileID() ||
@@ -338,6 +388,7 @@ private:
 
   Unit &Source;
   const ASTContext &Ast;
+  std::set<const Decl *> Visited;
   std::set<SourceLocation> Linked;
   std::set<const Expr *> Converted;
   /// The definition being visited.
@@ -358,6 +409,17 @@ void lowerC(Unit &Source) {
   if (Source.Ast->Idents.get("MPI_VERSION").hadMacroDefinition())
     Source.Preamble += "#define OMPI_SKIP_MPICXX 1\n#define MPICH_SKIP_MPICXX 1\n";
   Lowerer(Source).TraverseDecl(Source.Ast->getTranslationUnitDecl());
+}
+
+void lowerC(Unit &Source, const DeviceParts &Parts) {
+  respellWords(Source);
+  Lowerer Editor(Source);
+  for (const NamedDecl *Item : Parts.Copied)
+    if (isa<FunctionDecl, TagDecl>(Item))
+      Editor.TraverseDecl(Item);
+  for (const EntryPoint &Entry : Parts.Entries)
+    if (!Parts.Copied.contains(Entry.Written->Function))
+      Editor.traverseEntry(*Entry.Written);
 }
 
 } // namespace acc2cuda::frontend

@@ -2,12 +2,14 @@
 #ifndef ACC2CUDA_FRONTEND_LOWERC_H
 #define ACC2CUDA_FRONTEND_LOWERC_H
 
-#include "Frontend/Unit.h"
+#include "Frontend/DeviceParts.h"
 
 namespace acc2cuda::frontend {
 
 /// Leaves C++ alone.
 void lowerC(Unit &Source);
+/// Likewise for these parts alone.
+void lowerC(Unit &Source, const DeviceParts &Parts);
 
 } // namespace acc2cuda::frontend
 

@@ -1,6 +1,8 @@
 #include "Frontend/LowerFunctions.h"
 #include "Frontend/Types.h"
 
+#include "clang/Analysis/Analyses/ReachableCode.h"
+#include "clang/Analysis/CFG.h"
 #include "clang/Basic/Builtins.h"
 
 using namespace clang;
@@ -18,8 +20,7 @@ static std::string declaration(QualType Ty, const std::string &Name, const Unit 
   return readType(Ty, *Source.Ast).onHost().declare(Name);
 }
 
-/// The types with which the function is called, if any declaration in the file shows them.
-static std::optional<std::vector<QualType>> parameterTypes(const FunctionDecl &Function) {
+std::optional<std::vector<QualType>> parameterTypes(const FunctionDecl &Function) {
   for (const FunctionDecl *Other : Function.redecls())
     if (const auto *Prototype = Other->getType()->getAs<FunctionProtoType>();
         Prototype && (Other->hasWrittenPrototype() || Other->getBuiltinID() != 0))
@@ -77,6 +78,27 @@ void addPrototype(const FunctionDecl &Function, Unit &Source) {
     Source.Text.replace(Written.getParensRange(), parameterList(Function, Source));
   else if (Function.getNumParams() != 0)
     rewriteDefinition(Function, Written.getLParenLoc(), Source);
+}
+
+static bool mayReachItsEnd(const FunctionDecl &Function, ASTContext &Ast) {
+  const std::unique_ptr<CFG> Graph = CFG::buildCFG(&Function, Function.getBody(), &Ast, {});
+  if (!Graph)
+    return true;
+  llvm::BitVector IsReached(Graph->getNumBlockIDs());
+  reachable_code::ScanReachableFromBlock(&Graph->getEntry(), IsReached);
+  return llvm::any_of(Graph->getExit().preds(), [&](const CFGBlock *Block) {
+    if (!Block || !IsReached[Block->getBlockID()] || Block->hasNoReturnElement())
+      return false;
+    const std::optional<CFGStmt> Last =
+        Block->empty() ? std::nullopt : Block->back().getAs<CFGStmt>();
+    return !Last || !isa<ReturnStmt>(Last->getStmt());
+  });
+}
+
+void addFinalReturn(const FunctionDecl &Function, Unit &Source) {
+  if (Function.doesThisDeclarationHaveABody() && !Function.getReturnType()->isVoidType() &&
+      !Function.isMain() && mayReachItsEnd(Function, *Source.Ast))
+    Source.Text.rename(Function.getBody()->getEndLoc(), "return {}; }");
 }
 
 void declareImplicit(const CallExpr &Call, const FunctionDecl &Caller, Unit &Source) {

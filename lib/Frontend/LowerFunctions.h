@@ -9,6 +9,10 @@ namespace acc2cuda::frontend {
 
 /// Gives the declaration or definition a list of parameter types.
 void addPrototype(const clang::FunctionDecl &Function, Unit &Source);
+/// C lets a function end with no value if nobody uses that, and C++ does not.
+void addFinalReturn(const clang::FunctionDecl &Function, Unit &Source);
+/// The types with which the function is called, if any declaration in the file shows them.
+std::optional<std::vector<clang::QualType>> parameterTypes(const clang::FunctionDecl &Function);
 /// Declares, before \p Caller, a function that it calls and that has no declaration yet.
 void declareImplicit(const clang::CallExpr &Call, const clang::FunctionDecl &Caller, Unit &Source);
 

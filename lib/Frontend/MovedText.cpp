@@ -58,14 +58,8 @@ static void expandMacros(Unit &Source, const Directive &Construct, const FileRan
       Source.HiddenMacros[&Construct].insert(Seen.getIdentifierInfo()->getName().str());
     if (isQuotedArgument(Seen, Sources) && isIn(Range, Where, Source))
       Text.expand(Where);
-    if (Where.isFileID() || Uses.empty())
-      continue;
-    // A use may also be an argument of another macro, whose own name is what the file shows.
-    const CharSourceRange Whole = Sources.getExpansionRange(Where);
-    if (const auto Next = Uses.lower_bound(Whole.getBegin());
-        Next != Uses.end() && *Next <= Whole.getEnd())
-      Text.expand(Where);
   }
+  Text.expandAll(Uses);
 }
 
 static void keepPacking(Unit &Source, const Directive &Construct, const DeclStmt &Node) {

@@ -9,6 +9,11 @@ struct Options {
   bool IsOpenArc = false;
   /// The host's heap is shared with the device, and so needs no copies.
   bool HasManagedHeap = false;
+  /// `p[n]` in a clause means `p[0:n]`, as it did to PGI's compilers.
+  bool HasLegacySections = false;
+  bool IgnoresAsync = false;
+  /// The output may hold absolute paths.
+  bool KeepsFullPaths = false;
 };
 
 } // namespace acc2cuda::frontend

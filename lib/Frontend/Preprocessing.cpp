@@ -2,6 +2,7 @@
 
 #include "Frontend/DirectiveParser.h"
 #include "Frontend/Limits.h"
+#include "Frontend/MacroRecorder.h"
 #include "Frontend/PragmaLines.h"
 #include "IR/Tokens.h"
 
@@ -28,7 +29,7 @@ public:
       return;
     Inclusion &Last = Found.Inclusions.back();
     const FileID File = Sources.getFileID(Where);
-    if (Last.Entered.isInvalid() &&
+    if (Last.Entered.isInvalid() && Sources.getFileEntryRefForID(File) == Last.Header &&
         Sources.getFileID(Sources.getExpansionLoc(Sources.getIncludeLoc(File))) == Last.Line.File)
       Last.Entered = File;
   }
@@ -39,8 +40,12 @@ public:
                           const Module * /*Suggested*/, bool /*IsImported*/,
                           SrcMgr::CharacteristicKind Kind) override {
     const SourceManager &Sources = Found.Text.sources();
-    Inclusion New{Found.Text.bytesOf(Hash), Header, {}, Kind == SrcMgr::C_User, false};
+    Inclusion New{
+        Found.Text.bytesOf(Hash), Header, {}, Kind == SrcMgr::C_User, false, false, Name.str()};
     const OptionalFileEntryRef Includer = Sources.getFileEntryRefForID(New.Line.File);
+    New.IsForced = Header && !Includer;
+    if (New.IsForced)
+      Found.Inclusions.push_back(New);
     if (!Header || !Includer || !Found.Text.isUserCode(Hash))
       return;
     New.Line.End = NameRange.getEnd().isFileID() ? Sources.getFileOffset(NameRange.getEnd())
@@ -98,6 +103,7 @@ public:
   State(Preprocessor &PP, Unit &Found) : PP(PP), Found(Found) {
     PP.addCommentHandler(this);
     PP.addPPCallbacks(std::make_unique<Recorder>(Found, [this] { installHandlers(); }));
+    PP.addPPCallbacks(recordMacros(PP, Found));
     PP.setTokenWatcher([this](const Token &Seen) { see(Seen); });
   }
 

@@ -6,6 +6,7 @@
 #include "Frontend/Waiting.h"
 #include "IR/Walk.h"
 
+#include "Frontend/Clashes.h"
 #include "Frontend/ComplexLiterals.h"
 #include "Frontend/DataClauses.h"
 #include "Frontend/DeviceNeeds.h"
@@ -111,7 +112,8 @@ private:
   }
 
   void readQueues() {
-    if (const Clause *Given = Written.find(ClauseKind::Async))
+    if (const Clause *Given = Written.find(ClauseKind::Async);
+        Given && !Source.Settings.IgnoresAsync)
       Code.Queue =
           Given->argument() ? Clauses.integer(*Given->argument()) : ir::code("acc_async_noval");
     for (const Clause &Given : Written.Clauses) {
@@ -211,7 +213,7 @@ static std::function<bool(const std::string &)> takenNames(const Unit &Source) {
 
 static std::string stemOf(const FunctionDecl &Function) {
   if (Function.getIdentifier())
-    return Function.getName().str();
+    return originalName(Function);
   const auto *Class = dyn_cast<CXXRecordDecl>(Function.getDeclContext());
   if (Class && Class->isLambda())
     return "lambda";
@@ -245,7 +247,8 @@ Program readRegions(Unit &Source) {
   DeviceNeeds Resources(Source, Functions.routines());
   editAtomics(Source);
   editComplexLiterals(Source);
-  moveLocalTypes(Source);
+  if (!Source.HostText)
+    moveLocalTypes(Source);
   if (Source.Report.hasErrors())
     return Result;
   std::map<const FunctionDecl *, HostFacts> Hosts;
@@ -263,8 +266,9 @@ Program readRegions(Unit &Source) {
     ir::Region &Code = Result.Regions[&Written];
     Code.Kind = constructOf(Written);
     Code.Where = Source.Report.locate(Written.Where);
-    Code.File = Source.Text.sources().getPresumedLoc(Written.Where).getFilename();
+    Code.File = Source.fileNameAt(Written.Where);
     Code.Function = stemOf(*Written.Function);
+    Code.CallingFunction = Source.HostText ? originalName(*Written.Function) : "";
     if (const unsigned Earlier =
             Written.is(Compute) ? RegionsOnLine[{Code.Function, Code.Where.Line}]++ : 0)
       Code.Function += "_" + std::to_string(Earlier + 1);

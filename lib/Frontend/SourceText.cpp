@@ -53,13 +53,50 @@ SourceRange SourceText::extentOf(const Stmt &Node) const {
   return {Node.getBeginLoc(), End};
 }
 
+SourceLocation SourceText::endOfAttributes(SourceLocation Where) const {
+  unsigned Index = indexOf(Where).value_or(Tokens.size());
+  for (int Open = 0;
+       Index + 2 < Tokens.size() && (Open > 0 || Tokens[Index + 1].is(tok::kw___attribute));) {
+    Index += Open == 0 ? 2 : 1;
+    Open += (Tokens[Index].is(tok::l_paren) ? 1 : 0) - (Tokens[Index].is(tok::r_paren) ? 1 : 0);
+    Where = Tokens[Index].getLocation();
+  }
+  return Where;
+}
+
+FileRange SourceText::directiveLineAt(SourceLocation Where) const {
+  const auto [File, Offset] = Sources.getDecomposedExpansionLoc(Where);
+  const StringRef Buffer = Sources.getBufferData(File);
+  Lexer Words(Sources.getLocForStartOfFile(File), PP.getLangOpts(), Buffer.begin(),
+              Buffer.begin() + Offset, Buffer.end());
+  Words.setParsingPreprocessorDirective(true);
+  Token Last;
+  do
+    Words.LexFromRawLexer(Last);
+  while (!Last.isOneOf(tok::eod, tok::eof));
+  const std::size_t Hash = Buffer.take_front(Offset + 1).rfind('#');
+  const StringRef Before = Buffer.take_front(Hash == StringRef::npos ? Offset : Hash).rtrim(" \t");
+  return {File, static_cast<unsigned>(Before.size()), Sources.getFileOffset(Last.getLocation())};
+}
+
 FileRange SourceText::bytesOf(SourceRange Range) const {
   const CharSourceRange Whole = Sources.getExpansionRange(Range);
   const auto [File, Begin] = Sources.getDecomposedLoc(Whole.getBegin());
+  const auto [LastFile, Last] = Sources.getDecomposedLoc(Whole.getEnd());
   const unsigned Length = Whole.isTokenRange()
                               ? Lexer::MeasureTokenLength(Whole.getEnd(), Sources, PP.getLangOpts())
                               : 0;
-  return {File, Begin, Sources.getFileOffset(Whole.getEnd()) + Length};
+  FileRange Start{File, Begin, Begin};
+  FileRange Stop{LastFile, Last, Last + Length};
+  // A file is entered after the one that includes it.
+  while (Start.File != Stop.File) {
+    FileRange &Deeper = Start.File < Stop.File ? Stop : Start;
+    const SourceLocation Line = Sources.getIncludeLoc(Deeper.File);
+    if (Line.isInvalid())
+      break;
+    Deeper = directiveLineAt(Line);
+  }
+  return {Start.File, Start.Begin, Stop.End};
 }
 
 bool SourceText::endsInsideMacro(SourceLocation Where) const {
@@ -144,10 +181,8 @@ void SourceText::dropKernelEdits(SourceRange Range, bool OnlyExact) {
 void SourceText::dropQualifier(SourceLocation Where, tok::TokenKind Qualifier) {
   const unsigned Last = indexOf(Where).value_or(0);
   for (unsigned Index = Last; Index > 0 && !Tokens[Index].isOneOf(tok::star, tok::amp); --Index) {
-    if (Tokens[Index].is(Qualifier) && DroppedQualifiers.insert(Index).second)
-      // With the token before it, the edit prevails over a new spelling of the word.
-      replace({Tokens[Index - 1].getLocation(), Tokens[Index].getLocation()},
-              tokenText(Index - 1, Index - 1, false));
+    if (Tokens[Index].is(Qualifier))
+      rename(Tokens[Index].getLocation(), "");
     if (Index < Last && !Tokens[Index].isOneOf(tok::kw_const, tok::kw_volatile))
       return;
   }
@@ -169,6 +204,20 @@ bool SourceText::isShown(SourceLocation Where) const {
   return Written.isFileID() || isExpanded(Where);
 }
 
+void SourceText::rename(SourceLocation Where, const std::string &Text) {
+  if (const std::optional<unsigned> Index = indexOf(Where))
+    NewTokens[*Index] = Text;
+  if (Where.isFileID())
+    renameInFile(Where, Text);
+  else
+    expand(Where);
+}
+
+void SourceText::renameInFile(SourceLocation Spelled, const std::string &Text) {
+  const FileRange Word = bytesOf(Spelled);
+  NewWords[Word.File][Word.Begin] = {Word.End, Text};
+}
+
 void SourceText::respell(const IdentifierInfo *Word, const std::string &Text) {
   Spellings[Word] = Text;
   std::set<SourceLocation> Places;
@@ -177,13 +226,25 @@ void SourceText::respell(const IdentifierInfo *Word, const std::string &Text) {
       Places.insert(Sources.getSpellingLoc(Seen.getLocation()));
   for (const SourceLocation Where : Places)
     if (isUserCode(Where))
-      edit(bytesOf(Where), bytesOf(Where).End, Text);
+      renameInFile(Where, Text);
 }
 
 void SourceText::expand(SourceLocation Where) {
   const FileRange Use = bytesOf(Where);
   if (const std::optional<unsigned> Index = indexOf(Where))
     Expanded[Use.File].emplace(Use.Begin, *Index);
+}
+
+void SourceText::expandAll(const std::set<SourceLocation> &Uses) {
+  for (const Token &Seen : Uses.empty() ? ArrayRef<Token>() : tokens()) {
+    if (Seen.getLocation().isFileID())
+      continue;
+    // A use may also be an argument of another macro, whose own name is what the file shows.
+    const CharSourceRange Whole = Sources.getExpansionRange(Seen.getLocation());
+    if (const auto Next = Uses.lower_bound(Whole.getBegin());
+        Next != Uses.end() && *Next <= Whole.getEnd())
+      expand(Seen.getLocation());
+  }
 }
 
 bool SourceText::isExpanded(SourceLocation Where) const {
@@ -292,7 +353,10 @@ std::string SourceText::tokenText(unsigned First, unsigned Last, bool KeepsHalve
            Pasting.AvoidConcat(Tokens[std::max(Index, 2U) - 2], Tokens[Index - 1], Next)))
         Run += ' ';
       const auto Other = Spellings.find(Next.getIdentifierInfo());
-      Run += Other == Spellings.end() ? PP.getSpelling(Next) : Other->second;
+      if (const auto Own = NewTokens.find(Index); Own != NewTokens.end())
+        Run += Own->second;
+      else
+        Run += Other == Spellings.end() ? PP.getSpelling(Next) : Other->second;
     }
     return Run;
   });
@@ -342,6 +406,17 @@ std::string SourceText::spellingsOf(SourceRange Range) const {
   return Text;
 }
 
+std::string SourceText::withNewWords(FileRange Range) const {
+  std::string Text;
+  if (const auto InFile = NewWords.find(Range.File); InFile != NewWords.end())
+    for (auto Word = InFile->second.lower_bound(Range.Begin);
+         Word != InFile->second.end() && Word->second.first <= Range.End; ++Word)
+      Text += original({Range.File, std::exchange(Range.Begin, Word->second.first), Word->first})
+                  .str() +
+              Word->second.second;
+  return Text + original(Range).str();
+}
+
 std::string SourceText::withLineMarks(FileRange Range) const {
   std::string Text;
   for (unsigned At = Range.Begin;;) {
@@ -349,7 +424,8 @@ std::string SourceText::withLineMarks(FileRange Range) const {
     const StringRef Rest = original({Range.File, At, Range.End});
     const StringRef Line = Rest.split('\n').first;
     if (At < wholeFile(Range.File).End)
-      Text += support::lineMark(Place.getFilename(), Place.getLine()) + Line.str();
+      Text += support::lineMark(Place.getFilename(), Place.getLine()) +
+              withNewWords({Range.File, At, At + static_cast<unsigned>(Line.size())});
     if (Line.size() == Rest.size())
       return Text;
     Text += '\n';
@@ -396,7 +472,7 @@ std::string SourceText::of(FileRange Range, bool MarksLines) const {
   }
   return Pending.apply(Range.Begin, Range.End, [&](unsigned Begin, unsigned End) {
     const FileRange Part{Range.File, Begin, End};
-    return MarksLines ? withLineMarks(Part) : original(Part).str();
+    return MarksLines ? withLineMarks(Part) : withNewWords(Part);
   });
 }
 

@@ -33,7 +33,13 @@ public:
   clang::SourceLocation tokenBefore(clang::SourceLocation Where) const {
     return Tokens[*indexOf(Where) - 1].getLocation();
   }
-  /// The bytes that hold \p Range and all macro uses that it touches.
+  clang::SourceLocation tokenAfter(clang::SourceLocation Where) const {
+    return Tokens[*indexOf(Where) + 1].getLocation();
+  }
+  /// The last token of the `__attribute__` lists that follow \p Where, or else that place itself.
+  clang::SourceLocation endOfAttributes(clang::SourceLocation Where) const;
+  /// The bytes that hold \p Range and all macro uses that it touches. If its ends are in different
+  /// files, an `#include` line stands for its file.
   FileRange bytesOf(clang::SourceRange Range) const;
   /// Whether more tokens of the same macro use follow the one at \p Where.
   bool endsInsideMacro(clang::SourceLocation Where) const;
@@ -50,15 +56,23 @@ public:
   void dropKernelEdits(clang::SourceRange Range);
   /// Takes \p Qualifier off the pointer or reference whose declarator has a token at \p Where.
   void dropQualifier(clang::SourceLocation Where, clang::tok::TokenKind Qualifier);
+  /// The line round \p Where, with its continuations and without its last newline.
+  FileRange directiveLineAt(clang::SourceLocation Where) const;
   /// The name that the token at \p Where spells.
   const clang::IdentifierInfo &wordAt(clang::SourceLocation Where) const;
   /// The macro that \p Name is at \p Where, or null.
   const clang::MacroInfo *macroAt(const clang::IdentifierInfo &Name,
                                   clang::SourceLocation Where) const;
+  /// Spells the token at \p Where differently. Any edit that covers the token prevails.
+  void rename(clang::SourceLocation Where, const std::string &Text);
+  /// Likewise for the word that a file has at \p Spelled, which may be in a macro's definition.
+  void renameInFile(clang::SourceLocation Spelled, const std::string &Text);
   /// Spells an identifier or keyword differently in all of the user's files.
   void respell(const clang::IdentifierInfo *Word, const std::string &Text);
   /// Replaces the macro use at \p Where by its tokens.
   void expand(clang::SourceLocation Where);
+  /// Likewise for each use that holds one of \p Uses, which are places in files.
+  void expandAll(const std::set<clang::SourceLocation> &Uses);
   /// Replaces the start of \p Range, up to \p Resume, with \p Before, and puts \p After at its end.
   void edit(FileRange Range, unsigned Resume, std::string Before, std::string After = "");
 
@@ -77,7 +91,7 @@ public:
   llvm::StringRef original(FileRange Range) const;
   FileRange wholeFile(clang::FileID File) const;
   bool isEdited(clang::FileID File) const {
-    return Edits.count(File) != 0 || Expanded.count(File) != 0;
+    return Edits.count(File) != 0 || Expanded.count(File) != 0 || NewWords.count(File) != 0;
   }
 
 private:
@@ -96,6 +110,7 @@ private:
   void editTokens(clang::SourceRange Range, std::string Before, std::string After, EditKind Kind);
   void dropKernelEdits(clang::SourceRange Range, bool OnlyExact);
   std::string withLineMarks(FileRange Range) const;
+  std::string withNewWords(FileRange Range) const;
   std::string tokenText(unsigned First, unsigned Last, bool KeepsHalves) const;
 
   clang::Preprocessor &PP;
@@ -110,7 +125,9 @@ private:
   /// A token of each expanded macro use, by the byte at which the use starts.
   std::map<clang::FileID, std::map<unsigned, unsigned>> Expanded;
   std::map<const clang::IdentifierInfo *, std::string> Spellings;
-  std::set<unsigned> DroppedQualifiers;
+  /// The new spellings of single tokens: by index, and by first byte with the end of the old one.
+  std::map<unsigned, std::string> NewTokens;
+  std::map<clang::FileID, std::map<unsigned, std::pair<unsigned, std::string>>> NewWords;
 };
 
 } // namespace acc2cuda::frontend

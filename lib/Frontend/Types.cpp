@@ -166,6 +166,13 @@ const char *typeProblem(QualType Ty, const ASTContext &Ast) {
   return nullptr;
 }
 
+std::string attributesOf(const TypedefNameDecl &Alias) {
+  std::string Text = Alias.hasAttr<MayAliasAttr>() ? " __attribute__((may_alias))" : "";
+  if (const unsigned Bits = Alias.getMaxAlignment())
+    Text += " __attribute__((aligned(" + std::to_string(Bits / 8) + ")))";
+  return Text;
+}
+
 std::string fullName(const NamedDecl &Named) {
   PrintingPolicy Policy = Named.getASTContext().getPrintingPolicy();
   Policy.SuppressUnwrittenScope = true;

@@ -32,6 +32,9 @@ const clang::APValue *constantValue(const clang::VarDecl &Var);
 /// An integer or a floating-point value as C++ text.
 std::string literal(const clang::APValue &Value);
 
+/// Those that matter to generated code, each after a space.
+std::string attributesOf(const clang::TypedefNameDecl &Alias);
+
 } // namespace acc2cuda::frontend
 
 #endif

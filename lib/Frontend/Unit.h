@@ -21,6 +21,27 @@ struct Inclusion {
   bool IsUserHeader = false;
   /// It was found beside the file that includes it.
   bool IsBesideIncluder = false;
+  /// It comes from `-include`, and so has no line in any file.
+  bool IsForced = false;
+  /// As it stands between the quotes or the brackets.
+  std::string Name;
+};
+
+/// An `#if` with all its branches.
+struct Conditional {
+  FileRange Whole;
+  /// The lines of the branch that was taken. They are empty, and at the end, if none was.
+  FileRange Taken;
+  /// The names on which its tests depend, and whether the compiler or a system header defined each.
+  std::map<const clang::IdentifierInfo *, bool> Names;
+};
+
+/// A `#define` or an `#undef` in a user's file or on the command line.
+struct MacroChange {
+  const clang::IdentifierInfo *Name;
+  clang::SourceLocation Where;
+  /// Null for `#undef`.
+  const clang::MacroInfo *Definition;
 };
 
 /// A comment or a `#pragma unroll`, which belongs to the statement after it.
@@ -36,6 +57,8 @@ struct Unit {
   Options Settings;
   SourceText Text;
   Reporter Report;
+  /// The text once more, for the C file that holds the host code if that stays apart.
+  std::optional<SourceText> HostText;
   /// Null until the file is parsed.
   clang::ASTContext *Ast = nullptr;
 
@@ -48,6 +71,12 @@ struct Unit {
   /// Each use of a macro in a user's file, and where that macro was defined. That is nowhere for
   /// one whose value depends on its place, such as `__LINE__`.
   std::vector<std::pair<clang::SourceLocation, clang::SourceLocation>> MacroUses;
+  std::vector<MacroChange> MacroChanges;
+  /// Where each name is spelled as that of a macro, in any file.
+  std::map<const clang::IdentifierInfo *, std::set<clang::SourceLocation>> MacroMentions;
+  /// The user's macros that would have changed generated code, with the names that they now have.
+  std::map<std::string, std::string> RenamedMacros;
+  std::vector<Conditional> Conditionals;
   /// The program uses `__LINE__` or its like, other than through `assert`.
   bool AsksForPlace = false;
   /// The uses of `__COUNTER__` among them.
@@ -103,6 +132,8 @@ struct Unit {
   }
 
   clang::SourceLocation placeOfKernels(const Directive &Construct) const {
+    if (HostText)
+      return Construct.Where;
     const clang::SourceManager &Sources = Text.sources();
     return DefinedLast.count(&Construct) != 0 ? Sources.getLocForEndOfFile(Sources.getMainFileID())
                                               : Construct.Outermost->getBeginLoc();
@@ -112,6 +143,13 @@ struct Unit {
   bool isOfUser(const clang::Decl *Node) const {
     return Node &&
            (llvm::isa<clang::TranslationUnitDecl>(Node) || Text.isUserCode(Node->getLocation()));
+  }
+
+  /// The name by which the running program refers to the file of \p Where.
+  std::string fileNameAt(clang::SourceLocation Where) const {
+    const llvm::StringRef Path = Text.sources().getPresumedLoc(Where).getFilename();
+    return (Settings.KeepsFullPaths || !Path.starts_with("/") ? Path : Path.rsplit('/').second)
+        .str();
   }
 
   const Directive *directiveAt(const clang::Stmt *Node) const {

@@ -115,6 +115,8 @@ struct Region {
   Construct Kind = Construct::Parallel;
   Location Where;
   std::string File, Function;
+  /// The C function that holds the directive, if the directive has become a function of its own.
+  std::string CallingFunction;
   /// The directive as a comment.
   std::string Comment;
   /// Those of a compute construct, with macros expanded and a space after each.

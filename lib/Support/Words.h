@@ -11,6 +11,11 @@ inline bool isOneOf(llvm::StringRef Word, llvm::StringRef List) {
   return llvm::is_contained(llvm::split(List, ' '), Word);
 }
 
+inline bool startsWithOneOf(llvm::StringRef Word, llvm::StringRef List) {
+  return llvm::any_of(llvm::split(List, ' '),
+                      [&](llvm::StringRef Prefix) { return Word.starts_with(Prefix); });
+}
+
 } // namespace acc2cuda::support
 
 #endif

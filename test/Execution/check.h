@@ -48,7 +48,8 @@ static inline double *resultsOf(Case *function, int n) {
   const size_t count = roomFor(n);
   double *data = (double *)malloc(3 * count * sizeof(double));
   unsigned state = 12345;
-  for (size_t i = 0; i < 3 * count; i++) {
+  size_t i;
+  for (i = 0; i < 3 * count; i++) {
     state = state * 1664525U + 1013904223U;
     data[i] = (double)((state >> 20) % 19) - 6;
   }
@@ -59,7 +60,8 @@ static inline double *resultsOf(Case *function, int n) {
 static inline void compareAtSizes(Case *function, const char *name) {
   static const int sizes[] = {CHECK_SIZES};
   const acc_device_t device = acc_get_device_type();
-  for (size_t size = 0; size < sizeof sizes / sizeof *sizes; size++) {
+  size_t size;
+  for (size = 0; size < sizeof sizes / sizeof *sizes; size++) {
     if (sizes[size] > 131 && !isOnRealGpu())
       continue;
     double *actual = resultsOf(function, sizes[size]);

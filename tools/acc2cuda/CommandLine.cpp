@@ -13,6 +13,8 @@ Translates C or C++ with OpenACC directives into CUDA. Build the result with
   nvcc FILE.cu $(acc2cuda --nvcc-flags)
 
   -o FILE               Write to FILE, or with - to the standard output (default: NAME.cu)
+  --host-file=FILE      Keep the host code of a C file in C, and write it to FILE
+  --host-option=OPTION  Take the branches that the host compiler takes with OPTION
   -I, -D, -U, -std=     As for a compiler
   -p DIR                Take the file's flags from DIR/compile_commands.json
   -Minfo=accel          Say what became of each loop and variable
@@ -23,6 +25,9 @@ Translates C or C++ with OpenACC directives into CUDA. Build the result with
   --list-knobs          Print the sizes that a schedule can set
   --strict              Refuse what the standard does not allow
   --dialect=openarc     Read directives as OpenARC does
+  --legacy-sections     Read p[n] in a clause as p[0:n]
+  --ignore-async        Run each directive as if it had no async clause
+  --full-paths          Let the output hold absolute paths
   --standalone          Put the runtime in the output, so that plain nvcc builds it
   --line-directives     Make compilers and debuggers refer to the input's lines
   --host-only           Leave out kernels and data transfers
@@ -37,11 +42,9 @@ Translates C or C++ with OpenACC directives into CUDA. Build the result with
 )";
 
 static constexpr std::pair<StringRef, std::string CommandLine::*> FileOptions[] = {
-    {"-p", &CommandLine::Database},
-    {"--schedule", &CommandLine::Schedule},
-    {"--profile", &CommandLine::Profile},
-    {"--remarks", &CommandLine::Remarks},
-    {"--report", &CommandLine::Report}};
+    {"-p", &CommandLine::Database},         {"--host-file", &CommandLine::HostFile},
+    {"--schedule", &CommandLine::Schedule}, {"--profile", &CommandLine::Profile},
+    {"--remarks", &CommandLine::Remarks},   {"--report", &CommandLine::Report}};
 
 static llvm::Error readPasses(StringRef List, bool MustBeOptional, std::set<std::string> &Into) {
   for (const StringRef Name : llvm::split(List, ',')) {
@@ -71,6 +74,9 @@ static bool readSwitch(StringRef Word, CommandLine &Result) {
       {"--list-knobs", &Result.ListsKnobs, true},
       {"--strict", &Result.Reading.IsStrict, true},
       {"--dialect=openarc", &Result.Reading.IsOpenArc, true},
+      {"--legacy-sections", &Result.Reading.HasLegacySections, true},
+      {"--ignore-async", &Result.Reading.IgnoresAsync, true},
+      {"--full-paths", &Result.Reading.KeepsFullPaths, true},
       {"--managed", &Result.Reading.HasManagedHeap, true},
       {"--standalone", &Result.Writing.IsStandalone, true},
       {"--line-directives", &Result.Writing.HasLineDirectives, true},
@@ -112,9 +118,10 @@ static llvm::Error readWord(StringRef Word, CommandLine &Result, std::string &Ou
   if (Word.starts_with("-I") || Word.starts_with("-D") || Word.starts_with("-U") ||
       Word.starts_with("-std="))
     Result.ClangFlags.push_back(Word.str());
+  else if (Word.consume_front("--host-option="))
+    Result.HostFlags.push_back(Word.str());
   else if (Word.consume_front("-o"))
     Output = Word.str();
-
   else if (Word.starts_with("-"))
     return llvm::createStringError("unknown option '" + Word +
                                    "'; options for Clang go after '--'");
@@ -146,7 +153,11 @@ llvm::Expected<CommandLine> parseCommandLine(llvm::ArrayRef<const char *> Words)
     return llvm::createStringError("no input file; see --help");
   if (!Result.Profile.empty() && Result.Report.empty())
     return llvm::createStringError("--profile needs --report");
-  Result.Writing.MarksLines = !Result.Report.empty();
+  if (!Result.HostFile.empty() && Result.Writing.IsStandalone)
+    return llvm::createStringError(
+        "--standalone makes one file, and --host-file two; use one of them");
+  Result.Writing.HostPath = Result.HostFile;
+  Result.Reading.HasLegacySections |= Result.Reading.IsOpenArc;
   Result.Writing.IsHostOnly |= Result.Writing.IsMulticore;
   if (Output != "-")
     Result.Writing.OutputPath =

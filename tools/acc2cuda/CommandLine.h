@@ -17,12 +17,14 @@ struct CommandLine {
   /// The directory of a compilation database, or nothing.
   std::string Database;
   std::vector<std::string> ClangFlags;
+  /// Options that decide which macros the host compiler defines, beside those among ClangFlags.
+  std::vector<std::string> HostFlags;
   bool PrintsRemarks = false;
   bool ListsKnobs = false;
   /// Files to read, or nothing.
   std::string Schedule, Profile;
   /// Files to write beside the output, or nothing.
-  std::string Remarks, Report;
+  std::string HostFile, Remarks, Report;
   frontend::Options Reading;
   transforms::PipelineOptions Passes;
   codegen::Options Writing;

@@ -34,7 +34,8 @@ static std::string replaceableFile(StringRef Path) {
 /// The regular files that the outputs would replace, each with the name that it was given.
 static std::vector<std::pair<StringRef, std::string>> outputsOf(const CommandLine &Given) {
   std::vector<std::pair<StringRef, std::string>> Files;
-  for (const std::string *Path : {&Given.Writing.OutputPath, &Given.Remarks, &Given.Report})
+  for (const std::string *Path :
+       {&Given.Writing.OutputPath, &Given.HostFile, &Given.Remarks, &Given.Report})
     if (!Path->empty() && *Path != "-" && (!fs::exists(*Path) || fs::is_regular_file(*Path)))
       Files.emplace_back(*Path, replaceableFile(*Path));
   return Files;

@@ -1,19 +1,26 @@
 #include "Translation.h"
 
+#include "ClangFlags.h"
+#include "CodeGen/DeviceFile.h"
 #include "CodeGen/HostEdits.h"
+#include "CodeGen/HostFile.h"
 #include "CodeGen/Output.h"
+#include "CodeGen/Standalone.h"
 #include "Driver/Installation.h"
 #include "Files.h"
+#include "Frontend/CDifferences.h"
+#include "Frontend/Clashes.h"
+#include "Frontend/HostMacros.h"
 #include "Frontend/Limits.h"
 #include "Frontend/LowerC.h"
+#include "Frontend/OlderCxx.h"
 #include "Frontend/Placement.h"
 #include "Frontend/Preprocessing.h"
 #include "Frontend/ScheduleFile.h"
+#include "HostCompiler.h"
 #include "Report/Page.h"
 
 #include "clang/Frontend/CompilerInstance.h"
-#include "clang/Lex/PreprocessorOptions.h"
-#include "clang/Tooling/CompilationDatabase.h"
 #include "clang/Tooling/Tooling.h"
 #include "llvm/Support/Path.h"
 
@@ -27,6 +34,7 @@ namespace {
 /// What a translation has beside its source.
 struct Job {
   CommandLine Given;
+  std::vector<std::string> Command;
   ir::Schedule Tuning;
   std::vector<report::SiteProfile> Profile;
   /// Paths with their text. There are none if the input has errors.
@@ -44,14 +52,14 @@ private:
     Compiler.setVerboseOutputStream(llvm::nulls());
     Source = std::make_unique<frontend::Unit>(Compiler.getPreprocessor(), Given.Reading);
     Watch = std::make_unique<frontend::Watcher>(Compiler.getPreprocessor(), *Source);
-    // Kernels depend on the values that macros had here, so the output fixes them.
-    for (const auto &[Macro, IsUndefined] : Compiler.getPreprocessorOpts().Macros) {
-      const auto [Name, Value] = StringRef(Macro).split('=');
-      const StringRef Body = StringRef(Macro).contains('=') ? Value.split('\n').first : "1";
-      if (!Name.starts_with("__GCC_HAVE") && Name != "_OPENMP")
-        Given.Writing.MacroLines.push_back(IsUndefined ? ("#undef " + Name).str()
-                                                       : ("#define " + Name + " " + Body).str());
+    llvm::Expected<std::string> Macros =
+        hostMacros(Compiler.getLangOpts().CPlusPlus, Work.Command, Given);
+    if (!Macros || (Compiler.getLangOpts().CPlusPlus && !Given.HostFile.empty())) {
+      Work.Failure = Macros ? "--host-file is for C; the host code of C++ stays with its kernels"
+                            : llvm::toString(Macros.takeError());
+      return nullptr;
     }
+    frontend::useHostMacros(Compiler.getPreprocessor(), *Macros);
     return std::make_unique<clang::ASTConsumer>();
   }
 
@@ -59,14 +67,19 @@ private:
     ASTFrontendAction::ExecuteAction();
     Source->Ast = &getCompilerInstance().getASTContext();
     Given.Writing.HasLineDirectives |= Source->AsksForPlace;
-    frontend::Program Regions;
+    Given.Writing.MarksLines = !Given.Report.empty() || isCInOneFile();
+    if (!Given.HostFile.empty())
+      Source->HostText.emplace(Source->Text);
     const std::function<void()> Stages[] = {
         [&] { frontend::checkNesting(*Source); },
         [&] { frontend::placeDirectives(*Source); },
         [&] { frontend::checkRegionSizes(*Source); },
-        [&] { frontend::lowerC(*Source); },
+        [&] { frontend::checkUndeclaredRoutines(*Source); },
+        [&] { frontend::avoidClashes(*Source, codegen::vocabulary(Given.Writing.Prefix)); },
+        [&] { lowerC(); },
+        [&] { frontend::lowerOlderCxx(*Source); },
         [&] { Regions = frontend::readRegions(*Source); },
-        [&] { transform(Regions); },
+        [&] { transform(); },
         [&] { codegen::editHostCode(*Source, Regions, Given.Writing); },
         [&] { Work.Failure = llvm::toString(write()); },
     };
@@ -75,7 +88,45 @@ private:
         Stage();
   }
 
-  void transform(frontend::Program &Regions) {
+  bool isCInOneFile() const {
+    return !Source->Ast->getLangOpts().CPlusPlus && Given.HostFile.empty();
+  }
+
+  void lowerC() {
+    if (!Source->HostText) {
+      frontend::lowerC(*Source);
+      return;
+    }
+    Parts = frontend::findDeviceParts(*Source, /*PassesGlobals=*/!Given.Writing.IsHostOnly);
+    frontend::lowerC(*Source, Parts);
+  }
+
+  /// Returns the CUDA, and adds the host file to the outputs if there is one.
+  codegen::CudaFile generate() {
+    if (!Source->HostText)
+      return codegen::wholeProgram(*Source, Given.Writing);
+    const codegen::Interface Calls = codegen::planInterface(*Source, Parts, Regions, Given.Writing);
+    Work.Outputs.emplace_back(Given.HostFile,
+                              codegen::hostFile(*Source, Parts, Calls, Regions, Given.Writing));
+    return codegen::deviceFile(*Source, Parts, Calls, Given.Writing);
+  }
+
+  /// The differences between C and C++ have no end, so a C++ compiler finds those that are left.
+  bool isValidAsCxx(const codegen::CudaFile &Cuda) {
+    const std::optional<Rejection> Found = rejectionOf(
+        Cuda.Head + "#include <acc2cuda/acc2cuda.h>\n" + Cuda.Program, Work.Command, Given);
+    clang::SourceManager &Sources = getCompilerInstance().getSourceManager();
+    const clang::OptionalFileEntryRef File =
+        Found ? Sources.getFileManager().getOptionalFileRef(Found->Place.File) : std::nullopt;
+    if (Found)
+      Source->Report.error(File ? Sources.translateFileLineCol(*File, Found->Place.Line, 1)
+                                : Sources.getLocForStartOfFile(Sources.getMainFileID()),
+                           "a .cu file is C++, which refuses this (" + Found->Reason + ")" +
+                               frontend::AdviceToKeepHostApart);
+    return !Found;
+  }
+
+  void transform() {
     for (auto &[Written, Code] : Regions.Regions) {
       Code.IsForCores = Given.Writing.IsMulticore;
       Code.Tuning = &Work.Tuning;
@@ -100,6 +151,9 @@ private:
       if (llvm::Error Failure =
               checkNotOverwritten(Item.Header->getName(), "a header of the input", Given))
         return Failure;
+    const codegen::CudaFile Generated = generate();
+    if (isCInOneFile() && !isValidAsCxx(Generated))
+      return llvm::Error::success();
     const std::vector<support::Message> Messages = Source->Report.messages();
     for (const support::Message &Item : Messages)
       if (Given.PrintsRemarks && !Item.IsWarning)
@@ -108,11 +162,11 @@ private:
       frontend::printKnobs(Work.Tuning, llvm::outs());
     if (!Given.Remarks.empty())
       Work.Outputs.emplace_back(Given.Remarks, asJsonLines(Messages));
-    llvm::Expected<std::string> Cuda = codegen::assemble(*Source, Given.Writing);
+    llvm::Expected<std::string> Cuda = codegen::assemble(Generated, *Source, Given.Writing);
     if (!Cuda)
       return Cuda.takeError();
+    const std::vector<support::Origin> Origins = support::takeLineMarks(*Cuda);
     if (!Given.Report.empty()) {
-      const std::vector<support::Origin> Origins = support::takeLineMarks(*Cuda);
       llvm::Expected<std::string> Page =
           report::render({shownFiles(Origins, Messages), *Cuda, Origins, Messages, Work.Profile},
                          Given.Writing.Prefix);
@@ -150,36 +204,11 @@ private:
   CommandLine &Given = Work.Given;
   std::unique_ptr<frontend::Unit> Source;
   std::unique_ptr<frontend::Watcher> Watch;
+  frontend::DeviceParts Parts;
+  frontend::Program Regions;
 };
 
 } // namespace
-
-/// The flags and the file, without the name of a compiler.
-static llvm::Expected<std::vector<std::string>> argumentsFor(const CommandLine &Given) {
-  std::vector<std::string> Words = Given.ClangFlags;
-  if (Given.Database.empty()) {
-    Words.push_back(Given.Input);
-    return Words;
-  }
-  std::string Problem;
-  const auto Database = tooling::CompilationDatabase::loadFromDirectory(Given.Database, Problem);
-  if (!Database)
-    return llvm::createStringError("cannot read a compilation database in '" + Given.Database +
-                                   "'");
-  const auto Commands = Database->getCompileCommands(tooling::getAbsolutePath(Given.Input));
-  if (Commands.empty())
-    return llvm::createStringError("'" + Given.Input + "' is not in the compilation database");
-  const tooling::CompileCommand &Command = Commands.front();
-  const auto Adjust = tooling::combineAdjusters(tooling::getClangStripOutputAdjuster(),
-                                                tooling::getClangStripDependencyFileAdjuster());
-  const std::vector<std::string> Stored = Adjust(Command.CommandLine, Command.Filename);
-  Words.push_back("-working-directory=" + Command.Directory);
-  llvm::copy_if(llvm::drop_begin(Stored), std::inserter(Words, Words.begin()), [](StringRef Word) {
-    return !Word.starts_with("-fopenacc") && !Word.starts_with("-acc") &&
-           !Word.starts_with("-gpu=") && !Word.starts_with("-Minfo") && !Word.starts_with("-W");
-  });
-  return Words;
-}
 
 static llvm::Error readInputs(Job &Work) {
   std::vector<ir::KernelSchedule> Fixed;
@@ -192,35 +221,21 @@ static llvm::Error readInputs(Job &Work) {
 }
 
 llvm::Error translate(CommandLine Asked) {
-  Job Work{std::move(Asked), ir::Schedule(), {}, {}, {}};
+  Job Work{std::move(Asked), {}, ir::Schedule(), {}, {}, {}};
   CommandLine &Given = Work.Given;
   if (llvm::Error Failure = readInputs(Work))
     return Failure;
-  llvm::Expected<std::vector<std::string>> Arguments = argumentsFor(Given);
-  if (!Arguments)
-    return Arguments.takeError();
   Given.Writing.Prefix = driver::installPrefix();
-  // Clang's warnings about the host code are left to the compiler that builds it.
-  std::vector<std::string> Command{ACC2CUDA_CLANG,
-                                   "-resource-dir",
-                                   ACC2CUDA_CLANG_FILES,
-                                   "-fsyntax-only",
-                                   "-Wno-everything",
-                                   "-Wno-implicit-int",
-                                   "-Wno-implicit-function-declaration",
-                                   "-isystem",
-                                   Given.Writing.Prefix + "/include",
-                                   std::string("-D_OPENACC=") + driver::OpenAccVersion};
-  if (Given.Reading.IsOpenArc)
-    Command.emplace_back("-D_OPENARC_");
-  llvm::append_range(Command, *Arguments);
+  if (llvm::Error Failure = clangCommand(Given).moveInto(Work.Command))
+    return Failure;
 
   const auto Files = llvm::makeIntrusiveRefCnt<clang::FileManager>(
       clang::FileSystemOptions(), llvm::vfs::createPhysicalFileSystem());
   bool HasSucceeded = false;
   frontend::runWithLargeStack([&] {
     HasSucceeded =
-        tooling::ToolInvocation(Command, std::make_unique<Translator>(Work), Files.get()).run();
+        tooling::ToolInvocation(Work.Command, std::make_unique<Translator>(Work), Files.get())
+            .run();
   });
   if (!HasSucceeded || !Work.Failure.empty())
     return llvm::createStringError(Work.Failure);

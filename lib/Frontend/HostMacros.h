@@ -1,0 +1,15 @@
+// The user's files see the macros that the host compiler predefines, so that they take its
+// branches. System headers see Clang's own, since Clang has to parse what those select.
+#ifndef ACC2CUDA_FRONTEND_HOSTMACROS_H
+#define ACC2CUDA_FRONTEND_HOSTMACROS_H
+
+#include "clang/Lex/Preprocessor.h"
+
+namespace acc2cuda::frontend {
+
+/// \p Definitions are the `#define` lines that the host compiler prints for `-dM -E`.
+void useHostMacros(clang::Preprocessor &PP, llvm::StringRef Definitions);
+
+} // namespace acc2cuda::frontend
+
+#endif

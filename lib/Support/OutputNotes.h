@@ -1,0 +1,14 @@
+#ifndef ACC2CUDA_SUPPORT_OUTPUTNOTES_H
+#define ACC2CUDA_SUPPORT_OUTPUTNOTES_H
+
+#include "llvm/ADT/StringRef.h"
+
+namespace acc2cuda::support {
+
+/// The second line of a generated file that needs it, for people and for the drivers.
+constexpr llvm::StringLiteral NeedsDeviceLink =
+    "// It shares device code with other files, so nvcc needs -rdc=true.";
+
+} // namespace acc2cuda::support
+
+#endif

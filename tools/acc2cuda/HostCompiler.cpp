@@ -1,0 +1,74 @@
+#include "HostCompiler.h"
+
+#include "Driver/Programs.h"
+#include "Support/Words.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FileUtilities.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
+
+namespace acc2cuda {
+
+using llvm::StringRef;
+
+llvm::Expected<std::string> hostMacros(bool IsCxx, llvm::ArrayRef<std::string> Flags,
+                                       const CommandLine &Given) {
+  driver::Arguments Command{driver::hostCompiler(IsCxx), "-dM",      "-E", "-w", "-x",
+                            IsCxx ? "c++" : "c",         "/dev/null"};
+  llvm::copy_if(Flags, std::back_inserter(Command), [](StringRef Word) {
+    return support::startsWithOneOf(Word, "-std= -O -march= -mavx -msse -mfma") ||
+           support::isOneOf(Word, "-ansi -pthread -fopenmp -ffast-math -funsigned-char "
+                                  "-fsigned-char -fPIC -fno-exceptions -fno-rtti");
+  });
+  llvm::append_range(Command, Given.HostFlags);
+  const driver::Outcome Result = driver::outputOf(Command);
+  if (!Result.HasSucceeded)
+    return llvm::createStringError("cannot ask '" + Command.front() +
+                                   "' for its macros: " + StringRef(Result.Text).split('\n').first);
+  return Result.Text;
+}
+
+std::optional<Rejection> rejectionOf(std::string Cuda, llvm::ArrayRef<std::string> Flags,
+                                     const CommandLine &Given) {
+  const std::vector<support::Origin> Origins = support::takeLineMarks(Cuda);
+  // The compiler is to count the lines of this text.
+  for (std::size_t At = 0; (At = Cuda.find("\n#line ", At)) != std::string::npos;)
+    Cuda.replace(At + 1, 2, "//");
+  llvm::SmallString<128> File;
+  int Descriptor = 0;
+  if (llvm::sys::fs::createTemporaryFile("acc2cuda", "cpp", Descriptor, File))
+    return std::nullopt;
+  const llvm::FileRemover Remover(File);
+  llvm::raw_fd_ostream(Descriptor, /*shouldClose=*/true) << Cuda;
+
+  const StringRef Directory = llvm::sys::path::parent_path(
+      Given.Writing.OutputPath.empty() ? Given.Input : Given.Writing.OutputPath);
+  driver::Arguments Command{driver::hostCompiler(/*IsCxx=*/true),
+                            "-std=gnu++17",
+                            "-fsyntax-only",
+                            "-w",
+                            "-Wfatal-errors",
+                            "-isystem",
+                            Given.Writing.Prefix + "/include",
+                            "-iquote",
+                            Directory.empty() ? "." : Directory.str(),
+                            File.str().str()};
+  for (const auto &[Position, Word] : llvm::enumerate(Flags))
+    if (support::startsWithOneOf(Word, "-I -isystem -iquote -m") ||
+        (Position > 0 && support::isOneOf(Flags[Position - 1], "-I -isystem -iquote")))
+      Command.push_back(Word);
+  const driver::Outcome Result = driver::outputOf(Command);
+  llvm::SmallVector<StringRef, 5> Parts;
+  unsigned Line = 0;
+  if (Result.HasSucceeded ||
+      !llvm::Regex("^(.*):([0-9]+):[0-9]+: (fatal )?error: (.*)$", llvm::Regex::Newline)
+           .match(Result.Text, &Parts) ||
+      Parts[1] != File || !llvm::to_integer(Parts[2], Line) || Line > Origins.size() ||
+      Origins[Line - 1].Line == 0 || Parts[4].contains("No such file") ||
+      Parts[4].contains("file not found"))
+    return std::nullopt;
+  return Rejection{Origins[Line - 1], Parts[4].str()};
+}
+
+} // namespace acc2cuda

@@ -1,0 +1,28 @@
+// What the translator asks of the host compiler.
+#ifndef ACC2CUDA_TOOLS_HOSTCOMPILER_H
+#define ACC2CUDA_TOOLS_HOSTCOMPILER_H
+
+#include "CommandLine.h"
+#include "Support/LineMarks.h"
+
+#include <optional>
+
+namespace acc2cuda {
+
+/// Its predefined macros as `#define` lines, with those of \p Flags that have a bearing on them.
+llvm::Expected<std::string> hostMacros(bool IsCxx, llvm::ArrayRef<std::string> Flags,
+                                       const CommandLine &Given);
+
+struct Rejection {
+  support::Origin Place;
+  std::string Reason;
+};
+
+/// The first error in the user's own lines that keeps \p Cuda, which has line marks, from being
+/// C++. There is none if the compiler stops at anything else.
+std::optional<Rejection> rejectionOf(std::string Cuda, llvm::ArrayRef<std::string> Flags,
+                                     const CommandLine &Given);
+
+} // namespace acc2cuda
+
+#endif
