@@ -32,9 +32,7 @@ foreach(Asset page.css page.js)
   install(FILES Report/${Asset} DESTINATION share/acc2cuda)
 endforeach()
 add_component(Driver PRECOMPILE ${SupportHeaders})
-list(GET CUDAToolkit_INCLUDE_DIRS 0 CudaIncludes)
-target_compile_definitions(Driver PRIVATE ACC2CUDA_NVCC="${CUDAToolkit_NVCC_EXECUTABLE}"
-                                          ACC2CUDA_CUDART="$<TARGET_FILE:CUDA::cudart_static>"
-                                          ACC2CUDA_CUDA_INCLUDES="${CudaIncludes}"
-                                          ACC2CUDA_CUDA_LIBRARIES="${CUDAToolkit_LIBRARY_DIR}"
+math(EXPR VersionNumber "${PROJECT_VERSION_MAJOR} * 10000 + ${PROJECT_VERSION_MINOR} * 100 + ${PROJECT_VERSION_PATCH}")
+target_compile_definitions(Driver PRIVATE ACC2CUDA_VERSION_NUMBER=${VersionNumber}
+                                          ACC2CUDA_CUDA_MAJOR=${CUDAToolkit_VERSION_MAJOR}
                                           ACC2CUDA_FIBERS="$<TARGET_FILE:Boost::context>")

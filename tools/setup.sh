@@ -35,8 +35,10 @@ has_debian_packages() {
 }
 
 debian_packages=(clang-22 libclang-22-dev libclang-cpp22-dev llvm-22-dev llvm-22-tools libomp-22-dev libisl-dev
-  libboost-context-dev libgtest-dev libopenmpi-dev openmpi-bin pkg-config cmake ninja-build make g++ python3)
-conda_packages=(clangdev=22.1 llvmdev=22.1 clangxx=22.1 llvm-openmp openmpi lit isl libboost-devel gtest pkg-config cmake ninja zlib)
+  libboost-context-dev libgtest-dev libopenmpi-dev openmpi-bin pkg-config cmake ninja-build make g++ python3
+  meson autoconf automake libtool)
+conda_packages=(clangdev=22.1 llvmdev=22.1 clangxx=22.1 llvm-openmp openmpi lit isl libboost-devel gtest pkg-config cmake ninja zlib
+  meson autoconf automake libtool)
 
 if [[ ! -f $deps/llvm/.complete ]] && { has_debian_packages "${debian_packages[@]}" || apt_install "${debian_packages[@]}"; }; then
   llvm=$(llvm-config-22 --prefix)

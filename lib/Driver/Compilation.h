@@ -6,7 +6,7 @@
 
 namespace acc2cuda::driver {
 
-llvm::Error runCompilation(const CompilerArguments &Given, bool IsCxx);
+llvm::Error runCompilation(CompilerArguments Given);
 
 } // namespace acc2cuda::driver
 

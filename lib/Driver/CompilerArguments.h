@@ -2,12 +2,11 @@
 #ifndef ACC2CUDA_DRIVER_COMPILERARGUMENTS_H
 #define ACC2CUDA_DRIVER_COMPILERARGUMENTS_H
 
+#include "Driver/Programs.h"
+
 #include "llvm/ADT/ArrayRef.h"
-#include "llvm/Support/Error.h"
 
 namespace acc2cuda::driver {
-
-using Arguments = std::vector<std::string>;
 
 enum class Target : unsigned char { Gpu, Host, Simulator };
 
@@ -15,26 +14,45 @@ struct CompilerArguments {
   struct Input {
     /// A file, or an option whose place among the files matters to the linker.
     std::string Text;
-    /// `c`, `c++` or `cu` for a source file, and else empty.
+    /// `c`, `c++`, `cu` or another language for a source file, and else empty. It is `none` if
+    /// the host compiler is to tell by the file's name.
     std::string Language;
   };
 
+  bool IsCxx = false;
   Target Device = Target::Gpu;
   /// The host target, with OpenMP.
   bool UsesAllCores = false;
+  bool IgnoresDirectives = false;
   bool HasManagedHeap = false;
-  bool CompilesOnly = false;
+  bool CompilesOnly = false, WritesAssembly = false;
   /// Nothing is to be compiled or linked, as with `-E`, so the host compiler does the whole job.
   bool IsForHostCompiler = false;
-  bool IsVerbose = false;
-  bool MakesLibrary = false;
-  std::string Output, Standard;
+  bool IsVerbose = false, KeepsFiles = false;
+  bool ShowsHelp = false, ShowsManual = false, ShowsVersion = false;
+  bool MakesLibrary = false, MakesObject = false;
+  /// Host code may use the toolkit's headers and libraries, or has its API with no `#include`.
+  bool UsesToolkit = false, HasCudaApi = false;
+  /// Other models that the build asks to run on the GPU.
+  bool OffloadsOpenMp = false, OffloadsAlgorithms = false;
+  std::string Output, Standard, ToolkitPath;
+  /// What `-x` has last said.
+  std::string Language;
   std::vector<Input> Inputs;
 
-  Arguments Macros, IncludePaths, Dependencies, Warnings;
+  /// These three have each option and its value as two words.
+  Arguments Macros, IncludePaths, ForcedIncludes;
+  Arguments Dependencies, Warnings;
   /// Such as `-O2` and `-fPIC`, for both compiling and linking.
   Arguments CodeGeneration;
-  Arguments ForTranslator, ForNvcc;
+  /// For the translator itself, for its Clang, for nvcc, and for the end of a link.
+  Arguments ForTranslator, ForClang, ForNvcc, ForLinker;
+  /// Compute capabilities, as in `90`, and the toolkit's libraries, as in `cublas`.
+  Arguments Architectures, CudaLibraries;
+  /// Options that would have to reach device code, and cannot.
+  Arguments HostOnly;
+  /// Warnings about the command line itself.
+  Arguments Notices;
 };
 
 /// With \p IsCxx, `.c` files are C++, as for `c++`.

@@ -6,6 +6,11 @@
 
 namespace acc2cuda::driver {
 
+std::vector<std::string> identifyingMacros() {
+  // OpenACC 3.4.
+  return {"-D_OPENACC=202506", "-D__ACC2CUDA__=" + std::to_string(ACC2CUDA_VERSION_NUMBER)};
+}
+
 std::string installPrefix() {
   const std::string Program =
       llvm::sys::fs::getMainExecutable("acc2cuda", reinterpret_cast<void *>(&installPrefix));

@@ -6,8 +6,8 @@
 
 namespace acc2cuda::driver {
 
-/// The value of `_OPENACC`: version 3.4.
-constexpr const char *OpenAccVersion = "202506";
+/// The `-D` options for `_OPENACC` and `__ACC2CUDA__`.
+std::vector<std::string> identifyingMacros();
 
 /// The directory that holds `bin/`, `include/` and `lib/`.
 std::string installPrefix();

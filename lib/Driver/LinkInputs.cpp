@@ -18,16 +18,34 @@ static Arguments valuesOf(const Arguments &Words, StringRef Option) {
   return Values;
 }
 
-Arguments filesOfLink(const Arguments &Words) {
+/// A thin archive holds only their names.
+static Arguments membersOrItself(const std::string &File) {
+  const auto Bytes = llvm::MemoryBuffer::getFile(File);
+  if (!Bytes || !(*Bytes)->getBuffer().starts_with(llvm::object::ThinArchiveMagic))
+    return {File};
+  llvm::Error Failure = llvm::Error::success();
+  const llvm::object::Archive Library((*Bytes)->getMemBufferRef(), Failure);
+  Arguments Members;
+  if (!Failure)
+    for (const llvm::object::Archive::Child &Member : Library.children(Failure))
+      Members.push_back(llvm::expectedToOptional(Member.getFullName()).value_or(""));
+  llvm::consumeError(std::move(Failure));
+  return Members;
+}
+
+Arguments filesOfLink(const Arguments &Words, StringRef ToolkitLibraries) {
   Arguments Files = Words;
   for (const std::string &Directory : valuesOf(Words, "-L"))
     for (const std::string &Name : valuesOf(Words, "-l"))
       for (const char *Extension : {".so", ".a"})
-        if (Directory != ACC2CUDA_CUDA_LIBRARIES)
+        if (!llvm::sys::fs::equivalent(Directory, ToolkitLibraries))
           Files.push_back(Directory + "/lib" + Name + Extension);
   llvm::erase_if(Files,
                  [](const std::string &File) { return !llvm::sys::fs::is_regular_file(File); });
-  return Files;
+  llvm::SetVector<std::string, Arguments, std::set<std::string>> Distinct;
+  for (const std::string &File : Files)
+    Distinct.insert_range(membersOrItself(File));
+  return Distinct.takeVector();
 }
 
 Arguments filesHolding(const Arguments &Files, StringRef Marker) {

@@ -7,8 +7,9 @@
 
 namespace acc2cuda::driver {
 
-/// Those of \p Words that are files, and the libraries that its `-l` options find through its `-L`.
-Arguments filesOfLink(const Arguments &Words);
+/// Those of \p Words that are files, and the libraries that its `-l` options find through its `-L`,
+/// other than in the toolkit's directory. A thin archive gives its members.
+Arguments filesOfLink(const Arguments &Words, llvm::StringRef ToolkitLibraries);
 /// Those of \p Files whose bytes hold \p Marker.
 Arguments filesHolding(const Arguments &Files, llvm::StringRef Marker);
 /// Whether the program's own objects and archives call `fork` or its like. Shared libraries are

@@ -1,8 +1,6 @@
 #include "Driver/SimulatorChecks.h"
 
 #include "Driver/Installation.h"
-#include "llvm/ADT/STLExtras.h"
-#include "llvm/Support/Program.h"
 
 namespace acc2cuda::driver {
 
@@ -10,13 +8,11 @@ using llvm::StringRef;
 
 /// Only trying can tell, since `c++` may be GCC, Clang, or a script that adds a sanitizer.
 static bool isAccepted(const Arguments &Options, const CompilerArguments &Given) {
-  const llvm::ErrorOr<std::string> Program = llvm::sys::findProgramByName("c++");
-  std::vector<StringRef> Words{"c++", "-fsyntax-only", "-x", "c++", "/dev/null"};
+  Arguments Words{hostCompiler(/*IsCxx=*/true), "-fsyntax-only", "-x", "c++", "/dev/null"};
   llvm::append_range(Words, Options);
   llvm::copy_if(Given.CodeGeneration, std::back_inserter(Words),
                 [](StringRef Word) { return Word.starts_with("-fsanitize="); });
-  const std::optional<StringRef> Silent[] = {"", "", ""};
-  return Program && llvm::sys::ExecuteAndWait(*Program, Words, std::nullopt, Silent) == 0;
+  return outputOf(Words).HasSucceeded;
 }
 
 Arguments accessCheckOptions(const CompilerArguments &Given) {
