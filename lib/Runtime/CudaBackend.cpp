@@ -20,6 +20,16 @@
 #include <vector>
 
 namespace acc2cuda::runtime {
+static cudaError_t startPrefetch(const void *Memory, std::size_t Bytes, int To, cudaStream_t On) {
+#if CUDART_VERSION >= 13000
+  return cudaMemPrefetchAsync(
+      Memory, Bytes,
+      {To == cudaCpuDeviceId ? cudaMemLocationTypeHost : cudaMemLocationTypeDevice, To}, 0, On);
+#else
+  return cudaMemPrefetchAsync(Memory, Bytes, To, On);
+#endif
+}
+
 namespace {
 
 cudaMemcpyKind copyKind(Direction Way) {
@@ -181,11 +191,11 @@ public:
 
   void prefetch(const void *Memory, std::size_t Bytes, Direction Way, Stream On) override {
     const UsingGpu Current(Number);
-    const cudaMemLocation Place{
-        Way == Direction::ToHost ? cudaMemLocationTypeHost : cudaMemLocationTypeDevice, Number};
     if (Properties.HasUnifiedMemory &&
         (!hasChunksOnHost() || kindOf(Memory) == cudaMemoryTypeManaged))
-      checkCuda(cudaMemPrefetchAsync(Memory, Bytes, Place, 0, native(On)), "moving unified memory");
+      checkCuda(startPrefetch(Memory, Bytes, Way == Direction::ToHost ? cudaCpuDeviceId : Number,
+                              native(On)),
+                "moving unified memory");
     if (Way == Direction::ToHost && !On)
       synchronize(On);
   }
