@@ -1,5 +1,6 @@
 // What calls do to their arguments.
 #include "Frontend/ExprReader.h"
+#include "Frontend/Syntax.h"
 #include "Frontend/VirtualCalls.h"
 
 #include "clang/AST/ExprCXX.h"
@@ -159,14 +160,24 @@ void ExprReader::openMethod(const CallExpr &Code, const CXXMethodDecl &Method) {
             "::" + Method.getNameAsString());
 }
 
+/// In a template the same text may stand for several values.
+static bool isSameInEachInstance(const CallExpr &Call, const FunctionDecl &Function) {
+  const FunctionDecl *Pattern = Function.getTemplateInstantiationPattern();
+  bool IsSame = !Pattern;
+  forEachNode(Pattern ? Pattern->getBody() : nullptr, [&](const Stmt &Node) {
+    IsSame |= isa<CallExpr>(Node) && Node.getSourceRange() == Call.getSourceRange() &&
+              !cast<Expr>(Node).isInstantiationDependent();
+  });
+  return IsSame;
+}
+
 void ExprReader::evaluateCall(const CallExpr &Code, ir::Expr &Into) {
   const FunctionDecl *Function = Code.getDirectCallee();
   if (!Function || isa<BinaryOperator>(Code.getCallee()->IgnoreParenImpCasts())) {
     Source.Report.unsupported(Code.getExprLoc(), "a call through a pointer on the device");
     return;
   }
-  // In a template the same text stands for several values.
-  if ((!Callee || !Callee->isTemplateInstantiation()) &&
+  if ((!Callee || isSameInEachInstance(Code, *Callee)) &&
       Functions.foldLimit(Code, /*InKernel=*/!Callee))
     return;
   if (evaluateNumberCall(Code, Into))
