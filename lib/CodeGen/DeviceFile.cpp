@@ -31,16 +31,26 @@ static bool changes(const Stmt &Code, const VarDecl &Var) {
   return Found;
 }
 
+static bool isIndexIn(const Stmt &Code, const VarDecl &Var) {
+  bool Found = false;
+  forEachNode(&Code, [&](const Stmt &Node) {
+    const auto *Loop = dyn_cast<ForStmt>(&Node);
+    Found |= Loop && Loop->getInc() && changes(*Loop->getInc(), Var);
+  });
+  return Found;
+}
+
 namespace {
 
 class DeviceWriter {
 public:
-  DeviceWriter(Unit &Source, const Interface &Calls, const Options &Settings)
-      : Source(Source), Ast(*Source.Ast), Text(Source.Text), Calls(Calls), Settings(Settings),
-        Files(Source, Settings, Assembler::Product::Excerpts), Lines(Source, Text, Settings),
-        Result(Source) {}
+  DeviceWriter(Unit &Source, const DeviceParts &Parts, const Interface &Calls,
+               const Options &Settings)
+      : Source(Source), Ast(*Source.Ast), Text(Source.Text), Parts(Parts), Calls(Calls),
+        Settings(Settings), Files(Source, Settings, Assembler::Product::Excerpts),
+        Lines(Source, Text, Settings), Result(Source) {}
 
-  std::string write(const DeviceParts &Parts) {
+  std::string write() {
     for (const Decl *Item : Parts.OfSystem)
       includeHeaderOf(*Item);
     std::vector<const NamedDecl *> Copied(Parts.Copied.begin(), Parts.Copied.end());
@@ -201,8 +211,10 @@ private:
     const bool IsStatic = Written.is(DeclareKind) && !Var.hasLocalStorage();
     // OpenMP and the vectoriser want plain variables, and no runtime needs their addresses.
     const bool IsCopied = Settings.IsHostOnly && Written.is(Compute) && Ty->isScalarType() &&
-                          !Ty.isVolatileQualified() && Var.hasLocalStorage() &&
-                          !isAddressed(Written.Function->getBody(), &Var);
+                          !Ty.isVolatileQualified() &&
+                          (Var.hasLocalStorage() ? !isAddressed(Written.Function->getBody(), &Var)
+                                                 : !Parts.Linked.contains(&Var) &&
+                                                       isIndexIn(Written.statement(), Var));
     const bool IsPlain = Levels.empty() && !IsStatic && !IsCopied && !Ty->isIncompleteArrayType();
     Into.Parameters.push_back(IsPlain ? declare(Ty, "&" + Name) : "void *" + Other);
     for (const unsigned Level : Levels)
@@ -263,6 +275,7 @@ private:
   Unit &Source;
   const ASTContext &Ast;
   SourceText &Text;
+  const DeviceParts &Parts;
   const Interface &Calls;
   const Options &Settings;
   Assembler Files;
@@ -274,7 +287,7 @@ private:
 
 CudaFile deviceFile(Unit &Source, const DeviceParts &Parts, const Interface &Calls,
                     const Options &Settings) {
-  return {"", DeviceWriter(Source, Calls, Settings).write(Parts)};
+  return {"", DeviceWriter(Source, Parts, Calls, Settings).write()};
 }
 
 } // namespace acc2cuda::codegen

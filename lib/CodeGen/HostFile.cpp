@@ -221,6 +221,22 @@ static std::string secondNames(const DeviceParts &Parts, const Interface &Calls)
   return Text.empty() ? "" : "\n/* The CUDA file uses these. */\n" + Text;
 }
 
+/// C leaves an `inline` function to another file where it does not inline a call. NVIDIA's
+/// compilers do not, so programs have no such file.
+static std::string inlineDefinitions(const Unit &Source) {
+  std::string Text;
+  for (const Decl *Item : Source.Ast->getTranslationUnitDecl()->decls()) {
+    const auto *Function = dyn_cast<FunctionDecl>(Item);
+    if (!Function || !Source.isOfUser(Item) || !Function->doesThisDeclarationHaveABody() ||
+        !Function->isInlined() || !Function->isExternallyVisible() || !Function->isUsed() ||
+        Function->isInlineDefinitionExternallyVisible() || Function->getStorageClass() == SC_Extern)
+      continue;
+    const std::string Name = originalName(*Function);
+    Text += "#pragma weak " + Name + "\nextern __typeof__(" + Name + ") " + Name + ";\n";
+  }
+  return Text;
+}
+
 std::string hostFile(Unit &Source, const DeviceParts &Parts, const Interface &Calls,
                      Program &Regions, const Options &Settings) {
   HostWriter Writer(Source, Settings);
@@ -245,7 +261,7 @@ std::string hostFile(Unit &Source, const DeviceParts &Parts, const Interface &Ca
   return "/* " + headingOf(Source) + " */\n#include <acc2cuda/HostCalls.h>\n" +
          layOut(Writer.Prototypes) + "\n" + Files.macroLines(/*AreReserved=*/true) +
          Files.macroLines(/*AreReserved=*/false) + "\n" + Files.program() +
-         secondNames(Parts, Calls);
+         inlineDefinitions(Source) + secondNames(Parts, Calls);
 }
 
 } // namespace acc2cuda::codegen

@@ -110,8 +110,8 @@ private:
     const auto Found = Target ? Names.find(keyOf(Target)) : Names.end();
     const auto *Named = dyn_cast_if_present<NamedDecl>(Target);
     // A type with no name has the place of its keyword.
-    if (Found != Names.end() && Source.Text.isUserCode(Where) &&
-        &Source.Text.wordAt(Where) == Named->getIdentifier())
+    if (Found != Names.end() && Source.Text.isUserCode(Where) && Named->getIdentifier() &&
+        Source.Text.wordAt(Where).getName() == originalName(*Named))
       Source.Text.rename(Where, Found->second);
     return true;
   }

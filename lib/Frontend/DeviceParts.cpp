@@ -21,8 +21,7 @@ namespace {
 
 class Reach final : public ConstDynamicRecursiveASTVisitor {
 public:
-  Reach(Unit &Source, bool PassesGlobals)
-      : Source(Source), Declared(Source), PassesGlobals(PassesGlobals) {
+  explicit Reach(Unit &Source) : Source(Source), Declared(Source) {
     for (const Directive &Written : Source.Directives)
       if (takesItsStatement(Written) ||
           (!Written.enclosing(Compute) && !Written.is(Routine | LoopKind | Cache)))
@@ -99,14 +98,13 @@ private:
   void reachVariable(const VarDecl &Var) {
     const bool IsGlobal = Var.isFileVarDecl() || Var.hasExternalStorage();
     reachType(Var.getMostRecentDecl()->getType());
-    const bool IsPassed = Current && (!IsGlobal || PassesGlobals);
-    if (IsPassed && !isIn(*Current->Written->Carrier, Var))
+    if (Current && !isIn(*Current->Written->Carrier, Var))
       Current->Arguments.insert(&Var);
     if (!IsGlobal || isOfSystem(Var))
       return;
     if (constantValue(Var))
       Found.Copied.insert(&Var);
-    else if (!IsPassed)
+    else if (!Current)
       Found.Linked.insert(&Var);
   }
 
@@ -165,7 +163,6 @@ private:
 
   Unit &Source;
   Routines Declared;
-  bool PassesGlobals;
   /// Null outside a directive's own text.
   EntryPoint *Current = nullptr;
   bool IsOnDevice = false;
@@ -219,8 +216,8 @@ static void nameTags(const DeviceParts &Parts, Unit &Source) {
   }
 }
 
-DeviceParts findDeviceParts(Unit &Source, bool PassesGlobals) {
-  DeviceParts Parts = Reach(Source, PassesGlobals).Found;
+DeviceParts findDeviceParts(Unit &Source) {
+  DeviceParts Parts = Reach(Source).Found;
   liftTypes(Parts, Source);
   nameTags(Parts, Source);
   return Parts;

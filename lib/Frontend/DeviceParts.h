@@ -34,8 +34,7 @@ struct DeviceParts {
 bool takesItsStatement(const Directive &Written);
 
 /// It also lifts the reached types out of their functions, and names those that have no name.
-/// With \p PassesGlobals, the global variables that a directive names are among its arguments.
-DeviceParts findDeviceParts(Unit &Source, bool PassesGlobals);
+DeviceParts findDeviceParts(Unit &Source);
 
 } // namespace acc2cuda::frontend
 

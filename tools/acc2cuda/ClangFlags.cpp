@@ -55,6 +55,8 @@ llvm::Expected<std::vector<std::string>> clangCommand(const CommandLine &Given) 
                                    "-isystem",
                                    Given.Writing.Prefix + "/include"};
   llvm::append_range(Command, driver::identifyingMacros());
+  // GCC lets a program have a variable of this name.
+  Command.emplace_back("-fno-builtin-index");
   if (Given.Reading.IsOpenArc)
     Command.emplace_back("-D_OPENARC_");
   // CUDA's headers are never the user's own, however they are found.

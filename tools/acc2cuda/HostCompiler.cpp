@@ -47,7 +47,6 @@ std::optional<Rejection> rejectionOf(std::string Cuda, llvm::ArrayRef<std::strin
   driver::Arguments Command{driver::hostCompiler(/*IsCxx=*/true),
                             "-std=gnu++17",
                             "-fsyntax-only",
-                            "-w",
                             "-Wfatal-errors",
                             "-isystem",
                             Given.Writing.Prefix + "/include",

@@ -97,7 +97,7 @@ private:
       frontend::lowerC(*Source);
       return;
     }
-    Parts = frontend::findDeviceParts(*Source, /*PassesGlobals=*/!Given.Writing.IsHostOnly);
+    Parts = frontend::findDeviceParts(*Source);
     frontend::lowerC(*Source, Parts);
   }
 
