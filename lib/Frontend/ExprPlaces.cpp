@@ -236,11 +236,18 @@ ExprReader::Located ExprReader::pointeeOfCast(const CastExpr &Code, ir::Expr &In
   case CK_NullToPointer:
     return std::nullopt;
   default:
-    if (From->getType()->isPointerType())
-      return anywhereIn(pointee(From, Into));
+    break;
+  }
+  if (!From->getType()->isPointerType()) {
     include(From, Into);
     return ir::Place();
   }
+  const Located What = anywhereIn(pointee(From, Into));
+  // These casts could not take away the `const` that a kernel gives to what it only reads.
+  if (isa<CXXReinterpretCastExpr, CXXStaticCastExpr>(Code) && What && What->Var &&
+      !Code.getType()->getPointeeType().isConstQualified())
+    touch(What, Code, false, false, Into)->TakesAddress = true;
+  return What;
 }
 
 ExprReader::Located ExprReader::pointee(const Expr *Code, ir::Expr &Into) {
