@@ -20,22 +20,11 @@ namespace acc2cuda::codegen {
 using namespace clang;
 using namespace frontend;
 
-static bool changes(const Stmt &Code, const VarDecl &Var) {
-  bool Found = false;
-  forEachNode(&Code, [&](const Stmt &Node) {
-    const auto *Store = dyn_cast<BinaryOperator>(&Node);
-    const auto *Step = dyn_cast<UnaryOperator>(&Node);
-    Found |= (Store && Store->isAssignmentOp() && variableIn(Store->getLHS()) == &Var) ||
-             (Step && Step->isIncrementDecrementOp() && variableIn(Step->getSubExpr()) == &Var);
-  });
-  return Found;
-}
-
 static bool isIndexIn(const Stmt &Code, const VarDecl &Var) {
   bool Found = false;
   forEachNode(&Code, [&](const Stmt &Node) {
     const auto *Loop = dyn_cast<ForStmt>(&Node);
-    Found |= Loop && Loop->getInc() && changes(*Loop->getInc(), Var);
+    Found |= Loop && Loop->getInc() && assignsTo(*Loop->getInc(), Var);
   });
   return Found;
 }
@@ -190,6 +179,7 @@ private:
 
   std::string exportOf(const FunctionDecl &Routine) const {
     std::vector<std::string> Arguments;
+    Arguments.reserve(Routine.getNumParams());
     for (unsigned Position = 0; Position < Routine.getNumParams(); ++Position)
       Arguments.push_back("acc2cuda_" + std::to_string(Position));
     return "ACC2CUDA_EXPORT(" + declare(Routine.getReturnType(), "") + ", " + Text.nameOf(Routine) +
@@ -228,7 +218,7 @@ private:
     const char *Sign = !IsCopied ? "&" : (Ty.isRestrictQualified() ? "__restrict__ " : "");
     Into.Before += (IsStatic ? "static " : "") + declareInCxx(Ty, Sign + Name, Ast, Other) + " = " +
                    Original + ";\n";
-    if (IsCopied && changes(Written.statement(), Var))
+    if (IsCopied && assignsTo(Written.statement(), Var))
       Into.After += Original + " = " + Name + ";\n";
   }
 

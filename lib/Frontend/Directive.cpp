@@ -85,6 +85,7 @@ llvm::ArrayRef<ClauseInfo> clauseTable() {
       {"vector_length", K::VectorLength, S::Expression, Parallel | Kernels},
       {"private", K::Private, S::Variables, Parallel | Serial | LoopKind},
       {"firstprivate", K::FirstPrivate, S::Variables, Parallel | Serial},
+      {"firstprivate", K::FirstPrivate, S::Variables, LoopKind, "", true},
       {"reduction", K::Reduction, S::Operator, Parallel | Serial | LoopKind},
       {"collapse", K::Collapse, S::Expression, LoopKind, "force"},
       {"tile", K::Tile, S::List, LoopKind},

@@ -56,6 +56,20 @@ static void checkJumps(const Directive &Source, ArrayRef<const Stmt *> Jumps, Re
   }
 }
 
+/// NVIDIA's compilers take `firstprivate` on a loop. For a scalar that the loop only reads, a copy
+/// would make no difference.
+static void checkFirstPrivates(const Directive &Loop, Reporter &Report) {
+  for (const DataItem *Item : Loop.items(ClauseKind::FirstPrivate)) {
+    const VarDecl *Var = Item->variable();
+    if (Var && Var->getType()->isScalarType() && Item->Dimensions.empty() &&
+        !assignsTo(Loop.statement(), *Var) && !isAddressed(&Loop.statement(), Var))
+      Report.nonStandard(Item->where(), "'firstprivate' on a loop");
+    else
+      Report.error(Item->where(),
+                   "'firstprivate' on a loop can name only scalars that the loop does not change");
+  }
+}
+
 static void resolveOperands(Directive &Source) {
   const Expr *Rest = Source.Carrier->getCond()->IgnoreImpCasts();
   for (Operand &Item : llvm::reverse(Source.Operands)) {
@@ -156,6 +170,8 @@ private:
     Source.Carried[&Carrier] = &Item;
     if (!Item.isTemplated())
       resolveOperands(Item);
+    if (!Item.isTemplated() && !Item.is(Parallel | Serial))
+      checkFirstPrivates(Item, Source.Report);
     if (!Item.Pattern) {
       Item.Outermost = Item.is(Compute) ? outermostRound(Item, Source) : nullptr;
       check(Item, Parent);

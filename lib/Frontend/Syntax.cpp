@@ -69,6 +69,17 @@ bool mentions(const Stmt *Code, const VarDecl *Var) {
   return Found;
 }
 
+bool assignsTo(const Stmt &Code, const VarDecl &Var) {
+  bool Found = false;
+  forEachNode(&Code, [&](const Stmt &Node) {
+    const auto *Store = dyn_cast<BinaryOperator>(&Node);
+    const auto *Step = dyn_cast<UnaryOperator>(&Node);
+    Found |= (Store && Store->isAssignmentOp() && variableIn(Store->getLHS()) == &Var) ||
+             (Step && Step->isIncrementDecrementOp() && variableIn(Step->getSubExpr()) == &Var);
+  });
+  return Found;
+}
+
 bool takesOnlyValues(const Stmt &Node, bool IsValueOnly) {
   const auto *Code = dyn_cast<Expr>(&Node);
   if (!Code)

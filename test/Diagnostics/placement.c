@@ -13,3 +13,11 @@ void f(int n, float *a) {
 #pragma acc wait // expected-error {{'wait' cannot be inside a compute region}}
   }
 }
+
+void firstPrivateOnLoop(int n, int k, double *a) {
+#pragma acc parallel
+  // expected-error@+1 {{can name only scalars that the loop does not change}}
+#pragma acc loop firstprivate(k)
+  for (int i = 0; i < n; i++)
+    a[i] = k++;
+}

@@ -38,6 +38,7 @@ CLAUSES = [
 def refused_lines(command):
     errors = subprocess.run(command, capture_output=True, text=True, check=False).stderr
     found = re.findall(r":(\d+):\d+: error: (.*)", errors)
+    found += re.findall(r":(\d+):\d+: warning: ('firstprivate' on a loop)", errors)
     return {int(line) for line, message in found if "not supported yet" not in message}
 
 
