@@ -94,6 +94,9 @@ class Headers:
             first = binary(limit, "+", self.count)
             header = self.header(first, self.dice.pick(">", "!="), limit, -1)
             position = binary(self.index, "-", limit)
+        # A start that has wrapped round at an end of a wide type may leave no known extent.
+        if self.kind.most >= 2**31 - 1:
+            position = dataclasses.replace(position, reach=max(position.reach, Reach.BOUNDED))
         return dataclasses.replace(header, position=position)
 
     def across_limit(self) -> Header:
