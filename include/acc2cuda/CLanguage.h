@@ -32,7 +32,7 @@ template <typename T> using Updated = typename std::enable_if<std::is_enum<T>::v
 
 #define ACC2CUDA_UPDATE(Sign)                                                                      \
   template <typename T, typename Operand>                                                          \
-  __host__ __device__ Updated<T> operator Sign##=(T &Target, Operand Value) {                      \
+  __host__ __device__ Updated<T> operator Sign## = (T & Target, Operand Value) {                   \
     return Target = T(typename std::underlying_type<T>::type(Target) Sign Value);                  \
   }
 ACC2CUDA_UPDATE(+)

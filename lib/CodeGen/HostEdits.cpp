@@ -14,7 +14,6 @@
 namespace acc2cuda::codegen {
 
 using namespace frontend;
-using clang::FileID;
 using llvm::StringRef;
 
 namespace {

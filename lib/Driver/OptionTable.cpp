@@ -138,6 +138,7 @@ static void readForPreprocessor(Use &Found) {
   }
 }
 
+// NOLINTNEXTLINE(readability-function-size): it is one table.
 llvm::ArrayRef<Option> optionTable() {
   static const Option Rows[] = {
       {"-acc -fopenacc", set(&Given::IgnoresDirectives, false),

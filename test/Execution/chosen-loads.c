@@ -63,10 +63,10 @@ static double pick(int i, const double *RESTRICT fixed, Input other, const doubl
 }
 
 static void ownQualifiers(int n, double *a, double *b, double *c) {
-#pragma acc serial copy(a [0:n]) copyin(b [0:n], c [0:n])
+#pragma acc serial copy(a[0 : n]) copyin(b[0 : n], c[0 : n])
   for (int i = 1; i < n; i++)
     a[i] = pick(i, b, c, a) + 1;
-#pragma acc serial copy(a [0:n]) copyin(b [0:n])
+#pragma acc serial copy(a[0 : n]) copyin(b[0 : n])
   {
     const double *restrict const fixed = b;
     for (int i = 1; i < n; i++)

@@ -23,7 +23,7 @@ static void globalsInRoutines(void) {
   offset = 6;
 #pragma acc update device(offset)
   weights[3] = 100;
-#pragma acc parallel loop copyin(field [0:8])
+#pragma acc parallel loop copyin(field[0 : 8])
   for (int i = 0; i < 8; i++)
     results[i] = sample(i) + offset;
   EXPECT(results[2] == 20 + 12 + 12 && results[7] == 70 + (hasOwnMemory() ? 36 : 900) + 12);
@@ -41,7 +41,7 @@ static void globalsInRoutines(void) {
 static double lastOf(const int *data) {
   const int weights = 2;
   double result[1];
-#pragma acc declare copyin(data [0:3])
+#pragma acc declare copyin(data[0 : 3])
   static int ofFunction[1] = {40};
 #pragma acc declare copyin(ofFunction)
 #pragma acc serial

@@ -9,14 +9,14 @@
 #define NONE 0
 
 static void constantEmptyLoops(int n, double *a, double *b, double *c) {
-#pragma acc parallel loop copy(a [0:100])
+#pragma acc parallel loop copy(a[0 : 100])
   for (int i = 0; i < NONE; i++)
     a[i] = 100;
-#pragma acc parallel loop collapse(2) copy(b [0:100])
+#pragma acc parallel loop collapse(2) copy(b[0 : 100])
   for (int i = 0; i < NONE; i++)
     for (int j = 0; j < n; j++)
       b[j] = 100;
-#pragma acc kernels copy(c [0:100])
+#pragma acc kernels copy(c[0 : 100])
   for (int i = 0; i < n; i++)
     for (int j = 4; j < 4; j++)
       c[i] += 100;
@@ -107,7 +107,7 @@ static void wrappedDependences(int n, double *a, double *b, double *c) {
     a[k] = a[k] / 2 + i;
   }
   const unsigned far = 1U << 31;
-#pragma acc kernels copy(b [0:8])
+#pragma acc kernels copy(b[0 : 8])
   for (unsigned i = 0; i < 2 * (unsigned)n; i += 2)
     b[i * far + 1] = b[i * far + 1] / 2 + i;
   const unsigned back = -1;
@@ -221,7 +221,7 @@ static void nearTheMiddleOf64Bits(int n, double *a, double *b, double *c) {
       a[i] = 1;
     else
       a[i + 1] = a[i] + 1;
-#pragma acc kernels copy(b [0:100])
+#pragma acc kernels copy(b[0 : 100])
   for (int row = 0; row < n; row++)
     for (unsigned long long i = start; i < UINT64_MAX; i++) {
       if (i - start == 3)
