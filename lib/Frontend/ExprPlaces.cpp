@@ -236,18 +236,11 @@ ExprReader::Located ExprReader::pointeeOfCast(const CastExpr &Code, ir::Expr &In
   case CK_NullToPointer:
     return std::nullopt;
   default:
-    break;
-  }
-  if (!From->getType()->isPointerType()) {
+    if (From->getType()->isPointerType())
+      return anywhereIn(pointee(From, Into));
     include(From, Into);
     return ir::Place();
   }
-  const Located What = anywhereIn(pointee(From, Into));
-  // These casts could not take away the `const` that a kernel gives to what it only reads.
-  if (isa<CXXReinterpretCastExpr, CXXStaticCastExpr>(Code) && What && What->Var &&
-      !Code.getType()->getPointeeType().isConstQualified())
-    touch(What, Code, false, false, Into)->TakesAddress = true;
-  return What;
 }
 
 ExprReader::Located ExprReader::pointee(const Expr *Code, ir::Expr &Into) {
@@ -256,8 +249,14 @@ ExprReader::Located ExprReader::pointee(const Expr *Code, ir::Expr &Into) {
     touch(locate(Code, Into), *Code, true, false, Into);
     return targetOf(Var);
   }
-  if (const auto *Conversion = dyn_cast<CastExpr>(Code))
-    return pointeeOfCast(*Conversion, Into);
+  if (const auto *Conversion = dyn_cast<CastExpr>(Code)) {
+    const Located What = pointeeOfCast(*Conversion, Into);
+    // These casts could not take away the `const` that a kernel gives to what it only reads.
+    if (isa<CXXReinterpretCastExpr, CXXStaticCastExpr>(Code) && What && What->Var &&
+        !Code->getType()->getPointeeType().isConstQualified())
+      touch(What, *Code, false, false, Into)->TakesAddress = true;
+    return What;
+  }
   if (isa<CXXThisExpr>(Code) && Callee)
     return targetOf(Names.self(Code->getType()));
   if (const auto *Object = dyn_cast<CXXThisExpr>(Code)) {
