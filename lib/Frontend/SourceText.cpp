@@ -422,7 +422,11 @@ std::string SourceText::withLineMarks(FileRange Range) const {
   for (unsigned At = Range.Begin;;) {
     const PresumedLoc Place = Sources.getPresumedLoc(Sources.getComposedLoc(Range.File, At));
     const StringRef Rest = original({Range.File, At, Range.End});
-    const StringRef Line = Rest.split('\n').first;
+    // A word that a backslash continues has to stay whole, since it may have a new spelling.
+    std::size_t Length = Rest.find('\n');
+    while (Length != StringRef::npos && Rest.take_front(Length).rtrim('\r').ends_with("\\"))
+      Length = Rest.find('\n', Length + 1);
+    const StringRef Line = Rest.take_front(Length);
     if (At < wholeFile(Range.File).End)
       Text += support::lineMark(Place.getFilename(), Place.getLine()) +
               withNewWords({Range.File, At, At + static_cast<unsigned>(Line.size())});
