@@ -11,6 +11,13 @@ static thread_local int ChosenGpu = -1, GpuInUse = -1;
 
 /// Returns the GPU that was current. Setting one makes a context there, so it is not done idly.
 static int switchToGpu(int Number) {
+  // Asking would take a noticeable part of a small kernel's launch.
+  static const bool IsOnlyGpu = [] {
+    int Count = 0;
+    return cudaGetDeviceCount(&Count) == cudaSuccess && Count == 1;
+  }();
+  if (IsOnlyGpu)
+    return Number;
   int Current = Number;
   checkCudaUnlessGone(cudaGetDevice(&Current), "selecting the GPU");
   if (Current != Number)
