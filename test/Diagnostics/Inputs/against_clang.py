@@ -38,7 +38,6 @@ CLAUSES = [
 def refused_lines(command):
     errors = subprocess.run(command, capture_output=True, text=True, check=False).stderr
     found = re.findall(r":(\d+):\d+: error: (.*)", errors)
-    found += re.findall(r":(\d+):\d+: warning: ('firstprivate' on a loop)", errors)
     return {int(line) for line, message in found if "not supported yet" not in message}
 
 
@@ -49,7 +48,7 @@ def main():
         lines += ["#pragma acc kernels"] if directive == "loop" else []
         lines += ["{", f"#pragma acc {directive} {clause}", "for (int i = 0; i < 1; i++) {} }"]
     path.write_text("\n".join([*lines, "}\n"]))
-    ours = refused_lines(["acc2cuda", path, "-o", "-", "--", "-ferror-limit=0"])
+    ours = refused_lines(["acc2cuda", path, "--strict", "-o", "-", "--", "-ferror-limit=0"])
     theirs = refused_lines(["clang", "-fopenacc", "-fsyntax-only", "-ferror-limit=0", path])
     for line in sorted(ours ^ theirs):
         print("we refuse" if line in ours else "Clang refuses", lines[line - 1])
