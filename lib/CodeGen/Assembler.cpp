@@ -63,11 +63,8 @@ std::string Assembler::macroLines(bool AreReserved) const {
 void Assembler::prepare(FileID File) {
   if (!Prepared.insert(File).second)
     return;
-  // Only the host compiler knows its own features, and it reads the host file itself.
   for (const Conditional &Test : Source.Conditionals)
-    if (Test.Whole.File == File &&
-        (Kind == Product::Excerpts ||
-         (asksAboutCompiler(Test) && (Kind == Product::OneFile || !asksForFeature(Test)))))
+    if (Test.Whole.File == File && (Kind == Product::Excerpts || asksAboutCompiler(Test)))
       keepTakenBranch(Test, Text, Settings.HasLineDirectives);
   for (const FileRange &Line : Source.PragmaOnces)
     if (Line.File == File)

@@ -23,10 +23,6 @@ bool asksAboutCompiler(const Conditional &Test) {
          });
 }
 
-bool asksForFeature(const Conditional &Test) {
-  return names(Test, "__has_builtin __has_attribute __has_c_attribute __has_cpp_attribute");
-}
-
 /// As in `#ifdef __cplusplus`, `extern "C" {`, `#endif`.
 static bool onlySetsLinkage(const Conditional &Test, const SourceText &Text) {
   return llvm::all_of(ir::tokensOf(Text.original(Test.Whole)), [](StringRef Word) {

@@ -9,8 +9,6 @@ namespace acc2cuda::codegen {
 
 /// Whether it asks about the compiler, its options or the system's headers.
 bool asksAboutCompiler(const frontend::Conditional &Test);
-/// Whether it asks a compiler for a built-in function or an attribute.
-bool asksForFeature(const frontend::Conditional &Test);
 /// Whether nvcc is likely to take another branch, so that even a header has to be copied for it.
 bool differsUnderNvcc(const frontend::Conditional &Test, const frontend::Unit &Source);
 

@@ -1,6 +1,9 @@
 #include "Frontend/HostMacros.h"
 
+#include "IR/Tokens.h"
 #include "Support/Words.h"
+
+#include "llvm/Support/FormatVariadic.h"
 
 namespace acc2cuda::frontend {
 
@@ -9,9 +12,13 @@ using namespace clang;
 /// Clang reads each of the host's definitions under a name that starts with this.
 static constexpr llvm::StringLiteral Prefix = "__acc2cuda_host_";
 
+/// In the user's files, `__has_builtin(x)` is the macro with the prefix and `__has_builtin_x`.
+static constexpr StringRef Questions[] = {"__has_builtin", "__has_attribute"};
+
 /// Whether the macro tells a program about its compiler. Clang's headers need its other macros.
 static bool describesCompiler(StringRef Name) {
-  return Name.starts_with("__clang") || Name.starts_with("__cpp_") ||
+  return llvm::is_contained(Questions, Name) || Name.starts_with("__clang") ||
+         Name.starts_with("__cpp_") ||
          support::isOneOf(Name, "__llvm__ __VERSION__ __STDC_VERSION__");
 }
 
@@ -19,13 +26,15 @@ namespace {
 
 class Switcher final : public PPCallbacks {
 public:
-  explicit Switcher(Preprocessor &PP) : PP(PP) {}
+  Switcher(Preprocessor &PP, HostPreprocessor Ask) : PP(PP), Ask(std::move(Ask)) {}
 
-  void FileChanged(SourceLocation Where, FileChangeReason /*Reason*/,
-                   SrcMgr::CharacteristicKind Kind, FileID /*Previous*/) override {
+  void FileChanged(SourceLocation Where, FileChangeReason Reason, SrcMgr::CharacteristicKind Kind,
+                   FileID /*Previous*/) override {
     const SourceManager &Sources = PP.getSourceManager();
     const bool IsUsers =
         Kind == SrcMgr::C_User && Sources.getFileEntryRefForID(Sources.getFileID(Where));
+    if (IsUsers && Reason == EnterFile)
+      answerQuestionsIn(Sources.getBufferData(Sources.getFileID(Where)));
     // The main file is entered before the predefined macros are read.
     if (!PP.isMacroDefined((Prefix + "__STDC_HOSTED__").str()) ||
         IsUsers == std::exchange(IsInUsersFile, IsUsers))
@@ -45,6 +54,39 @@ public:
   }
 
 private:
+  /// The file may ask through a macro of its own, so each lone word in parentheses in an `#if` or a
+  /// `#define` counts.
+  void answerQuestionsIn(StringRef File) {
+    HasQuestions |= llvm::any_of(Questions, [&](StringRef Word) { return File.contains(Word); });
+    const std::vector<StringRef> Words = ir::tokensOf(HasQuestions ? File : "");
+    std::string Text;
+    bool IsInConditional = false;
+    for (std::size_t At = 1; At + 2 < Words.size(); ++At) {
+      const StringRef Gap(Words[At - 1].end(), Words[At].begin() - Words[At - 1].end());
+      IsInConditional =
+          (Words[At - 1] == "#" && support::isOneOf(Words[At], "if elif define")) ||
+          (IsInConditional && (!Gap.contains('\n') || Words[At - 1] == "\\" || Gap.contains('\\')));
+      if (IsInConditional && Words[At] == "(" && Words[At + 2] == ")" &&
+          isValidAsciiIdentifier(Words[At + 1]) && Asked.insert(Words[At + 1].str()).second)
+        for (const StringRef Question : Questions)
+          Text +=
+              llvm::formatv("#if {0}({1})\n{2}{0}_{1}\n#endif\n", Question, Words[At + 1], Prefix);
+    }
+    const std::string Answers = Text.empty() ? "" : Ask(Text);
+    for (const StringRef Name : llvm::split(Answers, '\n')) {
+      if (!Name.starts_with(Prefix))
+        continue;
+      Token One;
+      One.startToken();
+      One.setKind(tok::numeric_constant);
+      PP.CreateString("1", One);
+      MacroInfo *Yes = PP.AllocateMacroInfo(One.getLocation());
+      Yes->setTokens(One, PP.getPreprocessorAllocator());
+      Yes->setDefinitionEndLoc(One.getLocation());
+      PP.appendDefMacroDirective(PP.getIdentifierInfo(Name), Yes, {});
+    }
+  }
+
   MacroInfo *ofHost(StringRef Name) const {
     return PP.getMacroInfo(PP.getIdentifierInfo((Prefix + Name).str()));
   }
@@ -74,20 +116,24 @@ private:
   }
 
   Preprocessor &PP;
-  bool IsInUsersFile = false, HasCompared = false;
+  HostPreprocessor Ask;
+  bool IsInUsersFile = false, HasCompared = false, HasQuestions = false;
+  std::set<std::string> Asked;
   /// Each name with Clang's definition and the host's, of which one may be null.
   std::vector<std::tuple<IdentifierInfo *, MacroInfo *, MacroInfo *>> Differences;
 };
 
 } // namespace
 
-void useHostMacros(Preprocessor &PP, StringRef Definitions) {
+void useHostMacros(Preprocessor &PP, StringRef Definitions, HostPreprocessor Ask) {
   std::string Text = "# 1 \"<built-in>\" 3\n";
   for (StringRef Line : llvm::split(Definitions, '\n'))
     if (Line.consume_front("#define "))
       Text += ("#define " + Prefix + Line + "\n").str();
+  for (const StringRef Question : Questions)
+    Text += llvm::formatv("#define {0}{1}(x) {0}{1}_##x\n", Prefix, Question);
   PP.setPredefines(Text + PP.getPredefines());
-  PP.addPPCallbacks(std::make_unique<Switcher>(PP));
+  PP.addPPCallbacks(std::make_unique<Switcher>(PP, std::move(Ask)));
 }
 
 } // namespace acc2cuda::frontend

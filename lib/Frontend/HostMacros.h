@@ -7,8 +7,11 @@
 
 namespace acc2cuda::frontend {
 
+/// Gives what the host compiler's preprocessor makes of some text.
+using HostPreprocessor = std::function<std::string(const std::string &)>;
+
 /// \p Definitions are the `#define` lines that the host compiler prints for `-dM -E`.
-void useHostMacros(clang::Preprocessor &PP, llvm::StringRef Definitions);
+void useHostMacros(clang::Preprocessor &PP, llvm::StringRef Definitions, HostPreprocessor Ask);
 
 } // namespace acc2cuda::frontend
 

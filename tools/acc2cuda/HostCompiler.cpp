@@ -29,18 +29,33 @@ llvm::Expected<std::string> hostMacros(bool IsCxx, llvm::ArrayRef<std::string> F
   return Result.Text;
 }
 
+/// Empty if there is no room for it.
+static std::string temporaryFile(const std::string &Text) {
+  llvm::SmallString<128> File;
+  int Descriptor = 0;
+  if (llvm::sys::fs::createTemporaryFile("acc2cuda", "cpp", Descriptor, File))
+    return "";
+  llvm::raw_fd_ostream(Descriptor, /*shouldClose=*/true) << Text;
+  return File.str().str();
+}
+
+std::string preprocessed(const std::string &Text, bool IsCxx) {
+  const std::string File = temporaryFile(Text);
+  const llvm::FileRemover Remover(File);
+  // A word that is no possible answer draws an error, and the others are still answered.
+  return driver::outputOf(
+             {driver::hostCompiler(IsCxx), "-E", "-P", "-x", IsCxx ? "c++" : "c", File})
+      .Text;
+}
+
 std::optional<Rejection> rejectionOf(std::string Cuda, llvm::ArrayRef<std::string> Flags,
                                      const CommandLine &Given) {
   const std::vector<support::Origin> Origins = support::takeLineMarks(Cuda);
   // The compiler is to count the lines of this text.
   for (std::size_t At = 0; (At = Cuda.find("\n#line ", At)) != std::string::npos;)
     Cuda.replace(At + 1, 2, "//");
-  llvm::SmallString<128> File;
-  int Descriptor = 0;
-  if (llvm::sys::fs::createTemporaryFile("acc2cuda", "cpp", Descriptor, File))
-    return std::nullopt;
+  const std::string File = temporaryFile(Cuda);
   const llvm::FileRemover Remover(File);
-  llvm::raw_fd_ostream(Descriptor, /*shouldClose=*/true) << Cuda;
 
   const StringRef Directory = llvm::sys::path::parent_path(
       Given.Writing.OutputPath.empty() ? Given.Input : Given.Writing.OutputPath);
@@ -52,7 +67,7 @@ std::optional<Rejection> rejectionOf(std::string Cuda, llvm::ArrayRef<std::strin
                             Given.Writing.Prefix + "/include",
                             "-iquote",
                             Directory.empty() ? "." : Directory.str(),
-                            File.str().str()};
+                            File};
   for (const auto &[Position, Word] : llvm::enumerate(Flags))
     if (support::startsWithOneOf(Word, "-I -isystem -iquote -m") ||
         (Position > 0 && support::isOneOf(Flags[Position - 1], "-I -isystem -iquote")))

@@ -13,6 +13,9 @@ namespace acc2cuda {
 llvm::Expected<std::string> hostMacros(bool IsCxx, llvm::ArrayRef<std::string> Flags,
                                        const CommandLine &Given);
 
+/// What its preprocessor makes of \p Text.
+std::string preprocessed(const std::string &Text, bool IsCxx);
+
 struct Rejection {
   support::Origin Place;
   std::string Reason;

@@ -59,7 +59,9 @@ private:
                             : llvm::toString(Macros.takeError());
       return nullptr;
     }
-    frontend::useHostMacros(Compiler.getPreprocessor(), *Macros);
+    frontend::useHostMacros(Compiler.getPreprocessor(), *Macros,
+                            [IsCxx = Compiler.getLangOpts().CPlusPlus != 0](
+                                const std::string &Text) { return preprocessed(Text, IsCxx); });
     return std::make_unique<clang::ASTConsumer>();
   }
 
