@@ -6,11 +6,19 @@ add_library(UsesLLVM INTERFACE)
 target_include_directories(UsesLLVM SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS} ${CLANG_INCLUDE_DIRS})
 target_link_libraries(UsesLLVM INTERFACE LLVM)
 
-# One library for each directory. A precompiled header makes the build several times faster.
+# One library for each directory, or for several. A precompiled header makes the build several times faster.
 function(add_component Name)
-  cmake_parse_arguments(PARSE_ARGV 1 Component "" "" "USES;PRECOMPILE")
-  file(GLOB Sources CONFIGURE_DEPENDS ${Name}/*.cpp)
-  add_library(${Name} STATIC ${Sources})
+  cmake_parse_arguments(PARSE_ARGV 1 Component "SHARED" "" "FROM;USES;PRECOMPILE")
+  if(NOT Component_FROM)
+    set(Component_FROM ${Name})
+  endif()
+  list(TRANSFORM Component_FROM APPEND /*.cpp)
+  file(GLOB_RECURSE Sources CONFIGURE_DEPENDS ${Component_FROM})
+  if(Component_SHARED)
+    add_library(${Name} SHARED ${Sources})
+  else()
+    add_library(${Name} STATIC ${Sources})
+  endif()
   target_link_libraries(${Name} PUBLIC UsesLLVM ${Component_USES})
   target_precompile_headers(${Name} PRIVATE ${Component_PRECOMPILE})
 endfunction()
@@ -18,13 +26,15 @@ endfunction()
 set(SupportHeaders <llvm/ADT/STLExtras.h> <llvm/ADT/SetVector.h> <llvm/ADT/StringExtras.h> <deque>
                    <functional> <map> <set>)
 add_component(Support PRECOMPILE ${SupportHeaders})
-add_component(IR PRECOMPILE ${SupportHeaders})
-add_component(Analysis USES IR ${ISL_LIBRARY} PRECOMPILE ${SupportHeaders})
-target_include_directories(Analysis SYSTEM PRIVATE ${ISL_INCLUDE_DIR})
-add_component(Transforms USES Analysis PRECOMPILE ${SupportHeaders})
+# All that needs no Clang is one shared library, so that a plug-in sees the same copy as the program that loads it.
+add_component(Optimiser SHARED FROM IR Analysis Transforms Tuning USES Support ${ISL_LIBRARY} PRECOMPILE ${SupportHeaders})
+target_include_directories(Optimiser SYSTEM PRIVATE ${ISL_INCLUDE_DIR})
+set_target_properties(Optimiser PROPERTIES OUTPUT_NAME acc2cuda-optimiser INSTALL_RPATH_USE_LINK_PATH ON
+                                           LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+install(TARGETS Optimiser DESTINATION lib)
 set(ClangHeaders <clang/AST/ASTContext.h> <clang/AST/ExprCXX.h> <clang/AST/StmtCXX.h>
                  <clang/Lex/Preprocessor.h> ${SupportHeaders})
-add_component(Frontend USES IR Support clang-cpp PRECOMPILE ${ClangHeaders})
+add_component(Frontend FROM Source Frontend LowerC USES Optimiser clang-cpp PRECOMPILE ${ClangHeaders})
 add_component(CodeGen USES Frontend PRECOMPILE ${ClangHeaders})
 add_component(Report USES Support PRECOMPILE ${SupportHeaders})
 foreach(Asset page.css page.js)
@@ -36,3 +46,7 @@ math(EXPR VersionNumber "${PROJECT_VERSION_MAJOR} * 10000 + ${PROJECT_VERSION_MI
 target_compile_definitions(Driver PRIVATE ACC2CUDA_VERSION_NUMBER=${VersionNumber}
                                           ACC2CUDA_CUDA_MAJOR=${CUDAToolkit_VERSION_MAJOR}
                                           ACC2CUDA_FIBERS="$<TARGET_FILE:Boost::context>")
+add_component(Translator USES CodeGen Report Driver PRECOMPILE ${SupportHeaders})
+# Clang finds its own headers, and those of the C++ library, from where it is installed.
+target_compile_definitions(Translator PRIVATE ACC2CUDA_CLANG="${LLVM_TOOLS_BINARY_DIR}/clang"
+                                              ACC2CUDA_CLANG_FILES="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}")

@@ -1,12 +1,5 @@
 add_compile_definitions(ACC2CUDA_VERSION="${PROJECT_VERSION}")
 
-add_library(Translator STATIC acc2cuda/ClangFlags.cpp acc2cuda/CommandLine.cpp acc2cuda/Files.cpp
-                              acc2cuda/HostCompiler.cpp acc2cuda/Translation.cpp)
-target_include_directories(Translator INTERFACE acc2cuda)
-target_link_libraries(Translator PUBLIC CodeGen Transforms Report Driver)
-# Clang finds its own headers, and those of the C++ library, from where it is installed.
-target_compile_definitions(Translator PRIVATE ACC2CUDA_CLANG="${LLVM_TOOLS_BINARY_DIR}/clang"
-                                              ACC2CUDA_CLANG_FILES="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}")
 add_executable(acc2cuda acc2cuda/main.cpp)
 target_link_libraries(acc2cuda PRIVATE Translator)
 
@@ -16,7 +9,8 @@ foreach(Language cc c++)
   target_compile_definitions(acc2cuda-${Language} PRIVATE ACC2CUDA_IS_CXX=$<STREQUAL:${Language},c++>)
 endforeach()
 
-set_target_properties(acc2cuda acc2cuda-cc acc2cuda-c++ PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+set_target_properties(acc2cuda acc2cuda-cc acc2cuda-c++ PROPERTIES INSTALL_RPATH "$ORIGIN/../lib"
+                                                                   INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS acc2cuda acc2cuda-cc acc2cuda-c++ DESTINATION bin)
 
 # One file, so that it can be copied to a machine that has only Python.

@@ -6,7 +6,7 @@ root=$(cd "$(dirname "$0")/.." && pwd)
 pack=${1:-$root/build/gpu}
 translator=$root/build/bin/acc2cuda
 
-if [[ -n $(ls -A "$pack" 2>/dev/null) && ! -f $pack/Runtime/Region.cpp ]]; then
+if [[ -n $(ls -A "$pack" 2>/dev/null) && ! -f $pack/Runtime/Device.h ]]; then
   echo "pack-gpu.sh: error: '$pack' is neither empty nor an earlier pack" >&2
   exit 1
 fi

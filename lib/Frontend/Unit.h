@@ -2,10 +2,10 @@
 #ifndef ACC2CUDA_FRONTEND_UNIT_H
 #define ACC2CUDA_FRONTEND_UNIT_H
 
-#include "Frontend/Annotations.h"
-#include "Frontend/Directive.h"
+#include "Frontend/Directives/Annotations.h"
+#include "Frontend/Directives/Directive.h"
 #include "Frontend/Options.h"
-#include "Frontend/Reporter.h"
+#include "Source/Reporter.h"
 
 #include "clang/AST/ASTContext.h"
 #include <set>

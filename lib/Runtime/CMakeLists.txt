@@ -1,9 +1,9 @@
 # Headers come before their users: --standalone appends the files in this order.
 set(Headers Error.h Settings.h Events.h Device.h PresentTable.h Profile/Wording.h Profile/Trace.h Profile/Records.h
             Profile/Recording.h Checks/Contents.h Checks/PageGuards.h Checks/MissingWaits.h Checks/StaleData.h Queues.h
-            ManagedHeap.h Clause.h DataEnvironment.h HostMemory.h DeviceSelection.h Checks/Reach.h
-            Checks/Comparison.h Checks/Digests.h Checks/RegionCheck.h RegionScalars.h RegionState.h KernelNeeds.h KernelOutput.h
-            Modules.h)
+            ManagedHeap.h Regions/Clause.h DataEnvironment.h HostMemory.h DeviceSelection.h Checks/Reach.h
+            Checks/Comparison.h Checks/Digests.h Checks/RegionCheck.h Regions/RegionScalars.h Regions/RegionState.h
+            Regions/KernelNeeds.h Regions/KernelOutput.h Modules.h)
 file(GLOB_RECURSE Sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.cpp)
 list(FILTER Sources EXCLUDE REGEX "^(Cuda|HostBackend|ManagedRoutines)")
 add_library(RuntimeCore OBJECT ${Sources})
@@ -23,9 +23,11 @@ function(add_runtime Target FileName)
 endfunction()
 
 add_runtime(RuntimeHost acc2cuda-host HostBackend.cpp)
-file(GLOB CudaSources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS Cuda*.cpp)
+file(GLOB CudaSources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS Cuda/*.cpp)
 set(CudaFiles CudaErrors.h CudaSelection.h CudaStaging.h CudaBulkCopy.h CudaStreams.h CudaSurplus.h CudaMemory.h
-              CudaManaged.h CudaResources.h ${CudaSources})
+              CudaManaged.h CudaResources.h)
+list(TRANSFORM CudaFiles PREPEND Cuda/)
+list(APPEND CudaFiles ${CudaSources})
 add_runtime(RuntimeCuda acc2cuda ${CudaFiles})
 target_link_libraries(RuntimeCuda PUBLIC CUDA::cudart_static)
 target_link_libraries(RuntimeCudaBackend PRIVATE CUDA::cudart_static)

@@ -2,11 +2,11 @@
 #ifndef ACC2CUDA_RUNTIME_DATAENVIRONMENT_H
 #define ACC2CUDA_RUNTIME_DATAENVIRONMENT_H
 
-#include "Runtime/Clause.h"
 #include "Runtime/Device.h"
 #include "Runtime/Events.h"
 #include "Runtime/PresentTable.h"
 #include "Runtime/Queues.h"
+#include "Runtime/Regions/Clause.h"
 
 #include <list>
 #include <mutex>

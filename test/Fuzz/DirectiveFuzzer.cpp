@@ -1,5 +1,5 @@
 // The input is the text of a directive, after `#pragma acc`.
-#include "Frontend/DirectiveParser.h"
+#include "Frontend/Directives/DirectiveParser.h"
 #include "Fuzzing.h"
 
 #include "clang/Lex/Lexer.h"

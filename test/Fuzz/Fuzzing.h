@@ -2,7 +2,7 @@
 #ifndef ACC2CUDA_FUZZ_FUZZING_H
 #define ACC2CUDA_FUZZ_FUZZING_H
 
-#include "Translation.h"
+#include "Translator/Translation.h"
 
 namespace acc2cuda::fuzz {
 

@@ -1,6 +1,6 @@
 // The input is a schedule. tools/fuzz.sh puts its program, input.c, in the current directory.
-#include "Frontend/ScheduleFile.h"
 #include "Fuzzing.h"
+#include "Tuning/ScheduleFile.h"
 
 using namespace acc2cuda;
 

@@ -1,5 +1,5 @@
 // A kernel's `printf`, from the words that a thread sends to the text that the host prints.
-#include "Runtime/KernelOutput.h"
+#include "Runtime/Regions/KernelOutput.h"
 #include "acc2cuda/Library.h"
 
 #include <gtest/gtest.h>

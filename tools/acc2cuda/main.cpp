@@ -1,6 +1,6 @@
 // acc2cuda: translates C and C++ with OpenACC directives into CUDA.
 #include "Driver/Installation.h"
-#include "Translation.h"
+#include "Translator/Translation.h"
 
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/InitLLVM.h"

@@ -1,0 +1,153 @@
+#include "CodeGen/Edits/DirectiveEditor.h"
+
+#include "CodeGen/Edits/Layout.h"
+#include "IR/Tokens.h"
+
+#include "llvm/ADT/SetVector.h"
+
+namespace acc2cuda::codegen {
+
+using namespace frontend;
+using clang::FileID;
+using llvm::StringRef;
+
+std::vector<HostLoop> findLoopsToSurround(const Unit &Source, Program &Regions) {
+  llvm::SetVector<const clang::Stmt *> Waiting;
+  std::set<const Directive *> Seen;
+  // The first instance of a template speaks for all.
+  for (const Directive &Written : Source.Directives) {
+    const Directive *Pattern = Written.Pattern ? Written.Pattern : &Written;
+    if (const auto Found = Regions.Regions.find(&Written); Found != Regions.Regions.end() &&
+                                                           Seen.insert(Pattern).second &&
+                                                           Found->second.WaitsAfterLoop)
+      Waiting.insert(Regions.QuietLoops.at(Pattern));
+  }
+  std::vector<HostLoop> Loops;
+  for (const auto &[Loop, Inside] : Regions.IdleLoops)
+    if (llvm::any_of(Inside, std::mem_fn(&ir::Region::KeepsData)))
+      Loops.push_back({Loop, Inside.front(), Waiting.remove(Loop)});
+  for (const clang::Stmt *Loop : Waiting)
+    Loops.push_back({Loop, nullptr, true});
+  return Loops;
+}
+
+std::string DirectiveEditor::resume(FileID File, unsigned Offset) const {
+  if (!Settings.HasLineDirectives)
+    return "";
+  const clang::SourceManager &Sources = Text.sources();
+  const clang::PresumedLoc Place = Sources.getPresumedLoc(Sources.getComposedLoc(File, Offset));
+  return "\n#line " + std::to_string(Place.getLine()) + " " + ir::quoted(Place.getFilename()) +
+         "\n";
+}
+
+std::string DirectiveEditor::placeOf(clang::SourceLocation Where) const {
+  return ir::quoted(Source.fileNameAt(Where)) + ", " +
+         std::to_string(Source.Report.locate(Where).Line);
+}
+
+/// C89 has only one kind of comment.
+std::string DirectiveEditor::comment(const std::string &Line) const {
+  if (&Text == &Source.Text)
+    return "// " + Line;
+  const std::string Plain = ir::withoutComments(Line);
+  return "/* " + llvm::join(llvm::split(StringRef(Plain).rtrim(), "*/"), "* /") + " */";
+}
+
+FileRange DirectiveEditor::bytesOf(const Directive &Written) const {
+  FileRange Range = Text.bytesOf({Written.Where, Text.extentOf(Written.statement()).getEnd()});
+  const StringRef Leading = lineBefore(Range.File, Written.Bytes.Begin);
+  Range.Begin = Written.Bytes.Begin - (Leading.trim().empty() ? Leading.size() : 0);
+  Range.End = std::max(Range.End, Source.commentAfter(Range).End);
+  return Range;
+}
+
+StringRef DirectiveEditor::lineBefore(FileID File, unsigned Offset) const {
+  const StringRef Before = Text.original({File, 0, Offset});
+  return Before.substr(Before.rfind('\n') + 1);
+}
+
+StringRef DirectiveEditor::indentAt(FileID File, unsigned Offset) const {
+  return lineBefore(File, Offset).take_while([](char C) { return C == ' ' || C == '\t'; });
+}
+
+/// That of the code round the directive, since directives often start at the margin.
+std::string DirectiveEditor::indentOf(const Directive &Written) const {
+  const FileID File = Written.Bytes.File;
+  StringRef Rest = Text.original({File, Written.Bytes.End, ~0U}).ltrim();
+  while (Rest.starts_with("#"))
+    Rest = Rest.split('\n').second.ltrim();
+  const StringRef Next = indentAt(File, Text.wholeFile(File).End - Rest.size());
+  return Next.str() + (Rest.starts_with("}") ? "  " : "");
+}
+
+void DirectiveEditor::replace(const Directive &Written, const std::string &Head,
+                              const std::string &Prologue, bool DropsStatement,
+                              std::size_t OpenBraces) {
+  const FileID File = Written.Bytes.File;
+  const std::string Indent = indentOf(Written);
+  const StringRef Leading = lineBefore(File, Written.Bytes.Begin);
+  const bool StartsLine = Leading.trim().empty();
+  const bool EndsLine =
+      Text.original({File, Written.Bytes.End, ~0U}).split('\n').first.trim().empty();
+  const bool Braces = !Prologue.empty();
+  const std::string Closing(OpenBraces, '}');
+  const bool IsInHostVersion =
+      Written.enclosing(Compute) && Indents.count(Written.enclosing(Compute)) != 0;
+  const std::string Margin = Indent + (IsInHostVersion ? "    " : "");
+
+  std::string Before = Head + (Braces ? "{\n" + Prologue + Closing : "");
+  if (!Before.empty())
+    Before = "\n" + layOut(Before, Margin);
+  for (std::size_t Left = Braces ? OpenBraces : 0; Left > 0; --Left)
+    Before = StringRef(Before).drop_back().rtrim().str();
+  Before = (StartsLine ? "" : "\n") + Margin + comment(Written.Text) + Before;
+  Before += Settings.HasLineDirectives ? resume(File, Written.Bytes.End)
+                                       : std::string(EndsLine ? "" : "\n");
+
+  FileRange Range = Written.Bytes;
+  Range.Begin -= StartsLine ? Leading.size() : 0;
+  if (Braces)
+    Range.End = bytesOf(Written).End;
+  Text.edit(Range, DropsStatement ? Range.End : Written.Bytes.End, Before,
+            Braces ? "\n" + Margin + (OpenBraces > 1 ? "  }\n" + Margin : "") + "}" +
+                         resume(File, Range.End)
+                   : "");
+}
+
+void DirectiveEditor::indentStatement(const Directive &Written) {
+  const FileRange Range{
+      Written.Bytes.File, Written.Bytes.End,
+      Text.bytesOf({Written.Where, Text.extentOf(Written.statement()).getEnd()}).End};
+  const StringRef Lines = Text.original(Range);
+  if (!canIndent(Lines) || Settings.HasLineDirectives)
+    return;
+  Indents.insert(&Written);
+  for (std::size_t Break = 0; (Break = Lines.find('\n', Break)) != StringRef::npos;) {
+    const unsigned Start = Range.Begin + ++Break;
+    const StringRef Line = Lines.substr(Break).split('\n').first.trim();
+    if (!Line.empty() && !Line.starts_with("#"))
+      Text.edit({Range.File, Start, Start}, Start, "    ");
+  }
+}
+
+void DirectiveEditor::surround(const clang::Stmt &Loop, const std::string &First,
+                               const std::string &Last) {
+  FileRange Range = Text.bytesOf(Text.extentOf(Loop));
+  // The loop may end with a construct, which has taken in the comment after it.
+  Range.End = std::max(Range.End, Source.commentAfter(Range).End);
+  const std::string Indent = indentAt(Range.File, Range.Begin).str();
+  const auto Line = [&](const std::string &Code) {
+    return Code.empty() ? "" : Code + "\n" + Indent;
+  };
+  Text.edit(Range, Range.Begin, Line("{") + Line(First) + resume(Range.File, Range.Begin),
+            "\n" + Indent + Line(Last) + "}" + resume(Range.File, Range.End));
+}
+
+void DirectiveEditor::hideAnnotations() {
+  for (const Annotation &Item : Source.Annotations)
+    Text.edit(Item.Bytes, Item.Bytes.End,
+              comment(Item.Text) + (Item.Where.isMacroID() ? "\n" : "") +
+                  resume(Item.Bytes.File, Item.Bytes.End));
+}
+
+} // namespace acc2cuda::codegen

@@ -1,0 +1,32 @@
+#include "CodeGen/Edits/Output.h"
+
+#include "CodeGen/Edits/Assembler.h"
+#include "CodeGen/Edits/Standalone.h"
+#include "Support/OutputNotes.h"
+
+namespace acc2cuda::codegen {
+
+using namespace frontend;
+
+CudaFile wholeProgram(Unit &Source, const Options &Settings) {
+  Assembler Files(Source, Settings, Assembler::Product::OneFile);
+  return {Files.macroLines(/*AreReserved=*/true), Source.Preamble +
+                                                      Files.macroLines(/*AreReserved=*/false) +
+                                                      "\n" + Files.program() + Source.Epilogue};
+}
+
+llvm::Expected<std::string> assemble(const CudaFile &Parts, const Unit &Source,
+                                     const Options &Settings) {
+  std::string Text = "// " + headingOf(Source) + "\n";
+  if (Source.SharesDeviceCode)
+    Text += support::NeedsDeviceLink.str() + "\n";
+  if (Source.UsesStandardComplex)
+    Text += "#define ACC2CUDA_USES_STD_COMPLEX\n";
+  llvm::Expected<std::string> Runtime =
+      Settings.IsStandalone ? runtimeSource(Settings.Prefix) : "#include <acc2cuda/acc2cuda.h>";
+  if (!Runtime)
+    return Runtime.takeError();
+  return Text + Parts.Head + *Runtime + "\n" + Parts.Program;
+}
+
+} // namespace acc2cuda::codegen

@@ -1,0 +1,382 @@
+#include "Frontend/Clauses/OuterVariables.h"
+#include "Frontend/Clauses/DataClauses.h"
+#include "Frontend/Clauses/InnerPointers.h"
+#include "Frontend/Clauses/Layouts.h"
+#include "Frontend/Clauses/MappedRows.h"
+#include "Frontend/Cxx/Closures.h"
+#include "Frontend/Cxx/Containers.h"
+#include "Frontend/Cxx/MemberUses.h"
+#include "Frontend/Cxx/Members.h"
+#include "IR/Walk.h"
+#include "Source/Syntax.h"
+
+namespace acc2cuda::frontend {
+
+using namespace clang;
+
+using Action = ir::DataClause::Action;
+
+static bool isNumber(const ir::Variable &Var) {
+  return Var.Ty.isScalar() && Var.Ty.Kind != ir::Type::Pointer;
+}
+
+static const FieldDecl *flexibleMemberOf(QualType Ty) {
+  const RecordDecl *Record = Ty->getAsRecordDecl();
+  const FieldDecl *Last = nullptr;
+  if (Record)
+    for (const FieldDecl *Field : Record->fields())
+      Last = Field;
+  return isFlexible(Last) ? Last : nullptr;
+}
+
+namespace {
+
+/// A visible clause that names a variable, or a member of it.
+struct Mention {
+  const Directive *Scope;
+  ClauseKind Kind;
+  const DataItem *Item;
+};
+
+class Describer {
+public:
+  Describer(const Directive &Written, Unit &Source, ir::Region &Code, const ClauseReader &Clauses,
+            const ExprReader &Expressions, const Variables &Names)
+      : Written(Written), Source(Source), Code(Code), Clauses(Clauses), Expressions(Expressions),
+        Visible(visibleDirectives(Written, Source)),
+        Changed(ir::writtenVariables(Code.Statements)) {
+    for (const Directive *Scope : llvm::reverse(Visible))
+      if (const Clause *Given = Scope->find(ClauseKind::Default))
+        Default = Given->Words.front();
+    Code.DefaultsToPresent = Default == "present";
+    if (llvm::any_of(Names.outers(), [](const auto &Item) {
+          return standsForThis(*Item.first) && Item.second.Use.isValid();
+        }))
+      ThroughObject.emplace(Written.statement());
+  }
+
+  void describe(const VarDecl &Declared, const Variables::Outer &Entry, const Variables &Names,
+                const HostFacts &Host) {
+    ir::Variable &Var = *Entry.Var;
+    const std::vector<Mention> Mentions = mentionsOf(Declared);
+    const bool IsNamed = noteClauses(Var, Mentions);
+    if (Mentions.size() == 1 || (!Mentions.empty() && Mentions[0].Scope != Mentions[1].Scope))
+      if (const Mention &Nearest = Mentions.front(); Nearest.Item->variable() == &Declared)
+        noteMappedRows(Var, *Nearest.Item, *Nearest.Scope, Written, Source, Names);
+    Var.Members = describeMembers(Declared.getType(), *Source.Ast);
+    const bool IsFirstPrivate = llvm::is_contained(Code.FirstPrivates, &Var);
+    Var.IsCopiedBack =
+        !IsFirstPrivate &&
+        (!Var.Ty.isScalar() || Written.is(Kernels) || ir::findReduction(Code.Reductions, &Var) ||
+         (isNumber(Var) && (IsNamed || Entry.IsInRoutine || Var.IsResident || fieldOf(Declared) ||
+                            isCaptured(Declared, *Written.Function))));
+    Var.IsLiveAfter = Host.isLiveAfter(Declared, Written);
+    Var.IsOnlyUsedHere = Host.isOnlyUsedIn(Declared, Written);
+    Var.MayBePresent = (isNumber(Var) || Var.Ty.Kind == ir::Type::Array) &&
+                       !containerOf(Declared) && (IsNamed || Host.mayBePresent(Declared));
+    // To pass these by value, the host would have to wait for the queue, or would miss a store.
+    const bool StaysOnDevice = Changed.contains(&Var)
+                                   ? !Var.Symbol.empty()
+                                   : Code.Queue && IsNamed && Var.Ty.Kind == ir::Type::Floating &&
+                                         !Var.Ty.IsConst && Var.HasClause;
+    Var.IsAddressed = isNumber(Var) && Var.IsCopiedBack && Var.MayBePresent && !Var.Ty.IsConst &&
+                      !Var.IsResident && !isReduced(Var) &&
+                      (Var.Escapes || (IsNamed && mayBePointedTo(Declared)));
+    Var.IsResident =
+        isNumber(Var) && !IsFirstPrivate &&
+        (Var.IsResident || StaysOnDevice || Var.IsAddressed || isSharedWithObject(Declared, Var) ||
+         (Code.CallsOtherFiles && IsNamed && Declared.isFileVarDecl() && !Var.Ty.IsConst));
+    Var.Escapes |= Var.IsResident;
+    if (Entry.Use.isInvalid())
+      return;
+    check(Declared, Entry, Mentions);
+    if (!Var.IsDevicePointer)
+      reachMembers(Declared, Var, Mentions);
+  }
+
+  void checkDefault(const VarDecl &Declared, const Variables::Outer &Entry) const {
+    const ir::Variable *Var = Entry.Var;
+    bool IsNamed = Entry.IsInRoutine || Declared.isImplicit() ||
+                   isCaptured(Declared, *Written.Function) || !mentionsOf(Declared).empty() ||
+                   llvm::is_contained(Code.FirstPrivates, Var);
+    for (const Directive &Other : Source.Directives)
+      for (const DataItem *Item : Other.items(ClauseKind::Reduction))
+        IsNamed |= (&Other == &Written || Other.enclosing(Compute) == &Written) &&
+                   Item->root() == &Declared;
+    if (!IsNamed && Default == "none")
+      Source.Report.error(Entry.Use,
+                          "'" + Var->Name + "' needs a data clause, since the default is 'none'");
+  }
+
+  /// The host makes room for these before each launch.
+  void checkArrayLengths() const {
+    const auto IsFixed = [&](const ir::Access &Item) {
+      return Item.What.Var && Item.What.Var->IsOuter && !Changed.contains(Item.What.Var);
+    };
+    for (const ir::Variable *Var : ir::declaredVariables(Code.Statements))
+      if (Var->Count &&
+          !(ir::isPureScalar(Var->Count) && llvm::all_of(Var->Count->Accesses, IsFixed)))
+        Source.Report.error(Var->Where, "the length of '" + Var->Name +
+                                            "' must be known before the region starts");
+  }
+
+  /// A scalar goes to kernels by value and comes back by itself, so it needs no device copy.
+  void dropScalarCopies() const {
+    ir::VariableSet StayOnDevice = Changed;
+    for (const ir::DataClause &Item : Code.Clauses)
+      if ((Item.Kind == Action::Copy || Item.Kind == Action::CopyOut) && !Code.Queue)
+        StayOnDevice.remove(Item.Var);
+    llvm::erase_if(Code.Clauses, [&](const ir::DataClause &Item) {
+      return Item.Var->IsOuter && isNumber(*Item.Var) && Item.Kind < Action::Present &&
+             Item.Modifiers.empty() && !Item.Var->IsResident && Item.Var->Symbol.empty() &&
+             !StayOnDevice.contains(Item.Var);
+    });
+  }
+
+private:
+  bool isReduced(const ir::Variable &Var) const {
+    return ir::findReduction(Code.Reductions, &Var) ||
+           llvm::any_of(ir::collect<ir::Loop>(Code.Statements), [&](const ir::Loop *Node) {
+             return ir::findReduction(Node->Reductions, &Var);
+           });
+  }
+
+  /// Whether the region follows a stored pointer, and some region takes the address of the scalar.
+  bool mayBePointedTo(const VarDecl &Declared) const {
+    if (Expressions.pointerLoad().isInvalid() && Expressions.memberPointers().empty())
+      return false;
+    bool IsTaken = false;
+    for (const Directive &Other : Source.Directives)
+      forEachNode(Other.is(Compute) && Other.Function == Written.Function ? &Other.statement()
+                                                                          : nullptr,
+                  [&](const Stmt &Node) {
+                    const auto *Unary = dyn_cast<UnaryOperator>(&Node);
+                    IsTaken |= Unary && Unary->getOpcode() == UO_AddrOf &&
+                               variableIn(Unary->getSubExpr()) == &Declared;
+                  });
+    return IsTaken;
+  }
+
+  /// Whether a kernel's own copy of a scalar member could differ from what functions see of it.
+  bool isSharedWithObject(const VarDecl &Declared, ir::Variable &Var) const {
+    const FieldDecl *Field = fieldOf(Declared);
+    return Field && ThroughObject && Var.Ty.isScalar() &&
+           (ThroughObject->mayChange(*Field) ||
+            (Changed.contains(&Var) && ThroughObject->mayUse(*Field)));
+  }
+
+  std::vector<Mention> mentionsOf(const VarDecl &Declared) const {
+    std::vector<Mention> Found;
+    for (const Directive *Scope : Visible)
+      for (const Clause &Given : Scope->Clauses)
+        for (const DataItem &Item : Given.Items)
+          if (Item.root() == (containerOf(Declared) && Declared.getType()->isPointerType()
+                                  ? containerOf(Declared)
+                                  : &Declared) &&
+              Given.kind() != ClauseKind::Attach && (Given.isData() || Scope->is(HostData)))
+            Found.push_back({Scope, Given.kind(), &Item});
+    return Found;
+  }
+
+  /// Returns whether some clause names the variable itself.
+  bool noteClauses(ir::Variable &Var, ArrayRef<Mention> Mentions) const {
+    bool IsNamed = false;
+    for (const auto &[Scope, Kind, Item] : Mentions) {
+      if (!Item->variable())
+        continue;
+      const bool IsBare = Item->Dimensions.empty() && Var.DeclaredLength.empty() &&
+                          Kind != ClauseKind::Present && Kind != ClauseKind::NoCreate;
+      const bool MapsNothing = Kind == ClauseKind::Link || (Var.Ty.Kind == ir::Type::Pointer &&
+                                                            (IsBare || Scope->IsAtFileScope));
+      if (!IsNamed) {
+        Var.MappedPart = Clauses.constantWindow(*Item);
+        Var.IsDevicePointer =
+            Kind == ClauseKind::DevicePointer || (Kind == ClauseKind::UseDevice && !isNumber(Var));
+      }
+      // The region checks that the length in the declaration was enough.
+      const bool MayBeShort = Var.IsArrayParameter && Item->Dimensions.empty();
+      Var.HasClause |= Scope == &Written || Var.IsDevicePointer ||
+                       (!MapsNothing && !MayBeShort && !Scope->find(ClauseKind::If));
+      IsNamed = true;
+    }
+    const auto IsImplied = [&](const ir::DataClause &Item) {
+      return Item.Var == &Var && Item.IsImplicit;
+    };
+    if (Var.HasClause)
+      llvm::erase_if(Code.Clauses, IsImplied);
+    Var.HasClause |= llvm::any_of(Code.Clauses, IsImplied);
+    return IsNamed;
+  }
+
+  void check(const VarDecl &Declared, const Variables::Outer &Entry,
+             ArrayRef<Mention> Mentions) const {
+    const ir::Variable &Var = *Entry.Var;
+    const std::string Name = "'" + Var.Name + "'";
+    QualType Ty = Declared.getMostRecentDecl()->getType().getNonReferenceType();
+    for (int Rank = Var.Ty.Element ? Var.Ty.varyingRank() + 1 : 0;
+         Rank > 0 && !Ty->isFunctionPointerType(); --Rank)
+      Ty = Ty->isPointerType() ? Ty->getPointeeType()
+                               : Source.Ast->getAsArrayType(Ty)->getElementType();
+    const bool IsReduced = isReduced(Var);
+    const bool IsPrivateCopy = Changed.contains(Entry.Var) && !Var.IsCopiedBack && !IsReduced;
+    if (const char *Problem = typeProblem(Ty, *Source.Ast))
+      Source.Report.error(Entry.Use, Name + " cannot be used in a compute region: " + Problem +
+                                         " is not supported yet");
+    else if (!elementOfContainer(Ty).isNull() && !isStandardArray(Ty))
+      Source.Report.error(Entry.Use,
+                          "a region can use only the elements, 'data()' and 'size()' of " + Name);
+    else if (!Source.isBefore(Declared.getLocation(), Written.Where) &&
+             !isCaptured(Declared, *Written.Function))
+      Source.Report.error(
+          Entry.Use,
+          Name + " must be declared before the region, since a function that it calls uses it");
+    else if (!Var.Symbol.empty() &&
+             (IsReduced || IsPrivateCopy || llvm::is_contained(Code.FirstPrivates, &Var)))
+      Source.Report.unsupported(Entry.Use, "a private or reduced copy of " + Name +
+                                               ", which a called function uses too,");
+    else if (IsReduced && isSharedWithObject(Declared, *Entry.Var))
+      Source.Report.unsupported(Entry.Use, "reducing the member " + Name +
+                                               ", which a called function uses too,");
+    else if (fieldOf(Declared) && !llvm::is_contained(Code.FirstPrivates, &Var) &&
+             (IsPrivateCopy || (!isNumber(Var) && isSharedWithObject(Declared, *Entry.Var))))
+      Source.Report.unsupported(Entry.Use, "changing the member " + Name +
+                                               ", which is a pointer, on the device");
+    else if (IsPrivateCopy && Var.Name != Source.Text.nameOf(Declared))
+      Source.Report.unsupported(Entry.Use,
+                                "changing a firstprivate variable that has a qualified name");
+    else if (Entry.IsInRoutine && llvm::none_of(Mentions, [](const Mention &Item) {
+               return Item.Scope->is(DeclareKind);
+             }))
+      Source.Report.nonStandard(Entry.Use, "using " + Name +
+                                               " in a routine with no 'declare' directive for it");
+  }
+
+  /// Only some members of the struct are present, so the region maps those that it uses.
+  void mapMembers(ir::Variable &Var, const FieldDecl *Tail) {
+    const bool IsPointer = Var.Ty.Kind == ir::Type::Pointer;
+    std::map<std::string, bool> IsWritten;
+    ir::forEachAccess(Code.Statements, [&](const ir::Access &Item) {
+      if (Item.What.Var != &Var || Item.What.IsTarget != IsPointer ||
+          (!Item.Reads && !Item.Writes && !Item.TakesAddress))
+        return;
+      if (Item.What.Member.empty() || Item.What.IsAnywhere ||
+          (IsPointer && Item.What.Subscripts.front()->constant() != 0))
+        Source.Report.error(Item.Where, "clauses name only some members of '" + Var.Name +
+                                            "', and this may use others");
+      IsWritten[Item.What.Member.substr(Item.What.Member.rfind(':') + 1)] |= Item.Writes;
+    });
+    for (const auto &[Field, Writes] : IsWritten) {
+      ir::Variable Member;
+      Member.Name = Var.Name + (IsPointer ? "->" : ".") + Field;
+      const ir::ExprRef Section =
+          ir::code("acc2cuda::within(" + std::string(IsPointer ? "*" : "") + Var.Name +
+                   (Tail && Field == Tail->getName()
+                        ? ", acc2cuda::targetOf(&" + Member.Name + "))"
+                        : ", acc2cuda::atMost(acc2cuda::whole(" + Member.Name + ")))"));
+      Code.Clauses.push_back({Writes ? Action::Copy : Action::CopyIn, Code.addVariable(Member),
+                              Section, Code.Where, true});
+    }
+    Var.HasClause = true;
+  }
+
+  /// Whether the region may use the flexible member \p Tail: by its name, and through all of \p
+  /// Var.
+  std::pair<bool, bool> usesOfTail(const ir::Variable &Var, const FieldDecl *Tail) const {
+    const bool IsPointer = Var.Ty.Kind == ir::Type::Pointer;
+    bool ByName = false;
+    bool AsWhole = false;
+    ir::forEachAccess(Tail ? Code.Statements : ir::Body(), [&](const ir::Access &Item) {
+      const ir::Place &What = Item.What;
+      // The elements of an array have no room behind them.
+      if (What.Var != &Var || What.IsTarget != IsPointer ||
+          (!What.Subscripts.empty() && What.Subscripts.front()->constant() != 0))
+        return;
+      ByName |= What.Member == Tail->getQualifiedNameAsString();
+      AsWhole |= What.Member.empty() && Item.TakesAddress;
+    });
+    return {ByName, AsWhole};
+  }
+
+  void follow(const std::string &Path) {
+    if (llvm::any_of(Code.Clauses, [&](const ir::DataClause &Item) {
+          return Item.Kind == Action::Follow && Item.Var->Name == Path;
+        }))
+      return;
+    ir::Variable Member;
+    Member.Name = Path;
+    Code.Clauses.push_back(
+        {Action::Follow, Code.addVariable(Member), ir::code(Path), Code.Where, true});
+  }
+
+  /// Sees to it that the members that the region uses are present, and its pointers attached.
+  void reachMembers(const VarDecl &Declared, ir::Variable &Var, ArrayRef<Mention> Mentions) {
+    bool HasParts = false;
+    bool HasTargets = false;
+    for (const Mention &Found : Mentions) {
+      const auto *Member = dyn_cast<MemberExpr>(Found.Item->Name->Resolved);
+      if (!Member || !isDirectMember(*Member) || Found.Scope->is(HostData))
+        continue;
+      const bool IsTarget =
+          Member->getType()->isPointerType() &&
+          (!Found.Item->Dimensions.empty() ||
+           llvm::is_contained(
+               {ClauseKind::DevicePointer, ClauseKind::NoCreate, ClauseKind::Present}, Found.Kind));
+      (IsTarget ? HasTargets : HasParts) = true;
+      if (IsTarget && Expressions.pointerLoad().isValid() && Found.Scope != &Written &&
+          Found.Kind != ClauseKind::NoCreate)
+        follow(Clauses.expression(*Found.Item->Name)->Text);
+    }
+    for (const ExprReader::MemberPointer &Path : Expressions.memberPointers())
+      if (Path.Root == &Var)
+        follow(Path.Text);
+    const QualType Ty = Declared.getType().getNonReferenceType();
+    const QualType Element = Var.Ty.Element ? QualType(Ty->getPointeeOrArrayElementType(), 0) : Ty;
+    const bool IsIndirect = Declared.getType()->isReferenceType() || Ty->isPointerType();
+    const FieldDecl *Tail = IsIndirect ? flexibleMemberOf(Element) : nullptr;
+    const auto [NamesTail, PassesTail] = usesOfTail(Var, Tail);
+    if ((HasParts || (NamesTail && !PassesTail)) && !Var.HasClause)
+      mapMembers(Var, Tail);
+    Var.LeadsFurther =
+        (Expressions.pointerLoad().isValid() && !HasTargets && holdsPointers(Element)) ||
+        (IsIndirect && mayBeLarger(Element, Source));
+    const bool IsThis = standsForThis(Declared);
+    if (Var.LeadsFurther && (IsThis || Ty->isRecordType()) && Mentions.empty() &&
+        !Code.DefaultsToPresent && Written.is(Compute))
+      Var.LeadsFurther =
+          !followInnerPointers((IsThis ? "*" : "") + Var.Name, IsThis ? "this" : Var.Name,
+                               IsThis ? Ty->getPointeeType() : Ty, IsIndirect, Source, Code);
+    Var.LeadsFurther |= PassesTail;
+    Var.IsReachedUnseen = Var.Ty.Kind == ir::Type::Pointer && fieldOf(Declared) && ThroughObject &&
+                          ThroughObject->mayUse(*fieldOf(Declared));
+  }
+
+  const Directive &Written;
+  Unit &Source;
+  ir::Region &Code;
+  const ClauseReader &Clauses;
+  const ExprReader &Expressions;
+  std::vector<const Directive *> Visible;
+  ir::VariableSet Changed;
+  std::string Default;
+  /// Set if the region uses `this` other than to name a member.
+  std::optional<MemberUses> ThroughObject;
+};
+
+} // namespace
+
+void describeOuterVariables(const Directive &Written, Unit &Source, ir::Region &Code,
+                            const Variables &Names, const ClauseReader &Clauses,
+                            const ExprReader &Expressions, const HostFacts &Host,
+                            const std::set<const ir::Variable *> &Indices) {
+  noteDowncasts(Written.is(Compute) ? &Written.statement() : nullptr, Source);
+  Describer Outside(Written, Source, Code, Clauses, Expressions, Names);
+  for (const auto &[Declared, Entry] : Names.outers()) {
+    Outside.describe(*Declared, Entry, Names, Host);
+    if (Entry.Use.isValid() && Indices.count(Entry.Var) == 0)
+      Outside.checkDefault(*Declared, Entry);
+  }
+  Outside.checkArrayLengths();
+  Outside.dropScalarCopies();
+}
+
+} // namespace acc2cuda::frontend

@@ -1,0 +1,81 @@
+// The edits that let device code make a call which nvcc would refuse, or make wrongly.
+#include "Frontend/Cxx/Containers.h"
+#include "Frontend/Functions/DeviceFunctions.h"
+#include "Frontend/Readers/Types.h"
+
+using namespace clang;
+
+namespace acc2cuda::frontend {
+
+void DeviceFunctions::redirect(const CallExpr &Call) {
+  const auto *Name = dyn_cast<DeclRefExpr>(Call.getCallee()->IgnoreParenImpCasts());
+  if (Name && Edited.insert(Name->getLocation()).second)
+    Source.Text.replace({Name->getBeginLoc(), Name->getLocation()},
+                        Call.getDirectCallee()->getName() == "min" ? "acc2cuda::minimum"
+                                                                   : "acc2cuda::maximum");
+}
+
+bool DeviceFunctions::foldLimit(const CallExpr &Call, bool InKernel) {
+  const auto *Method = dyn_cast_if_present<CXXMethodDecl>(Call.getDirectCallee());
+  if (const std::optional<ContainerCall> Size = matchContainerCall(Call);
+      Size && Size->Kind == ContainerCall::Size && isStandardArray(Size->Object->getType()) &&
+      !Size->Object->HasSideEffects(*Source.Ast)) {
+    const auto *Class = cast<ClassTemplateSpecializationDecl>(Method->getParent());
+    return putValue(Call, APValue(Class->getTemplateArgs()[1].getAsIntegral()), InKernel);
+  }
+  Expr::EvalResult Limit;
+  if (!Method || !Method->getParent()->isInStdNamespace() ||
+      Method->getParent()->getName() != "numeric_limits" || Call.getNumArgs() != 0 ||
+      !Source.Text.isUserCode(Call.getBeginLoc()) || !Call.EvaluateAsRValue(Limit, *Source.Ast))
+    return false;
+  return putValue(Call, Limit.Val, InKernel);
+}
+
+bool DeviceFunctions::putValue(const CallExpr &Call, const APValue &Number, bool InKernel) {
+  const std::string Value =
+      "static_cast<" + readType(Call.getType(), *Source.Ast).Name + ">(" + literal(Number) + ")";
+  if (InKernel)
+    Source.Text.replaceInKernel(Call.getSourceRange(), Value);
+  else if (Edited.insert(Call.getBeginLoc()).second)
+    Source.Text.replace(Call.getSourceRange(), Value);
+  return true;
+}
+
+void DeviceFunctions::openArray(const Expr &Array) {
+  if (Opened.emplace(Array.getBeginLoc(), Array.getEndLoc()).second)
+    Source.Text.wrap(Array.getSourceRange(), "acc2cuda::elementsOf(", ")");
+}
+
+void DeviceFunctions::makePublic(const CXXMethodDecl &Method) {
+  const FunctionDecl *Pattern = Method.getTemplateInstantiationPattern();
+  const FunctionDecl *First = (Pattern ? Pattern : &Method)->getFirstDecl();
+  const Decl *Whole = First->getDescribedFunctionTemplate()
+                          ? static_cast<const Decl *>(First->getDescribedFunctionTemplate())
+                          : First;
+  if (Method.getAccess() == AS_public || !Source.Text.isUserCode(First->getLocation()) ||
+      !Edited.insert(Whole->getEndLoc()).second)
+    return;
+  const std::string Restore = Method.getAccess() == AS_private ? "; private:" : "; protected:";
+  Source.Text.wrap(Whole->getSourceRange(), "public: ", Restore);
+}
+
+void DeviceFunctions::bindStatically(const CXXMemberCallExpr &Call, bool InKernel) {
+  const auto *Name = cast<MemberExpr>(Call.getCallee()->IgnoreParens());
+  if (Name->hasQualifier())
+    return;
+  const SourceLocation Where = Name->getMemberLoc();
+  const std::string Qualifier = Call.getMethodDecl()->getParent()->getNameAsString() + "::";
+  if (InKernel) {
+    // An implicit `this` has been spelled out before the name.
+    std::string Text = Source.Text.of(Where);
+    Source.Text.replaceInKernel(
+        Where, Text.insert(Text.size() - Call.getMethodDecl()->getName().size(), Qualifier));
+  } else if (const auto [Entry, IsNew] = Qualifiers.emplace(Where, Qualifier); IsNew) {
+    Source.Text.wrap(Where, Qualifier, "");
+  } else if (Entry->second != Qualifier) {
+    Source.Report.unsupported(
+        Where, "a virtual call whose class differs between the instances of its template");
+  }
+}
+
+} // namespace acc2cuda::frontend

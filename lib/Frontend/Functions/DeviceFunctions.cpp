@@ -1,0 +1,268 @@
+#include "Frontend/Functions/DeviceFunctions.h"
+
+#include "Frontend/Clauses/InnerPointers.h"
+#include "Frontend/Functions/VirtualCalls.h"
+#include "Frontend/Names/Clashes.h"
+#include "Frontend/Readers/ExprReader.h"
+#include "Source/Syntax.h"
+
+#include "clang/AST/DeclTemplate.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/AST/StmtCXX.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace acc2cuda::frontend {
+
+using namespace clang;
+
+static std::string pathOf(const VarDecl &Var, const Unit &Source) {
+  return "::" + (Source.Ast->getLangOpts().CPlusPlus ? fullName(Var) : Source.Text.nameOf(Var));
+}
+
+const FunctionDecl *userDefinition(const FunctionDecl &Function, const Unit &Source) {
+  const FunctionDecl *Definition = Function.getDefinition();
+  return Definition && Source.Text.isUserCode(Definition->getLocation()) ? Definition : nullptr;
+}
+
+void DeviceFunctions::importRoutine(const FunctionDecl &Function, SourceLocation Call,
+                                    FunctionFacts &Facts) {
+  const std::string Name = "'" + originalName(Function) + "'";
+  const Directive *Written = Declared.directiveOf(Function);
+  if (!Written)
+    Source.Report.error(Call,
+                        Name + " is not defined in this file, so it needs a 'routine' directive");
+  else if (Written->find(ClauseKind::Gang))
+    Source.Report.unsupported(Call, "calling a gang routine in another file");
+  else if (Written->find(ClauseKind::Worker) || Written->find(ClauseKind::Vector))
+    Source.Report.remark(Source.Report.locate(Call),
+                         "the loops of " + Name + " are sequential, since it is in another file");
+  for (const auto &[Position, Parameter] : llvm::enumerate(Function.parameters()))
+    if (const QualType Target = Parameter->getType()->getPointeeType(); !Target.isNull())
+      Facts.Arguments[Position].Writes = !Target.isConstant(*Source.Ast);
+  Facts.IsExternal = Facts.LoadsPointers = Source.SharesDeviceCode = true;
+  Facts.Cost = 100;
+  annotate(Function);
+}
+
+void DeviceFunctions::exportRoutines() {
+  std::set<std::string> Symbols;
+  for (const FunctionDecl *Function : Declared.exported()) {
+    require(*Function, Function->getLocation());
+    Source.SharesDeviceCode = true;
+    for (const GlobalUse &Use : globalsOf(*Function))
+      if (Symbols.insert(Use.Symbol).second)
+        Source.Epilogue += "ACC2CUDA_EARLY static const acc2cuda::ExportedGlobal " + Use.Symbol +
+                           "_exported(&" + Use.Symbol + ", " + pathOf(*Use.Var, Source) + ");\n";
+  }
+}
+
+static ArgumentUse useOf(const ir::Variable *Parameter, const ir::Expr &Body,
+                         bool WritesElsewhere) {
+  ArgumentUse Use{false, false, false, true, false};
+  for (const ir::Access &Item : Body.Accesses) {
+    if (Item.What.Var != Parameter)
+      continue;
+    const std::vector<ir::ExprRef> &Subscripts = Item.What.Subscripts;
+    if (!Item.What.IsTarget) {
+      Use.StaysInElement &= !Item.Writes;
+    } else if (!Item.Reads && !Item.Writes) {
+      Use = {true, Use.Writes || WritesElsewhere, false, false, true};
+    } else {
+      Use.StaysInElement &= !Item.What.IsAnywhere && Subscripts.front()->constant() == 0;
+      Use.Reads |= Item.Reads && !Use.AlwaysWrites;
+      Use.Writes |= Item.Writes;
+      Use.AlwaysWrites |= Item.Writes && !Item.IsConditional && Subscripts.size() == 1 &&
+                          !Item.What.IsInsideElement;
+    }
+  }
+  Use.AlwaysWrites &= Use.StaysInElement;
+  Use.Reads |= !Use.StaysInElement;
+  return Use;
+}
+
+static void checkGlobal(const VarDecl &Var, const Variables::Outer &Entry, const ir::Expr &Body,
+                        Unit &Source) {
+  const bool Moves = llvm::any_of(Body.Accesses, [&](const ir::Access &Item) {
+    return Item.What.Var == Entry.Var && Item.What.isWholeVariable() &&
+           (Item.Writes || Item.TakesAddress);
+  });
+  if (!Var.isFileVarDecl() || Var.isStaticDataMember() || Var.getTLSKind() != VarDecl::TLS_None)
+    Source.Report.unsupported(Entry.Use,
+                              "using '" + Entry.Var->Name + "' in a function that a region calls");
+  else if (Entry.Var->Ty.differsOnHost())
+    Source.Report.unsupported(
+        Entry.Use, "global '_Complex' or 'long double' data in a function that a region calls");
+  else if (Moves && Entry.Var->Ty.Kind == ir::Type::Pointer)
+    Source.Report.unsupported(Entry.Use, "changing the global pointer '" + Entry.Var->Name +
+                                             "' on the device");
+}
+
+std::string DeviceFunctions::shadow(const FunctionDecl &Definition, const VarDecl &Var,
+                                    bool IsPointer) {
+  const std::string Name = Source.Text.nameOf(Var);
+  const std::string Path = pathOf(Var, Source);
+  std::string Symbol = "acc2cuda" + llvm::join(llvm::split(Path, "::"), "_") + "_on_device";
+  if (Shadows.emplace(SourceLocation(), Symbol).second)
+    Source.Preamble += "static __device__ void *" + Symbol + ";\n";
+  const SourceLocation Brace = Definition.getBody()->getBeginLoc();
+  if (!Shadows.emplace(Brace, Symbol).second)
+    return Symbol;
+  // A constructor's initialisers come before its body.
+  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&Definition))
+    for (const CXXCtorInitializer *Member : Constructor->inits())
+      forEachNode(Member->isWritten() ? Member->getInit() : nullptr, [&](const Stmt &Node) {
+        if (isa<DeclRefExpr>(Node) && variableIn(cast<Expr>(&Node)) == Var.getCanonicalDecl())
+          Source.Text.replace(Node.getSourceRange(), std::string(IsPointer ? "ACC2CUDA_OWN_POINTER("
+                                                                           : "ACC2CUDA_OWN_COPY(") +
+                                                         Path + ", " + Symbol + ")");
+      });
+  const std::string Line =
+      std::string(IsPointer ? " ACC2CUDA_GLOBAL_POINTER(" : " ACC2CUDA_GLOBAL(") + Name + ", " +
+      Path + ", " + Symbol + ");";
+  Source.LateEdits.emplace_back([&Text = Source.Text, Brace, Line] { Text.wrap(Brace, "", Line); });
+  return Symbol;
+}
+
+std::vector<const FunctionFacts *>
+DeviceFunctions::reachedFrom(const FunctionDecl &Function) const {
+  llvm::SetVector<const FunctionFacts *> Reached;
+  Reached.insert(&Known.at(Function.getCanonicalDecl()));
+  for (std::size_t Next = 0; Next < Reached.size(); ++Next)
+    for (const FunctionDecl *Callee : Reached[Next]->Callees)
+      Reached.insert(&Known.at(Callee));
+  return {Reached.begin(), Reached.end()};
+}
+
+std::vector<GlobalUse> DeviceFunctions::globalsOf(const FunctionDecl &Function) const {
+  std::vector<GlobalUse> Found;
+  for (const FunctionFacts *Facts : reachedFrom(Function))
+    llvm::append_range(Found, Facts->Globals);
+  return Found;
+}
+
+bool DeviceFunctions::leavesFile(const FunctionDecl &Function) const {
+  return llvm::any_of(reachedFrom(Function), std::mem_fn(&FunctionFacts::IsExternal));
+}
+
+void DeviceFunctions::readDefinition(const FunctionDecl &Definition, FunctionFacts &Facts) {
+  ir::Region Scratch;
+  Variables Names(Source, Scratch);
+  ExprReader Reader(Source, Names, *this, &Definition);
+  std::vector<ir::Variable *> Parameters;
+  for (const ParmVarDecl *Parameter : Definition.parameters())
+    Parameters.push_back(Names.declare(*Parameter));
+  const auto *Method = dyn_cast<CXXMethodDecl>(&Definition);
+  ir::Variable *Self = Method && Method->isImplicitObjectMemberFunction()
+                           ? Names.self(Method->getThisType())
+                           : nullptr;
+  const ir::Expr Body = Reader.readFunction();
+  noteDowncasts(Definition.getBody(), Source);
+
+  Facts.Callees = Reader.callees();
+  for (const auto &[Var, Entry] : Names.outers()) {
+    const bool IsPointer = Entry.Var->Ty.Kind == ir::Type::Pointer;
+    checkGlobal(*Var, Entry, Body, Source);
+    const bool Writes = llvm::any_of(Body.Accesses, [Global = Entry.Var](const ir::Access &Item) {
+      return Item.What.Var == Global && (Item.Writes || (Item.TakesAddress && !Item.Reads));
+    });
+    const bool IsConstant = (IsPointer ? *Entry.Var->Ty.Element : Entry.Var->Ty).isReadOnly();
+    Facts.Globals.push_back({Var, Writes && !IsConstant, shadow(Definition, *Var, IsPointer)});
+  }
+  const bool WritesElsewhere = llvm::any_of(Body.Accesses, [&](const ir::Access &Item) {
+    return Item.Writes && (!Item.What.Var || (Item.What.IsTarget && Item.What.Var != Self &&
+                                              !llvm::is_contained(Parameters, Item.What.Var)));
+  });
+  const bool ParametersMove = llvm::any_of(Body.Accesses, [&](const ir::Access &Item) {
+    return Item.Writes && !Item.What.IsTarget && llvm::is_contained(Parameters, Item.What.Var) &&
+           Item.What.Var->Ty.Kind == ir::Type::Pointer;
+  });
+  const bool ReachesPointers =
+      Reader.pointerLoad().isValid() || llvm::any_of(Facts.Globals, [](const GlobalUse &Use) {
+        return Use.Writes && holdsPointers(Use.Var->getType());
+      });
+  const bool MayKeep = ReachesPointers || holdsPointers(Definition.getReturnType()) ||
+                       llvm::any_of(Definition.parameters(),
+                                    [](const ParmVarDecl *Parameter) {
+                                      const QualType Target =
+                                          Parameter->getType()->getPointeeType();
+                                      return !Target.isNull() && holdsPointers(Target);
+                                    }) ||
+                       (Self && holdsPointers(Method->getFunctionObjectParameterType()));
+  const auto Summarise = [&](const ir::Variable *Parameter) {
+    ArgumentUse Use = Parameter->Escapes
+                          ? ArgumentUse()
+                          : useOf(Parameter, Body, WritesElsewhere || ParametersMove);
+    Use.Keeps &= MayKeep;
+    return Use;
+  };
+  for (const auto &[Position, Parameter] : llvm::enumerate(Parameters))
+    Facts.Arguments[Position] = Summarise(Parameter);
+  if (Self)
+    Facts.Object = Summarise(Self);
+  const auto *Block = dyn_cast_if_present<CompoundStmt>(Definition.getBody());
+  if (Block && Block->size() == 1 && isa<ReturnStmt>(Block->body_front()))
+    for (const ir::ExprRef &Divisor : Body.Divisors)
+      if (Divisor->Kind == ir::Expr::Name && llvm::is_contained(Parameters, Divisor->Target.Var))
+        Facts.Divisors.insert(llvm::find(Parameters, Divisor->Target.Var) - Parameters.begin());
+  Facts.HasEffects = Body.HasEffects;
+  Facts.LoadsPointers = Reader.pointerLoad().isValid();
+  Facts.Cost = Body.Cost;
+}
+
+void DeviceFunctions::annotate(const FunctionDecl &Definition) {
+  const FunctionDecl *Pattern = Definition.getTemplateInstantiationPattern();
+  for (const FunctionDecl *Written : (Pattern ? Pattern : &Definition)->redecls()) {
+    const SourceLocation Start = Written->getInnerLocStart();
+    if (!Written->isImplicit() && !Written->isDefaulted() && Source.Text.isUserCode(Start) &&
+        Edited.insert(Start).second)
+      Source.Text.wrap(Start, "__host__ __device__ ", "");
+  }
+}
+
+void DeviceFunctions::requireRelatives(const CXXMethodDecl &Method, SourceLocation Call) {
+  for (const CXXMethodDecl *Relative : relativesOf(Method)) {
+    if (Source.Text.isUserCode(Relative->getLocation()) &&
+        (Relative->isDefined() || Relative->isPureVirtual()))
+      require(*Relative, Call);
+    else
+      Source.Report.error(
+          Call, "'" + Relative->getQualifiedNameAsString() +
+                    "' must be defined in this file, since it runs on the device together with '" +
+                    Method.getQualifiedNameAsString() + "'");
+  }
+}
+
+const FunctionFacts &DeviceFunctions::require(const FunctionDecl &Function, SourceLocation Call) {
+  const auto [Entry, IsNew] = Known.try_emplace(Function.getCanonicalDecl());
+  if (!IsNew)
+    return Entry->second;
+  const auto *Method = dyn_cast<CXXMethodDecl>(&Function);
+  const FunctionDecl *Definition = userDefinition(Function, Source);
+  if (Method && ((Method->isVirtual() && isa<CXXDestructorDecl>(Method)) ||
+                 Method->getParent()->isLambda())) {
+    Source.Report.unsupported(
+        Call, Twine("calling a ") +
+                  (Method->isVirtual() ? "virtual destructor" : "lambda that cannot be inlined") +
+                  " on the device");
+  } else if (Function.isPureVirtual() && !Definition) {
+    annotate(Function);
+  } else if (!Definition) {
+    readLibraryFunction(Function, Call, Entry->second);
+  } else {
+    // A recursive call sees the cautious defaults.
+    FunctionFacts Facts;
+    for (unsigned Position = 0; Position < Function.getNumParams(); ++Position)
+      Entry->second.Arguments[Position] = {};
+    Source.Report.Calls.emplace_back(Call, originalName(Function));
+    readDefinition(*Definition, Facts);
+    Source.Report.Calls.pop_back();
+    Entry->second = std::move(Facts);
+    annotate(*Definition);
+    Source.OnDevice.insert(Definition);
+  }
+  if (Method && Method->isVirtual() && !isa<CXXDestructorDecl>(Method))
+    requireRelatives(*Method, Call);
+  return Entry->second;
+}
+
+} // namespace acc2cuda::frontend

@@ -1,0 +1,107 @@
+// The functions that regions reach: makes each one callable on the device, and says what it does.
+#ifndef ACC2CUDA_FRONTEND_FUNCTIONS_DEVICEFUNCTIONS_H
+#define ACC2CUDA_FRONTEND_FUNCTIONS_DEVICEFUNCTIONS_H
+
+#include "Frontend/Functions/Routines.h"
+#include "Frontend/Unit.h"
+
+namespace acc2cuda::frontend {
+
+/// What a function does with the object behind a pointer or a reference.
+struct ArgumentUse {
+  bool Reads = true, Writes = true;
+  /// It sets the whole object on every path.
+  bool AlwaysWrites = false;
+  /// It touches only the element that the pointer points to.
+  bool StaysInElement = false;
+  /// The address may outlive the call.
+  bool Keeps = false;
+};
+
+/// What a function does with a global variable, or with its target if it is a pointer.
+struct GlobalUse {
+  const clang::VarDecl *Var;
+  bool Writes;
+  /// The `__device__` pointer through which it gets there.
+  std::string Symbol;
+};
+
+struct FunctionFacts {
+  /// By position, for the parameters that are pointers or references.
+  std::map<unsigned, ArgumentUse> Arguments;
+  ArgumentUse Object;
+  /// The positions of the parameters that it always divides by.
+  std::set<unsigned> Divisors;
+  /// Those that it names itself, and the functions that it calls.
+  std::vector<GlobalUse> Globals;
+  std::vector<const clang::FunctionDecl *> Callees;
+  bool HasEffects = false;
+  bool LoadsPointers = false;
+  /// It is defined in another file.
+  bool IsExternal = false;
+  unsigned Cost = 1;
+};
+
+/// Null if the user's files have none.
+const clang::FunctionDecl *userDefinition(const clang::FunctionDecl &Function, const Unit &Source);
+/// Whether CUDA's math library has a function of this name.
+bool isMathName(llvm::StringRef Name);
+/// Whether CUDA's math library has the function, which the user has not defined.
+bool isMathFunction(const clang::FunctionDecl &Function, const Unit &Source);
+/// Whether the call is to `std::min` or `std::max` of two values.
+bool isStandardExtreme(const clang::CallExpr &Call);
+
+class DeviceFunctions {
+public:
+  explicit DeviceFunctions(Unit &Source) : Source(Source), Declared(Source) {}
+
+  const Routines &routines() const { return Declared; }
+  /// Those of a function that has been required, and of all that it calls.
+  std::vector<GlobalUse> globalsOf(const clang::FunctionDecl &Function) const;
+  /// Whether the function, or any that it calls, is defined in another file.
+  bool leavesFile(const clang::FunctionDecl &Function) const;
+  /// Makes device code of the routines that other files may call.
+  void exportRoutines();
+
+  /// Reports an error at \p Call if the function cannot run on a device.
+  const FunctionFacts &require(const clang::FunctionDecl &Function, clang::SourceLocation Call);
+  /// Sends a call to `std::min` or `std::max` to the version that works on both sides.
+  void redirect(const clang::CallExpr &Call);
+  /// If the call is to a member of `std::numeric_limits`, or for the size of a `std::array`, puts
+  /// its value in its place.
+  bool foldLimit(const clang::CallExpr &Call, bool InKernel);
+  /// Subscripts \p Array, a `std::array`, with no call into its header.
+  void openArray(const clang::Expr &Array);
+  /// Qualifies the name in a virtual call whose target is known.
+  void bindStatically(const clang::CXXMemberCallExpr &Call, bool InKernel);
+  /// Lets kernels call a member function that is not public.
+  void makePublic(const clang::CXXMethodDecl &Method);
+
+private:
+  void readLibraryFunction(const clang::FunctionDecl &Function, clang::SourceLocation Call,
+                           FunctionFacts &Facts);
+  void readDefinition(const clang::FunctionDecl &Definition, FunctionFacts &Facts);
+  void annotate(const clang::FunctionDecl &Definition);
+  void requireRelatives(const clang::CXXMethodDecl &Method, clang::SourceLocation Call);
+  bool putValue(const clang::CallExpr &Call, const clang::APValue &Number, bool InKernel);
+  void importRoutine(const clang::FunctionDecl &Function, clang::SourceLocation Call,
+                     FunctionFacts &Facts);
+  std::vector<const FunctionFacts *> reachedFrom(const clang::FunctionDecl &Function) const;
+  /// Makes the name of \p Var mean its device copy while \p Definition runs there. Returns the
+  /// symbol.
+  std::string shadow(const clang::FunctionDecl &Definition, const clang::VarDecl &Var,
+                     bool IsPointer);
+
+  Unit &Source;
+  Routines Declared;
+  std::map<const clang::FunctionDecl *, FunctionFacts> Known;
+  std::set<std::pair<clang::SourceLocation, std::string>> Shadows;
+  std::set<clang::SourceLocation> Edited;
+  /// The qualifier of each virtual call in a function.
+  std::map<clang::SourceLocation, std::string> Qualifiers;
+  std::set<std::pair<clang::SourceLocation, clang::SourceLocation>> Opened;
+};
+
+} // namespace acc2cuda::frontend
+
+#endif

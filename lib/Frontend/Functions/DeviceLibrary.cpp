@@ -1,0 +1,93 @@
+// The library functions that device code may call, and what they do.
+#include "Frontend/Functions/DeviceFunctions.h"
+#include "Support/Words.h"
+
+#include "llvm/Support/Path.h"
+
+namespace acc2cuda::frontend {
+
+using namespace clang;
+
+static constexpr StringRef QuickMath =
+    "abs labs llabs ceil copysign fabs fdim floor fma fmax fmin isfinite isinf isinf_sign isnan "
+    "llrint llround lrint lround nearbyint rint round signbit trunc inf huge_val nan expect";
+
+static constexpr StringRef SlowMath =
+    "acos acosh asin asinh atan atan2 atanh cbrt cos cosh erf erfc exp exp10 exp2 expm1 fmod frexp "
+    "hypot ilogb j0 j1 jn ldexp lgamma log log10 log1p log2 logb modf nextafter pow remainder "
+    "remquo scalbln scalbn sin sincos sinh sqrt tan tanh tgamma y0 y1 yn";
+
+static std::string plainName(const FunctionDecl &Function) {
+  const std::string Name = Function.getNameAsString();
+  StringRef Rest = Name;
+  Rest.consume_front("__builtin_");
+  return Rest.str();
+}
+
+static bool isIn(StringRef List, StringRef Name) {
+  return support::isOneOf(Name, List) || (Name.consume_back("f") && support::isOneOf(Name, List));
+}
+
+bool isMathName(StringRef Name) { return isIn(QuickMath, Name) || isIn(SlowMath, Name); }
+
+bool isMathFunction(const FunctionDecl &Function, const Unit &Source) {
+  return !userDefinition(Function, Source) && !isa<CXXMethodDecl>(Function) &&
+         llvm::all_of(
+             Function.parameters(),
+             [](const ParmVarDecl *Parameter) { return Parameter->getType()->isScalarType(); }) &&
+         isMathName(plainName(Function));
+}
+
+bool isStandardExtreme(const CallExpr &Call) {
+  const FunctionDecl *Callee = Call.getDirectCallee();
+  return Callee && Callee->isInStdNamespace() && Call.getNumArgs() == 2 &&
+         (plainName(*Callee) == "min" || plainName(*Callee) == "max") &&
+         Call.getType()->isArithmeticType();
+}
+
+/// Whether acc2cuda/StandardComplex.h has it for the device.
+static bool isFromComplexHeader(const FunctionDecl &Function, const Unit &Source) {
+  const SourceManager &Sources = Source.Text.sources();
+  return !Source.Text.isUserCode(Function.getLocation()) &&
+         llvm::sys::path::filename(
+             Sources.getFilename(Sources.getExpansionLoc(Function.getLocation()))) == "complex" &&
+         !llvm::is_contained({OO_LessLess, OO_GreaterGreater}, Function.getOverloadedOperator()) &&
+         !StringRef(Function.getNameAsString()).starts_with("_");
+}
+
+static void describeComplexFunction(const FunctionDecl &Function, FunctionFacts &Facts) {
+  const auto *Method = dyn_cast<CXXMethodDecl>(&Function);
+  const bool Assigns = Function.getOverloadedOperator() == OO_Equal;
+  Facts.Object = {!Assigns, Method && !Method->isConst(), Assigns, true, false};
+  for (unsigned Position = 0; Position < Function.getNumParams(); ++Position)
+    Facts.Arguments[Position] = {true, false, false, true, false};
+  Facts.Cost = Function.getIdentifier() && !Method ? 25 : 4;
+}
+
+void DeviceFunctions::readLibraryFunction(const FunctionDecl &Function, SourceLocation Call,
+                                          FunctionFacts &Facts) {
+  const std::string Name = plainName(Function);
+  if (isFromComplexHeader(Function, Source)) {
+    Source.UsesStandardComplex = true;
+    describeComplexFunction(Function, Facts);
+  } else if (isMathFunction(Function, Source)) {
+    Facts.Cost = isIn(QuickMath, Name) ? 1 : 25;
+    for (const auto &[Position, Parameter] : llvm::enumerate(Function.parameters()))
+      if (Parameter->getType()->isPointerType() &&
+          !Parameter->getType()->getPointeeType().isConstQualified())
+        Facts.Arguments[Position] = {false, true, true, true, false};
+  } else if (Name == "printf" || Name == "__assert_fail" || Name == "acc_on_device" ||
+             Name == "malloc" || Name == "free") {
+    Facts.HasEffects = true;
+  } else if (Name == "memcpy" || Name == "memset") {
+    Facts.Arguments[0] = {false, true, false, false, false};
+  } else if (Source.Text.isUserCode(Function.getFirstDecl()->getLocation()) &&
+             Function.getBuiltinID() == 0) {
+    importRoutine(Function, Call, Facts);
+  } else {
+    Source.Report.error(Call, "'" + Function.getQualifiedNameAsString() +
+                                  "' cannot be called on the device");
+  }
+}
+
+} // namespace acc2cuda::frontend

@@ -1,0 +1,86 @@
+#include "Frontend/Host/HostFacts.h"
+
+#include "Source/Syntax.h"
+
+#include "clang/AST/Attr.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/Analysis/Analyses/LiveVariables.h"
+#include "clang/Analysis/AnalysisDeclContext.h"
+
+namespace acc2cuda::frontend {
+
+using namespace clang;
+
+static std::map<const VarDecl *, unsigned> countMentions(const Stmt &Root) {
+  std::map<const VarDecl *, unsigned> Counts;
+  forEachNode(&Root, [&](const Stmt &Node) {
+    if (isa<DeclRefExpr>(Node))
+      ++Counts[variableIn(cast<Expr>(&Node))];
+  });
+  return Counts;
+}
+
+HostFacts::HostFacts(const Unit &Source, const FunctionDecl &Function)
+    : Source(Source), Mentions(countMentions(*Function.getBody())) {
+  CFG::BuildOptions Options;
+  // A carrier's first branch, which skips the region, is never taken.
+  Options.PruneTriviallyFalseEdges = false;
+  Options.AddEHEdges = true;
+  Options.setAllAlwaysAdd();
+  Flow = std::make_unique<AnalysisDeclContext>(nullptr, &Function, Options);
+  findAddresses(Function.getBody(), true);
+  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&Function))
+    for (const CXXCtorInitializer *Member : Constructor->inits())
+      findAddresses(Member->getInit(), false);
+  for (const Directive &Written : Source.Directives)
+    for (const Clause &Given : Written.Clauses)
+      for (const DataItem &Item : Given.Items)
+        if (Given.isData() && Written.Function == &Function && !Written.is(Compute))
+          Mapped.insert(Item.variable());
+}
+
+HostFacts::~HostFacts() = default;
+
+/// \p IsValueOnly says that the parent only loads from or stores to \p Node.
+void HostFacts::findAddresses(const Stmt *Node, bool IsValueOnly) {
+  const Directive *Written = Source.directiveAt(Node);
+  if (!Node || isa<UnaryExprOrTypeTraitExpr>(Node) || (Written && Written->is(Compute)))
+    return;
+  if (const auto *Use = dyn_cast<DeclRefExpr>(Node);
+      Use && (!IsValueOnly || Use->refersToEnclosingVariableOrCapture()))
+    Addressed.insert(dyn_cast<VarDecl>(Use->getDecl()->getCanonicalDecl()));
+  for (const Stmt *Child : Node->children())
+    findAddresses(Child, takesOnlyValues(*Node, IsValueOnly));
+}
+
+bool HostFacts::isReachableElsewhere(const VarDecl &Var) const {
+  return !Var.hasLocalStorage() || Var.getType()->isReferenceType() || Var.hasAttr<CleanupAttr>() ||
+         Var.getDeclContext() != cast<FunctionDecl>(Flow->getDecl()) || Addressed.count(&Var) != 0;
+}
+
+bool HostFacts::isLiveAfter(const VarDecl &Var, const Directive &Construct) const {
+  if (isReachableElsewhere(Var) || !Var.getType()->isScalarType())
+    return true;
+  auto *Live = Flow->getAnalysis<LiveVariables>();
+  return !Live ||
+         Live->isLive(cast<CompoundStmt>(Construct.Carrier->getThen())->body_front(), &Var);
+}
+
+bool HostFacts::isOnlyUsedIn(const VarDecl &Var, const Directive &Construct) const {
+  const QualType Ty = Var.getType();
+  const auto *Construction = dyn_cast_if_present<CXXConstructExpr>(Var.getInit());
+  const bool HasValue = Var.hasInit() && (!Construction || Construction->getNumArgs() != 0 ||
+                                          Construction->requiresZeroInitialization());
+  if (!Var.hasLocalStorage() || Var.getDeclContext() != Construct.Function ||
+      isa<ParmVarDecl>(Var) || HasValue || Var.hasAttr<CleanupAttr>() ||
+      !(Ty->isConstantArrayType() || Ty->isRecordType()) || !Ty.isTrivialType(Var.getASTContext()))
+    return false;
+  const auto Inside = countMentions(Construct.statement());
+  return Inside.count(&Var) != 0 && Inside.at(&Var) == Mentions.at(&Var);
+}
+
+bool HostFacts::mayBePresent(const VarDecl &Var) const {
+  return isReachableElsewhere(Var) || Mapped.count(&Var) != 0;
+}
+
+} // namespace acc2cuda::frontend

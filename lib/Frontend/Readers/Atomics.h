@@ -1,0 +1,33 @@
+// The statements of `atomic` constructs, and the calls that replace them.
+#ifndef ACC2CUDA_FRONTEND_READERS_ATOMICS_H
+#define ACC2CUDA_FRONTEND_READERS_ATOMICS_H
+
+#include "Frontend/Unit.h"
+#include "IR/Expr.h"
+
+namespace acc2cuda::frontend {
+
+struct AtomicForm {
+  enum Action : unsigned char { Read, Write, Update };
+  Action Kind = Update;
+  /// The standard's `x` and `v`. The second is null if nothing takes a value.
+  const clang::Expr *Target = nullptr, *Captured = nullptr;
+  /// Its `expr` as terms, each with the operator before it. Empty for `++` and `--`.
+  std::vector<std::pair<std::string, const clang::Expr *>> Operand;
+  /// A class of acc2cuda::atomic.
+  std::string Operator;
+  bool CapturesOldValue = false;
+  /// Set if such updates give the same result in any order.
+  std::optional<ir::ReductionOp> Fold;
+};
+
+/// Empty after an error.
+std::optional<AtomicForm> matchAtomic(const Directive &Written, Unit &Source);
+/// The expression that does it all, from the present text of its parts.
+std::string atomicText(const AtomicForm &Form, const SourceText &Text);
+/// Checks each `atomic` construct, and has it replaced in the user's text.
+void editAtomics(Unit &Source);
+
+} // namespace acc2cuda::frontend
+
+#endif

@@ -1,0 +1,63 @@
+// Elements of the standard's containers.
+#include "Frontend/Cxx/Containers.h"
+#include "Frontend/Cxx/Members.h"
+#include "Frontend/Readers/ExprReader.h"
+#include "Source/Syntax.h"
+
+namespace acc2cuda::frontend {
+
+using namespace clang;
+
+const VarDecl *ExprReader::outerContainer(const Expr &Object) const {
+  const VarDecl *Var = Callee ? nullptr : variableIn(&Object);
+  if (!Var || elementOfContainer(Var->getType()).isNull())
+    return nullptr;
+  // Its copies are whole objects.
+  for (const Directive &Written : Source.Directives)
+    for (const ClauseKind Kind : {ClauseKind::FirstPrivate, ClauseKind::Reduction})
+      if (!Written.isTemplated() && llvm::any_of(Written.items(Kind), [&](const DataItem *Item) {
+            return Item->root() == Var;
+          }))
+        return nullptr;
+  if (!Names.isLocal(*Var))
+    return Var;
+  // A parameter of an inlined function may stand for it.
+  for (const auto &[Declared, Entry] : Names.outers())
+    if (Entry.Var == Names.use(*Var, {}))
+      return Declared;
+  return nullptr;
+}
+
+bool ExprReader::takesContainerCall(const Expr &Code) const {
+  const std::optional<ContainerCall> Call = matchContainerCall(Code);
+  return Call && (outerContainer(*Call->Object) || (isStandardArray(Call->Object->getType()) &&
+                                                    Call->Kind == ContainerCall::Element));
+}
+
+/// The element, or the variable that holds the result of `data()` or `size()`.
+ExprReader::Located ExprReader::locateInContainer(const Expr &Code, ir::Expr &Into) {
+  const ContainerCall Call = *matchContainerCall(Code);
+  const VarDecl *Container = outerContainer(*Call.Object);
+  if (!Container) {
+    Located What = locate(Call.Object, Into);
+    const ir::ExprRef Index = include(Call.Index, Into);
+    if (What) {
+      What->IsInsideElement = true;
+      What->HasHiddenSubscript |= !Index->constant();
+    }
+    Functions.openArray(*Call.Object);
+    return What;
+  }
+  const bool IsSize = Call.Kind == ContainerCall::Size;
+  const bool IsQualified = isa<DeclRefExpr>(Call.Object->IgnoreParenImpCasts()) &&
+                           cast<DeclRefExpr>(Call.Object->IgnoreParenImpCasts())->hasQualifier();
+  ir::Variable *Var = Names.use(IsSize ? sizeOfContainer(*Container) : elementsOf(*Container),
+                                Code.getExprLoc(), IsQualified || Names.IsInlining);
+  Source.Text.replaceInKernel((Call.Index ? Call.Object : &Code)->getSourceRange(), Var->Name);
+  if (!Call.Index)
+    return ir::Place::whole(Var);
+  append(Into, *ir::name(Var));
+  return ir::Place{Var, true, {include(Call.Index, Into)}, "", false, false};
+}
+
+} // namespace acc2cuda::frontend

@@ -1,0 +1,169 @@
+// What making and ending an object does: constructors, destructors, lists of initialisers, and the
+// references that these bind.
+#include "Frontend/Readers/ExprReader.h"
+#include "Source/Syntax.h"
+
+namespace acc2cuda::frontend {
+
+using namespace clang;
+
+/// Code may follow a pointer inside an object to any object whose address was kept.
+void ExprReader::followPointers(const Expr &Code, ir::Expr &Into) {
+  PointerLoad = PointerLoad.isValid() ? PointerLoad : Code.getExprLoc();
+  touch(ir::Place(), Code, true, true, Into)->IsConditional = true;
+}
+
+/// The effects come when the object's life ends. They count from \p Code, which makes it: all that
+/// they can reach has had its address kept, and so is not tracked.
+void ExprReader::destroy(QualType Ty, const Expr &Code, ir::Expr &Into) {
+  llvm::SetVector<const CXXRecordDecl *> Classes;
+  const auto Add = [&](QualType Part) {
+    const CXXRecordDecl *Class = Part->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+    if (Class && Class->hasDefinition() && !Class->hasTrivialDestructor())
+      Classes.insert(Class->getDefinition());
+  };
+  Add(Ty);
+  // NOLINTNEXTLINE(modernize-loop-convert): the list grows.
+  for (std::size_t Next = 0; Next < Classes.size(); ++Next) {
+    const CXXRecordDecl &Class = *Classes[Next];
+    for (const CXXBaseSpecifier &Base : Class.bases())
+      Add(Base.getType());
+    if (!Class.isUnion())
+      for (const FieldDecl *Field : Class.fields())
+        Add(Field->getType());
+    const CXXDestructorDecl *Destructor = Class.getDestructor();
+    if (!Destructor || (!Destructor->isUserProvided() && !Destructor->isVirtual()))
+      continue;
+    const std::size_t Known = Into.Accesses.size();
+    const FunctionFacts &Facts = require(*Destructor, Code.getBeginLoc(), Into);
+    if (Facts.LoadsPointers)
+      followPointers(Code, Into);
+    ActingDestructors += Facts.HasEffects || Into.Accesses.size() > Known ? 1 : 0;
+  }
+}
+
+ExprReader::Located ExprReader::bindReference(const Expr *Code, ir::Expr &Into) {
+  const auto *Call = dyn_cast<CallExpr>(withoutWrapping(Code));
+  if (Call && isStandardExtreme(*Call)) {
+    Functions.redirect(*Call);
+    for (const Expr *Argument : Call->arguments())
+      bindReference(Argument, Into);
+    return ir::Place();
+  }
+  const Located What = locate(Code, Into);
+  leak(What, *Code, Into);
+  return What;
+}
+
+/// A member or an element, which is a reference if \p Init names a place.
+void ExprReader::initialisePart(const Expr *Init, ir::Expr &Into) {
+  if (Init && Init->isGLValue() && !isa<CXXDefaultInitExpr>(Init))
+    bindReference(Init, Into);
+  else if (Init)
+    include(Init, Into);
+}
+
+/// A default argument or a member's own initialiser. Its text stays where it is, and so cannot see
+/// the device's copy of a variable.
+void ExprReader::evaluateDefault(const Expr &Value, const Expr &Use, ir::Expr &Into) {
+  const SourceLocation Where = Use.getExprLoc().isValid() ? Use.getExprLoc() : Value.getExprLoc();
+  bool NamesObject = false;
+  forEachNode(&Value, [&](const Stmt &Node) {
+    NamesObject |= isa<CXXThisExpr>(Node);
+    const VarDecl *Var = isa<DeclRefExpr>(Node) ? variableIn(cast<Expr>(&Node)) : nullptr;
+    if (Var && !constantValue(*Var) && cast<DeclRefExpr>(Node).isNonOdrUse() == NOUR_None)
+      Source.Report.unsupported(Where,
+                                "a default value that uses '" + Var->getName() + "' on the device");
+  });
+  if (!NamesObject || isa_and_present<CXXConstructorDecl>(Callee)) {
+    if (isa<CXXDefaultInitExpr>(Use))
+      initialisePart(&Value, Into);
+    else
+      include(&Value, Into);
+    return;
+  }
+  // Here `this` is the aggregate being made, which has no name yet.
+  forEachNode(&Value, [&](const Stmt &Node) {
+    const auto *Call = dyn_cast<CallExpr>(&Node);
+    const auto *Construction = dyn_cast<CXXConstructExpr>(&Node);
+    const FunctionDecl *Function = Construction ? Construction->getConstructor() : nullptr;
+    if (Call && isStandardExtreme(*Call))
+      Functions.redirect(*Call);
+    else if (Call && !Call->getDirectCallee())
+      Source.Report.unsupported(Where, "a call through a pointer on the device");
+    else if (Call)
+      Function = Call->getDirectCallee();
+    if (Function && !Function->isTrivial())
+      require(*Function, Where, Into);
+  });
+  if (holdsPointers(
+          cast<CXXDefaultInitExpr>(Use)
+              .getField()
+              ->getParent()
+              ->getASTContext()
+              .getCanonicalTagType(cast<CXXDefaultInitExpr>(Use).getField()->getParent())))
+    followPointers(Value, Into);
+}
+
+/// The callee is a constructor that passes all its parameters on to one of a base.
+void ExprReader::inheritConstructor(const CXXInheritedCtorInitExpr &Code, ir::Expr &Into) {
+  const FunctionFacts &Facts = require(*Code.getConstructor(), Code.getLocation(), Into);
+  for (const auto &[Position, Use] : Facts.Arguments) {
+    const ParmVarDecl &Parameter = *Callee->getParamDecl(Position);
+    if (!Parameter.getType()->getPointeeType().isNull())
+      pass(Code, ir::Place{Names.use(Parameter, {}), true, {ir::constant(0)}, "", false, true}, Use,
+           Into);
+  }
+  if (Facts.LoadsPointers)
+    followPointers(Code, Into);
+}
+
+/// Returns false if \p Code is none of these.
+bool ExprReader::evaluateObject(const Expr &Code, ir::Expr &Into) {
+  if (const auto *Construction = dyn_cast<CXXConstructExpr>(&Code)) {
+    evaluateArguments(*Construction->getConstructor(), Code, nullptr,
+                      {Construction->getArgs(), Construction->getNumArgs()}, Into);
+  } else if (const auto *Inherited = dyn_cast<CXXInheritedCtorInitExpr>(&Code)) {
+    inheritConstructor(*Inherited, Into);
+  } else if (const auto *List = dyn_cast<InitListExpr>(&Code)) {
+    for (const Expr *Part : List->inits())
+      initialisePart(Part, Into);
+    initialisePart(List->getArrayFiller(), Into);
+  } else if (const auto *Parts = dyn_cast<CXXParenListInitExpr>(&Code)) {
+    for (const Expr *Part : Parts->getInitExprs())
+      initialisePart(Part, Into);
+    initialisePart(Parts->getArrayFiller(), Into);
+  } else if (const auto *Temporary = dyn_cast<CXXBindTemporaryExpr>(&Code)) {
+    include(Temporary->getSubExpr(), Into);
+  } else if (const auto *Member = dyn_cast<CXXDefaultInitExpr>(&Code)) {
+    evaluateDefault(*Member->getExpr(), Code, Into);
+  } else if (const auto *Argument = dyn_cast<CXXDefaultArgExpr>(&Code)) {
+    evaluateDefault(*Argument->getExpr(), Code, Into);
+  } else {
+    return false;
+  }
+  if (Code.isPRValue())
+    destroy(Code.getType(), Code, Into);
+  return true;
+}
+
+ExprReader::Located ExprReader::locateLiteral(const CompoundLiteralExpr &Code, ir::Expr &Into) {
+  include(Code.getInitializer(), Into);
+  const auto Storage = Source.LiteralStorage.find(&Code);
+  if (Callee || Storage == Source.LiteralStorage.end())
+    return std::nullopt;
+  if (const char *Problem = typeProblem(Code.getType(), *Source.Ast))
+    Source.Report.unsupported(Code.getBeginLoc(), Twine(Problem) + " in a compute region");
+  const auto Known = llvm::find_if(
+      Literals, [&](const ir::Variable *Var) { return Var->Name == Storage->second; });
+  ir::Variable *Var =
+      Known != Literals.end()
+          ? *Known
+          : Literals.emplace_back(Names.temporary(
+                Storage->second, readType(Code.getType(), *Source.Ast).withConst(false)));
+  touch(ir::Place::whole(Var), Code, false, true, Into)->TakesAddress = true;
+  Var->Escapes = true;
+  return ir::Place::whole(Var);
+}
+
+} // namespace acc2cuda::frontend

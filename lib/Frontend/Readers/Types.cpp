@@ -1,0 +1,217 @@
+#include "Frontend/Readers/Types.h"
+
+#include "Frontend/Cxx/LocalTypes.h"
+
+#include "clang/AST/Attr.h"
+#include "clang/AST/DeclCXX.h"
+#include "clang/AST/QualTypeNames.h"
+
+namespace acc2cuda::frontend {
+
+using namespace clang;
+
+std::optional<std::int64_t> lengthOf(const ArrayType &Array, const ASTContext &Ast) {
+  if (const auto *Fixed = dyn_cast<ConstantArrayType>(&Array))
+    return Fixed->getSExtSize();
+  const auto *Varying = dyn_cast<VariableArrayType>(&Array);
+  Expr::EvalResult Length;
+  if (Varying && Varying->getSizeExpr() && Varying->getSizeExpr()->EvaluateAsInt(Length, Ast))
+    return Length.Val.getInt().getExtValue();
+  return std::nullopt;
+}
+
+static constexpr StringRef FromGlobalScope = "acc2cuda_from_global_scope";
+
+void spellFromGlobalScope(TagDecl &Tag) {
+  Tag.getFirstDecl()->addAttr(
+      AnnotateAttr::CreateImplicit(Tag.getASTContext(), FromGlobalScope, nullptr, 0));
+}
+
+static bool isFromGlobalScope(const TagDecl *Tag) {
+  return Tag &&
+         llvm::any_of(Tag->getFirstDecl()->specific_attrs<AnnotateAttr>(),
+                      [](const auto *Note) { return Note->getAnnotation() == FromGlobalScope; });
+}
+
+/// Keeps a typedef that is visible where the kernel stands.
+static std::string spell(QualType Ty, const ASTContext &Ast) {
+  if (const TagDecl *Tag = Ty->getAsTagDecl(); Tag && !movedName(*Tag).empty())
+    return movedName(*Tag);
+  const auto *Alias = Ty->getAs<TypedefType>();
+  while (Alias && (!Alias->getDecl()->getDeclContext()->getRedeclContext()->isFileContext() ||
+                   Alias->desugar().hasQualifiers()))
+    Alias = Alias->desugar()->getAs<TypedefType>();
+  PrintingPolicy Policy = Ast.getPrintingPolicy();
+  Policy.Bool = true;
+  Policy.SuppressUnwrittenScope = true;
+  const QualType Named = Alias ? QualType(Alias, 0) : Ty.getCanonicalType().getUnqualifiedType();
+  return Ast.getLangOpts().CPlusPlus
+             ? TypeName::getFullyQualifiedName(Named, Ast, Policy,
+                                               !Alias && isFromGlobalScope(Ty->getAsTagDecl()))
+             : Named.getAsString(Policy);
+}
+
+/// The class that device code has in place of the number \p Ty, or nothing.
+static std::string classFor(QualType Ty) {
+  if (Ty->isSpecificBuiltinType(BuiltinType::LongDouble))
+    return "acc2cuda::LongDouble";
+  if (!Ty->isComplexType())
+    return "";
+  const QualType Part = Ty->castAs<ComplexType>()->getElementType().getCanonicalType();
+  const std::string Wide = classFor(Part);
+  return "acc2cuda::Complex<" + (Wide.empty() ? Part.getAsString() : Wide) + ">";
+}
+
+ir::Type readType(QualType Ty, const ASTContext &Ast) {
+  if (const ArrayType *Array = Ast.getAsArrayType(Ty)) {
+    const ir::Type Element = readType(Array->getElementType(), Ast);
+    const std::optional<std::int64_t> Length = lengthOf(*Array, Ast);
+    return Length ? ir::Type::arrayOf(Element, *Length)
+                  : ir::Type::derived(ir::Type::Array, Element);
+  }
+  ir::Type Result;
+  if (Ty->isReferenceType() || (Ty->isPointerType() && !Ty->isFunctionPointerType())) {
+    Result = ir::Type::derived(Ty->isPointerType() ? ir::Type::Pointer : ir::Type::Reference,
+                               readType(Ty->getPointeeType(), Ast));
+  } else {
+    Result.Name = spell(Ty, Ast);
+    if (const std::string Class = classFor(Ty); !Class.empty())
+      Result.HostName = std::exchange(Result.Name, Class);
+    Result.IsSigned = Ty->isSignedIntegerOrEnumerationType();
+    if (Ty->isIntegralOrEnumerationType())
+      Result.Kind = ir::Type::Integer;
+    else if (Ty->isFloatingType())
+      Result.Kind = ir::Type::Floating;
+    else if (Ty->isRecordType())
+      Result.Kind = ir::Type::Record;
+    if (!Ty->isIncompleteType() && !Ty->isFunctionType()) {
+      Result.Size = Ast.getTypeSizeInChars(Ty).getQuantity();
+      Result.IsTrivial = Ty.isTrivialType(Ast);
+    }
+  }
+  Result.IsConst = Ty.isConstQualified();
+  Result.IsVolatile = Ty.isVolatileQualified();
+  Result.IsRestrict = Ty.isRestrictQualified();
+  return Result;
+}
+
+bool isStandardComplex(QualType Ty) {
+  const RecordDecl *Record = Ty->getAsRecordDecl();
+  return Record && Record->isInStdNamespace() && Record->getName() == "complex";
+}
+
+static bool anyPart(QualType Ty, llvm::function_ref<bool(QualType)> Test) {
+  llvm::SmallSetVector<const Type *, 8> Parts;
+  const auto Add = [&](QualType Part) { Parts.insert(Part->getBaseElementTypeUnsafe()); };
+  Add(Ty);
+  // NOLINTNEXTLINE(modernize-loop-convert): the list grows.
+  for (std::size_t Next = 0; Next < Parts.size(); ++Next) {
+    const QualType Element(Parts[Next], 0);
+    const RecordDecl *Record = Element->getAsRecordDecl();
+    if (!Record || !Record->getDefinition() || isStandardComplex(Element)) {
+      if (Test(Element))
+        return true;
+      continue;
+    }
+    for (const FieldDecl *Field : Record->fields())
+      Add(Field->getType());
+    if (const auto *Class = dyn_cast<CXXRecordDecl>(Record->getDefinition()))
+      for (const CXXBaseSpecifier &Base : Class->bases())
+        Add(Base.getType());
+  }
+  return false;
+}
+
+const char *numberProblem(QualType Ty) {
+  Ty = QualType(Ty.getNonReferenceType()->getBaseElementTypeUnsafe(), 0);
+  if (Ty->isVectorType() || Ty->isMatrixType())
+    return "a vector type";
+  if (Ty->isAtomicType())
+    return "an '_Atomic' type";
+  if (Ty->isBitIntType() || Ty->isFixedPointType() || Ty->isFloat128Type() || Ty->isHalfType())
+    return "this type of number";
+  return nullptr;
+}
+
+bool involvesStandardComplex(QualType Ty) {
+  while (!Ty->getPointeeType().isNull())
+    Ty = Ty->getPointeeType();
+  return anyPart(Ty, isStandardComplex);
+}
+
+bool holdsPointers(QualType Ty) {
+  return anyPart(Ty,
+                 [](QualType Part) { return Part->isPointerType() || Part->isReferenceType(); });
+}
+
+const char *typeProblem(QualType Ty, const ASTContext &Ast) {
+  if (Ty->isFunctionPointerType() || Ty->isMemberPointerType())
+    return "a pointer to a function or a member";
+  if (const ArrayType *Array = Ast.getAsArrayType(Ty))
+    return lengthOf(*Array, Ast) ? typeProblem(Array->getElementType(), Ast)
+                                 : "a variable-length array of this shape";
+  if (Ty->isPointerType() || Ty->isReferenceType())
+    return typeProblem(Ty->getPointeeType(), Ast);
+  if (Ty->isComplexIntegerType())
+    return "a complex integer";
+  if (const char *Problem = numberProblem(Ty))
+    return Problem;
+  // nvcc drops arithmetic on the first, and takes the second for a double.
+  if (Ty->isRecordType() && anyPart(Ty, [](QualType Part) { return !classFor(Part).empty(); }))
+    return "a struct that holds '_Complex' or 'long double' data";
+  const TagDecl *Tag = Ty->getAsTagDecl();
+  if (Tag && movedName(*Tag).empty() &&
+      (Tag->getParentFunctionOrMethod() || !Tag->hasNameForLinkage()))
+    return "a type that has no name outside its function";
+  return nullptr;
+}
+
+std::string attributesOf(const TypedefNameDecl &Alias) {
+  std::string Text = Alias.hasAttr<MayAliasAttr>() ? " __attribute__((may_alias))" : "";
+  if (const unsigned Bits = Alias.getMaxAlignment())
+    Text += " __attribute__((aligned(" + std::to_string(Bits / 8) + ")))";
+  return Text;
+}
+
+std::string fullName(const NamedDecl &Named) {
+  PrintingPolicy Policy = Named.getASTContext().getPrintingPolicy();
+  Policy.SuppressUnwrittenScope = true;
+  std::string Text;
+  llvm::raw_string_ostream Out(Text);
+  if (isa<VarTemplateSpecializationDecl>(Named))
+    Named.getNameForDiagnostic(Out, Policy, /*Qualified=*/true);
+  else
+    Named.printQualifiedName(Out, Policy);
+  return Text;
+}
+
+const APValue *constantValue(const VarDecl &Var) {
+  const QualType Ty = Var.getType();
+  const VarDecl *Definition = nullptr;
+  if (!Ty.isConstQualified() || Ty.isVolatileQualified() || isa<ParmVarDecl>(Var) ||
+      !Var.getAnyInitializer(Definition) || Definition->getInit()->isValueDependent())
+    return nullptr;
+  const APValue *Value = Definition->evaluateValue();
+  if (!Value || Ty->isSpecificBuiltinType(BuiltinType::LongDouble))
+    return nullptr;
+  return Value->isInt() || (Value->isFloat() && Value->getFloat().isFinite()) ? Value : nullptr;
+}
+
+std::string literal(const APValue &Value) {
+  SmallString<40> Text;
+  if (Value.isInt()) {
+    const llvm::APSInt &Number = Value.getInt();
+    // The most negative number has no literal.
+    if (Number.isSigned() && Number.getBitWidth() == 64 && Number.isMinSignedValue())
+      return "-9223372036854775807 - 1";
+    Number.toString(Text);
+    return Text.str().str() + (Number.isRepresentableByInt64() ? "" : "ULL");
+  }
+  const llvm::APFloat &Number = Value.getFloat();
+  if (!Number.isFinite())
+    return std::string(Number.isNegative() ? "-" : "") + (Number.isNaN() ? "NAN" : "INFINITY");
+  Number.toString(Text);
+  return Text.str().str() + (Text.find_first_of(".E") == StringRef::npos ? ".0" : "");
+}
+
+} // namespace acc2cuda::frontend

@@ -1,0 +1,40 @@
+// The IR's types for Clang's, and the spelling of names and constants.
+#ifndef ACC2CUDA_FRONTEND_READERS_TYPES_H
+#define ACC2CUDA_FRONTEND_READERS_TYPES_H
+
+#include "IR/Variable.h"
+
+#include "clang/AST/ASTContext.h"
+
+namespace acc2cuda::frontend {
+
+ir::Type readType(clang::QualType Ty, const clang::ASTContext &Ast);
+/// Makes the type's name start with `::` from now on, which tells it from anything else of that
+/// name.
+void spellFromGlobalScope(clang::TagDecl &Tag);
+/// Whether an object of the type holds a pointer or a reference.
+bool holdsPointers(clang::QualType Ty);
+bool isStandardComplex(clang::QualType Ty);
+/// Whether the type is that, holds one, or points to such a type.
+bool involvesStandardComplex(clang::QualType Ty);
+/// What the type, or its element, is if nvcc has no arithmetic for it on the device. Otherwise
+/// null.
+const char *numberProblem(clang::QualType Ty);
+/// What a kernel would get wrong about a variable of the type, or null.
+const char *typeProblem(clang::QualType Ty, const clang::ASTContext &Ast);
+/// In C, an array whose length is a `const int` has a variable length, which this finds too.
+std::optional<std::int64_t> lengthOf(const clang::ArrayType &Array, const clang::ASTContext &Ast);
+
+/// Such as `grid::cells`.
+std::string fullName(const clang::NamedDecl &Named);
+/// The value of a `const` number whose initialiser is constant, or null.
+const clang::APValue *constantValue(const clang::VarDecl &Var);
+/// An integer or a floating-point value as C++ text.
+std::string literal(const clang::APValue &Value);
+
+/// Those that matter to generated code, each after a space.
+std::string attributesOf(const clang::TypedefNameDecl &Alias);
+
+} // namespace acc2cuda::frontend
+
+#endif

@@ -1,0 +1,83 @@
+// The scalars that a compute region shares with the host.
+#ifndef ACC2CUDA_RUNTIME_REGIONS_REGIONSCALARS_H
+#define ACC2CUDA_RUNTIME_REGIONS_REGIONSCALARS_H
+
+#include "Runtime/DataEnvironment.h"
+
+#include <array>
+#include <optional>
+
+namespace acc2cuda::runtime {
+
+/// Kernels take scalars by value and the host runs the code between kernels, so while a region
+/// runs, the host variable is the working copy. Callers hold the environment's lock.
+class RegionScalars {
+public:
+  void addBorrowed(const char *Name, Range Scalar) { Loans.push_back({Name, Scalar}); }
+  /// Puts the device's value into each borrowed variable that has become present, perhaps through
+  /// \p Clauses.
+  void startLoans(DataEnvironment &Data, const std::vector<Clause> &Clauses);
+  /// Borrows the target of a reduction, if its device copy would not bring the result to the host.
+  void borrowIfGuest(DataEnvironment &Data, Range Scalar, const std::vector<Clause> &Clauses);
+  /// Stores changed values on the device and gives the host variables their own back.
+  void endLoans(DataEnvironment &Data, const std::vector<Clause> &Clauses);
+  /// A kernel gets the pointer \p Name into \p Entry, and so a second way to the scalars there.
+  void notePointer(const char *Name, const Mapping &Entry);
+  bool isBorrowed(Range Scalar) const;
+
+  void *sharedCell(DataEnvironment &Data, Range Scalar);
+  void *pointerCell(DataEnvironment &Data, Range Pointer, Address OnDevice);
+  /// Returns the scratch, and in \p DeviceCopy where the result goes if not into the scratch.
+  ReductionScratch reduction(DataEnvironment &Data, Range Scalar, long long Blocks,
+                             void *&DeviceCopy);
+  /// Likewise for data that is on the device, with \p Bytes of totals in all.
+  ReductionScratch arrayReduction(DataEnvironment &Data, std::size_t Bytes);
+  /// Whether some result has to reach a variable of the host.
+  bool needsHost() const;
+  bool awaitsResults() const { return !Cells.empty() || !Reductions.empty(); }
+  /// Moves what a finished kernel wrote into the host variables.
+  void collectResults(DataEnvironment &Data);
+  /// If the only results are totals for the host, waits for them and returns true.
+  bool receiveTotals(DataEnvironment &Data) const;
+
+private:
+  using Bytes = std::array<char, DataEnvironment::MaxScalarBytes>;
+
+  struct Loan {
+    /// Null for the target of a reduction.
+    const char *Name;
+    Range Scalar;
+    Mapping *Entry = nullptr;
+    /// The host variable keeps the last value.
+    bool ReachesHost = false;
+    const char *Pointer = nullptr;
+    Bytes HostValue{}, DeviceValue{};
+
+    bool hasChanged() const {
+      return std::memcmp(pointerTo(Scalar.Begin), DeviceValue.data(), Scalar.size()) != 0;
+    }
+  };
+  struct Cell {
+    Range Scalar;
+    void *Memory;
+    /// For a pointer: how far its device address was ahead of the host's.
+    std::optional<Address> Shift = std::nullopt;
+  };
+  struct PendingReduction {
+    /// Empty if the kernel updates the device copy.
+    Range Scalar;
+    ReductionScratch Scratch;
+  };
+
+  static void checkAliases(DataEnvironment &Data, const Loan &Item,
+                           const std::vector<Clause> &Clauses);
+  void *deviceCopy(DataEnvironment &Data, Range Scalar);
+
+  std::vector<Loan> Loans;
+  std::vector<Cell> Cells;
+  std::vector<PendingReduction> Reductions;
+};
+
+} // namespace acc2cuda::runtime
+
+#endif

@@ -1,0 +1,182 @@
+// Joins adjacent parallel nests with the same bounds that share an array, if each iteration of the
+// second needs only the same iteration of the first. The array is then read from a register.
+//
+//   for (i...) b[i] = 2 * a[i];  for (i...) c[i] = b[i] + 1;
+// becomes
+//   for (i...) { b[i] = 2 * a[i]; c[i] = b[i] + 1; }
+#include "Analysis/Dependence.h"
+#include "Analysis/Nests.h"
+#include "IR/Tokens.h"
+#include "Transforms/Passes.h"
+#include "Transforms/Schemes/Versions.h"
+
+namespace acc2cuda::transforms {
+
+using namespace ir;
+using llvm::cast;
+
+static bool areSame(const ExprRef &First, const ExprRef &Second) {
+  return tokensOf(First->Text) == tokensOf(Second->Text) &&
+         llvm::equal(First->Accesses, Second->Accesses,
+                     [](const Access &A, const Access &B) { return A.What.Var == B.What.Var; });
+}
+
+static bool haveSameIterations(const Loop &First, const Loop &Second) {
+  const auto IsPlain = [](const Loop &Node) {
+    return Node.Mode != Loop::Order::Sequential && !Node.Asked.any() && Node.Header.DeclaresIndex &&
+           isPureScalar(Node.Header) && Node.Settled.empty() &&
+           llvm::all_of(Node.Reductions, std::mem_fn(&Reduction::isScalar)) &&
+           !exitsOf(Node.Inner).any();
+  };
+  const LoopHeader &A = First.Header;
+  const LoopHeader &B = Second.Header;
+  return IsPlain(First) && IsPlain(Second) && areSame(A.First, B.First) &&
+         areSame(A.Limit, B.Limit) && areSame(A.Step, B.Step) && A.CountsDown == B.CountsDown &&
+         A.IncludesLimit == B.IncludesLimit && A.MustMeetLimit == B.MustMeetLimit &&
+         A.Index->Ty.declare(A.Index->Name) == B.Index->Ty.declare(B.Index->Name);
+}
+
+/// Whether they use some array in common, and no scalar that either changes.
+static bool shareOnlyData(Loop &First, Loop &Second) {
+  const VariableSet Used = freeVariables(only(First));
+  VariableSet Changed = writtenVariables(only(First));
+  Changed.insert_range(writtenVariables(only(Second)));
+  bool Shares = false;
+  for (Variable *Var : freeVariables(only(Second))) {
+    if (Used.contains(Var) && Var->Ty.isScalar() && Changed.contains(Var))
+      return false;
+    Shares |= Used.contains(Var) && Var->Ty.Element;
+  }
+  return Shares;
+}
+
+/// Braces keep the variables of one body from hiding those of the other.
+static Body ownBody(Loop &Node) {
+  declarePrivates(Node);
+  const bool Declares = llvm::any_of(Node.Inner, [&](const StmtRef &Item) {
+    return llvm::isa<Declare>(*Item) || (llvm::isa<Leaf>(*Item) && cast<Leaf>(*Item).OpensScope);
+  });
+  return Declares ? Body{makeScope(Node.Inner)} : Node.Inner;
+}
+
+/// Moves \p Second into \p First, and adds the loops that must be independent to \p Joined.
+static bool join(Loop &First, Loop &Second, std::vector<Loop *> &Joined) {
+  if (!haveSameIterations(First, Second))
+    return false;
+  Joined.push_back(&First);
+  rebind(Second.Inner, Second.Header.Index, First.Header.Index);
+  First.Mode = First.Mode == Second.Mode ? First.Mode : Loop::Order::Unknown;
+  llvm::append_range(First.Reductions, Second.Reductions);
+  Loop *Inner = First.Privates.empty() ? onlyChild(First) : nullptr;
+  Loop *OtherInner = Second.Privates.empty() ? onlyChild(Second) : nullptr;
+  if (Inner && OtherInner)
+    return join(*Inner, *OtherInner, Joined);
+  // A tight nest would lose its inner loop's threads, unless that is a sweep.
+  for (Loop *Child : {Inner, OtherInner})
+    if (Child &&
+        analysis::testIndependence(*Child, analysis::summarise(only(*Child))).Obstacle.empty())
+      return false;
+  Body Statements = ownBody(First);
+  llvm::append_range(Statements, ownBody(Second));
+  First.Inner = std::move(Statements);
+  return true;
+}
+
+/// Puts the joined nest in place of the first in \p Statements, a part of \p Whole, if that is
+/// right.
+static bool fuseAt(Body &Statements, std::size_t Position, const Body &Whole,
+                   std::vector<ExprRef> &Tests) {
+  if (!llvm::isa<Loop>(*Statements[Position]) || !llvm::isa<Loop>(*Statements[Position + 1]))
+    return false;
+  const Body Pair = clone({Statements[Position], Statements[Position + 1]});
+  std::vector<Loop *> Joined;
+  if (!shareOnlyData(cast<Loop>(*Pair[0]), cast<Loop>(*Pair[1])) ||
+      !join(cast<Loop>(*Pair[0]), cast<Loop>(*Pair[1]), Joined))
+    return false;
+  const Body Before = Statements;
+  Statements[Position] = Pair[0];
+  Statements.erase(Statements.begin() + static_cast<std::ptrdiff_t>(Position) + 1);
+  const analysis::Summary Facts = analysis::summarise(Whole);
+  std::vector<ExprRef> Needed = Tests;
+  for (Loop *Node : Joined) {
+    const analysis::Independence Verdict = analysis::testIndependence(*Node, Facts);
+    if (!Verdict.Obstacle.empty()) {
+      Statements = Before;
+      return false;
+    }
+    for (const ExprRef &Condition : Verdict.Needs.Conditions)
+      if (const ExprRef Test = code("{p}", {Condition}); !hasTest(Needed, Test))
+        Needed.push_back(Test);
+  }
+  Tests = std::move(Needed);
+  return true;
+}
+
+/// A nest with further loops inside does enough work for a kernel of its own, and may be tiled.
+static Launch *asSimpleLaunch(const StmtRef &Node, const Region &Code) {
+  auto *Kernel = llvm::dyn_cast<Launch>(Node.get());
+  if (!Kernel || !mayRestructure(Code, *Kernel) || Kernel->IsGangRedundant || !onlyChild(*Kernel))
+    return nullptr;
+  const Loop *Innermost = onlyChild(*Kernel);
+  while (const Loop *Next = onlyChild(*Innermost))
+    Innermost = Next;
+  return collect<Loop>(Innermost->Inner).empty() && collect<Repeat>(Innermost->Inner).empty() &&
+                 hasKnownObjects(Kernel->Inner)
+             ? Kernel
+             : nullptr;
+}
+
+static void fuseLaunches(Body &Statements, Region &Code, Diagnostics &Report) {
+  Body Result;
+  for (auto Next = Statements.begin(); Next != Statements.end();) {
+    const auto First = Next++;
+    if (!asSimpleLaunch(*First, Code)) {
+      for (Body *Inner :
+           llvm::isa<Launch>(**First) ? llvm::SmallVector<Body *, 2>() : bodiesOf(**First))
+        fuseLaunches(*Inner, Code, Report);
+      Result.push_back(*First);
+      continue;
+    }
+    const StmtRef Fused = clone({*First}).front();
+    std::vector<ExprRef> Tests;
+    for (; Next != Statements.end() && asSimpleLaunch(*Next, Code); ++Next) {
+      Body Pair{Fused->Inner.front(), (*Next)->Inner.front()};
+      if (!fuseAt(Pair, 0, Pair, Tests))
+        break;
+      Fused->Inner = Pair;
+      Report.remark((*Next)->Inner.front()->Where, "loop is fused with the one before it");
+    }
+    if (Next == First + 1) {
+      Result.push_back(*First);
+      continue;
+    }
+    // The test of the first alone, if it had one, does not cover the arrays of the others.
+    cast<Launch>(*Fused).IsUnaliased = false;
+    llvm::append_range(Result, ifUnaliased(Code, Fused, Body(First, Next), Tests));
+  }
+  Statements = std::move(Result);
+}
+
+void fuse(Region &Code, Diagnostics &Report) {
+  rewriteLaunches(Code, [&](const StmtRef &Node, Launch &Kernel) -> Body {
+    const Body Original = clone({Node});
+    std::vector<ExprRef> Tests;
+    bool HasChanged = false;
+    const std::vector<Loop *> Loops = collect<Loop>(Kernel.Inner);
+    for (Loop *Around : llvm::reverse(Loops)) {
+      for (std::size_t Position = Around->Inner.size(); Position-- > 1;) {
+        const Location Where = Around->Inner[Position]->Where;
+        if (!llvm::isa<Loop>(*Around->Inner[Position - 1]) || Kernel.IsGangRedundant ||
+            !hasKnownObjects(Kernel.Inner) ||
+            !fuseAt(Around->Inner, Position - 1, Kernel.Inner, Tests))
+          continue;
+        HasChanged = true;
+        Report.remark(Where, "loop is fused with the one before it");
+      }
+    }
+    return HasChanged ? ifUnaliased(Code, Node, Original, Tests) : Body{Node};
+  });
+  fuseLaunches(Code.Statements, Code, Report);
+}
+
+} // namespace acc2cuda::transforms

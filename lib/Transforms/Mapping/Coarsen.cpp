@@ -1,0 +1,74 @@
+// A loop that does little but move data needs many loads in flight to fill the memory system, so
+// each thread takes several iterations. In one loop they lie a block apart, which keeps accesses
+// coalesced. In a nest they are neighbouring rows, which share what a stencil loads. The lanes
+// that share a row take several of its elements in the same way.
+#include "Analysis/Nests.h"
+#include "Analysis/Summary.h"
+#include "Transforms/Passes.h"
+#include "Tuning/Schedule.h"
+
+#include <climits>
+
+namespace acc2cuda::transforms {
+
+using namespace ir;
+
+static bool isLight(const Body &Statements) {
+  constexpr unsigned MostInstructions = 112;
+  bool HasLoops = false;
+  walk(Statements, [&](Stmt &Node) {
+    const auto *Simple = llvm::dyn_cast<Leaf>(&Node);
+    HasLoops |= llvm::isa<Barrier>(Node) || (Simple && Simple->IsWhole);
+  });
+  return !HasLoops && !hasPartitionedLoop(Statements) &&
+         unrolledCostOf(Statements) <= MostInstructions && !hasEffects(Statements) &&
+         !exitsOf(Statements).any();
+}
+
+static bool isFreeToCoarsen(const Launch &Kernel, const std::vector<Loop *> &Loops) {
+  // Below this the device is not full, and more threads are better.
+  constexpr double FewestIterations = 1 << 18;
+  double Iterations = 1;
+  for (const Loop *Node : Loops) {
+    if (!Node->Given.Gang.IsOn || !Node->Given.hasThreads())
+      return false;
+    Iterations *= static_cast<double>(tripCount(Node->Header)->constant().value_or(INT_MAX));
+  }
+  return Iterations >= FewestIterations && Kernel.GridSizes == std::array<ExprRef, 3>() &&
+         Kernel.MostThreads <= 512 && isLight(Loops.back()->Inner);
+}
+
+static std::uint64_t widestElement(const Launch &Kernel) {
+  std::uint64_t Widest = 0;
+  for (const analysis::Reference &Item : analysis::summarise(Kernel.Inner).References)
+    if (Item.Base.Var)
+      Widest = std::max(Widest, Item.Base.Var->Ty.innermost().Size);
+  return Widest;
+}
+
+void coarsen(Region &Code, Diagnostics & /*Report*/) {
+  for (const Launch *Kernel : collect<Launch>(Code.Statements)) {
+    auto *Outer = onlyChild(*Kernel);
+    if (!Outer || Kernel->Tiled)
+      continue;
+    const std::vector<Loop *> Loops = chainOf(*Outer);
+    for (Loop *Row : Kernel->Fitted.Shape ? analysis::outermostChains(Loops.back()->Inner)
+                                          : std::vector<Loop *>())
+      if (!onlyChild(*Row) && isLight(Row->Inner))
+        Row->Map.PerThread = isPureScalar(Row->Header) ? 8 : 4;
+    if (!isFreeToCoarsen(*Kernel, Loops))
+      continue;
+    Loop &Chosen = *Loops[Loops.size() > 1 ? Loops.size() - 2 : 0];
+    if (Chosen.Map.IsFused || Loops.back()->Map.IsFused)
+      continue;
+    const bool IsWideStream =
+        Loops.size() == 1 && Outer->Reductions.empty() && widestElement(*Kernel) >= 8;
+    // A gang with its own sums stays for many iterations anyway.
+    const unsigned OtherCount = Kernel->BlockSums.empty() || Loops.size() > 1 ? 4 : 16;
+    const unsigned Count = IsWideStream && Kernel->BlockSums.empty() ? 2 : OtherCount;
+    if (tripCount(Chosen.Header)->constant().value_or(INT_MAX) >= std::int64_t{4} * Count)
+      Chosen.Map.PerThread = Code.Tuning->choose(Code, *Kernel, "each", Count, {1, 2, 4, 8, 16});
+  }
+}
+
+} // namespace acc2cuda::transforms

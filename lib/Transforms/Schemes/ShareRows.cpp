@@ -1,0 +1,97 @@
+// Fits the threads that share an inner reduction to the sizes at launch. Many rows get a warp each,
+// or a part of one if they are short, and a few long rows get a block each. A few columns, which
+// one thread each would walk too slowly, get several.
+//
+//   for (i...) for (j...) s += a[i][j];
+// becomes
+//   if (many rows) launch { [gang worker] for (i...) [vector] for (j...) } else launch { [gang] for
+//   (i...) ... }
+#include "Analysis/Dependence.h"
+#include "Analysis/Nests.h"
+#include "IR/Elements.h"
+#include "Transforms/Passes.h"
+#include "Transforms/Schemes/Tiling.h"
+#include "Transforms/Schemes/Versions.h"
+#include "Tuning/Schedule.h"
+
+namespace acc2cuda::transforms {
+
+using namespace ir;
+
+static constexpr std::int64_t BlockThreads = 256, ManyRows = 2048, ManyColumns = 1 << 15,
+                              LongColumn = 64;
+
+/// The rows of a sparse matrix have no length on the host, but the arrays that they stream through
+/// do.
+static ExprRef lengthOf(const Loop &Row, const ExprRef &Rows, const Region &Code,
+                        const Launch &Kernel, const analysis::Summary &Facts) {
+  if (analysis::hasHostTrips(Row, Kernel))
+    return tripCount(Row.Header);
+  for (const analysis::Reference *Item : Facts.within(Row))
+    if (isPlainElement(*Item) && Item->Base.Var->IsOuter && Item->Subscripts.size() == 1 &&
+        isContiguousIn(*Item, Row, Facts) && !isPureScalar(Row.Header))
+      return code(Code.Handle + ".mappedBytes({}) / {} / acc2cuda::maximum<long long>({}, 1)",
+                  {name(Item->Base.Var), constant(typeOf(Item->Written).Size), Rows});
+  return constant(1024);
+}
+
+static void giveWorkers(const Region &Code, Launch &Kernel, const std::string &Function,
+                        const ExprRef &Size) {
+  const unsigned Threads = Code.Tuning->choose(Code, Kernel, "threads", BlockThreads, {128, 512});
+  Kernel.Fitted = {call("acc2cuda::" + Function, {constant(Threads), Size}), Threads, true};
+}
+
+static Body share(const StmtRef &Node, Launch &Kernel, Region &Code, Diagnostics &Report) {
+  const Chain Loops = freeNest(Code, Kernel);
+  if (Loops.empty() || !teamCanRun(Loops.back()->Inner) || !Kernel.BlockSums.empty() ||
+      llvm::any_of(Loops, [](const Loop *Item) { return Item->Asked.any(); }) ||
+      !llvm::all_of(declaredVariables(Kernel.Inner), std::mem_fn(&Variable::isTracked)))
+    return {Node};
+  std::vector<Loop *> Inner =
+      outermostLoops(Loops.back()->Inner, std::mem_fn(&Loop::isIndependent));
+  llvm::erase_if(Inner, [](const Loop *Item) { return isTiny(*Item); });
+  if (Inner.empty() || llvm::any_of(Inner, [](Loop *Item) {
+        return Item->Reductions.empty() || !Item->Settled.empty() ||
+               !analysis::sharedScalars(*Item).empty() || !collect<Loop>(Item->Inner).empty();
+      }))
+    return {Node};
+  const analysis::Summary Facts = analysis::summarise(Kernel.Inner);
+  const ExprRef Rows = tripsOf(Loops);
+  const ExprRef Length = lengthOf(*Inner.front(), Rows, Code, Kernel, Facts);
+  const StmtRef Original = clone({Node}).front();
+  if (!llvm::any_of(Inner, [&](Loop *Item) { return walksRows(Loops, *Item, Facts); })) {
+    if (Rows->constant() >= ManyColumns || Length->constant().value_or(LongColumn) < LongColumn ||
+        !analysis::hasHostTrips(*Inner.front(), Kernel))
+      return {Node};
+    giveWorkers(Code, Kernel, "workersForColumns", Rows);
+    if (!Kernel.IsFallback)
+      Report.remark(Loops.front()->Where, "with " + std::to_string(ManyColumns) +
+                                              " iterations or more, each has one thread");
+    return ifItPays(
+        Code, Node, Original,
+        code("{} < {} && {} >= {}", {Rows, constant(ManyColumns), Length, constant(LongColumn)}));
+  }
+  const Launch::FittedBlock ForFew{call("acc2cuda::blockForRows", {Rows, Length}), 1024, false};
+  if (Rows->constant().value_or(ManyRows) < ManyRows &&
+      analysis::hasHostTrips(*Inner.front(), Kernel)) {
+    Kernel.Fitted = ForFew;
+    return {Node};
+  }
+  // Sparse rows differ in length, so their lanes take fewer elements at a time.
+  const std::int64_t Each = Code.Tuning->choose(
+      Code, Kernel, "each", isPureScalar(Inner.front()->Header) ? 8 : 6, {3, 16});
+  giveWorkers(Code, Kernel, "workersForRows", join(", ", {Length, constant(Each)}));
+  if (Rows->constant() || !analysis::hasHostTrips(*Inner.front(), Kernel) ||
+      Length->constant().value_or(1024) <= 256)
+    return {Node};
+  llvm::cast<Launch>(*Original).Fitted = ForFew;
+  return ifItPays(Code, Node, Original,
+                  code("({} >= {} || {} <= 256)", {Rows, constant(ManyRows), Length}));
+}
+
+void shareRows(Region &Code, Diagnostics &Report) {
+  rewriteLaunches(
+      Code, [&](const StmtRef &Node, Launch &Kernel) { return share(Node, Kernel, Code, Report); });
+}
+
+} // namespace acc2cuda::transforms

@@ -1,0 +1,205 @@
+// Where every iteration sweeps over the same data, as in an n-body step, a block brings that data
+// into shared memory a strip at a time. Threads past the end of the loop only help with that.
+//
+//   for (i...) { s = 0; for (j...) s += f(x[i], x[j]); y[i] = s; }
+// becomes
+//   s = 0; for (each strip) { x_staged = stage(x); for (j in the strip) s += f(x[i], x_staged[j]);
+//   } y[i] = s;
+#include "Analysis/Dependence.h"
+#include "IR/Elements.h"
+#include "Transforms/Passes.h"
+#include "Transforms/Schemes/Tiling.h"
+#include "Transforms/Schemes/Versions.h"
+#include "Tuning/Schedule.h"
+
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/bit.h"
+
+namespace acc2cuda::transforms {
+
+using namespace ir;
+using analysis::Reference;
+
+namespace {
+
+/// Iteration `j` of the sweep reads elements from `Pitch * j + Low` to `Pitch * j + High`.
+struct Strip {
+  std::int64_t Pitch = 0, Low = INT64_MAX, High = INT64_MIN;
+  std::vector<Place> Uses;
+};
+
+struct AllPairs {
+  Chain Loops;
+  SweptBody Parts;
+  llvm::MapVector<Variable *, Strip> Strips;
+  std::int64_t Length = 0;
+};
+
+/// Widens \p Into by the reference, if its first subscript has that form.
+bool addUse(const Reference &Item, const Loop &Sweep, const analysis::Summary &Facts, Strip &Into) {
+  std::int64_t Pitch = 0;
+  std::int64_t Low = 0;
+  std::int64_t High = 0;
+  for (const auto &[Product, Coefficient] : Item.Subscripts.front().terms()) {
+    const Loop *Counted = Product.size() == 1 ? Facts.Symbols[Product.front()].Counts : nullptr;
+    const LoopHeader *Header = Counted ? &Counted->Header : nullptr;
+    if (std::abs(Coefficient) > 4096)
+      return false;
+    if (Counted == &Sweep) {
+      Pitch = Coefficient;
+    } else if (Product.empty()) {
+      Low += Coefficient;
+      High += Coefficient;
+    } else if (Header && Header->First->constant() == 0 && Header->Step->constant() == 1 &&
+               !Header->CountsDown && Coefficient > 0 &&
+               tripCount(*Header)->constant().value_or(INT_MAX) <= 4096) {
+      High += Coefficient * (tripCount(*Header)->Value - 1);
+    } else {
+      return false;
+    }
+  }
+  if (Pitch < 1 || (Into.Pitch != 0 && Into.Pitch != Pitch))
+    return false;
+  Into = {Pitch, std::min(Into.Low, Low), std::max(Into.High, High), Into.Uses};
+  Into.Uses.push_back(Item.Written);
+  return true;
+}
+
+Replacements stagedUses(const Strip &Item, Variable *Staged) {
+  Replacements With;
+  for (const Place &What : Item.Uses) {
+    ExprRef Text = code(Staged ? Staged->Name : "");
+    for (const ExprRef &Index : What.Subscripts)
+      Text = code("{}[{}]", {Text, Index});
+    With[subscriptText(What)] = {Text, Staged};
+  }
+  return With;
+}
+
+std::optional<AllPairs> match(const Chain &Loops, const Launch &Kernel) {
+  constexpr std::uint64_t MostBytes = 16 << 10;
+  AllPairs Plan{Loops, findSweep(*Loops.back(), Kernel), {}, 0};
+  const Loop *Sweep = Plan.Parts.Sweep;
+  if (!Sweep || Loops.size() > 1 || Sweep->Header.Step->constant() != 1 ||
+      Sweep->Header.CountsDown || !hasDistinctNames(Kernel.Inner))
+    return std::nullopt;
+  const analysis::Summary Facts = analysis::summarise(Kernel.Inner);
+  for (const Reference *Item : Facts.within(*Sweep)) {
+    Variable *Var = Item->Base.Var;
+    if (Var && ((!Item->Base.IsTarget && !Var->IsOuter) || !analysis::varies(*Item, *Sweep, Facts)))
+      continue;
+    if (!Var || Var != Item->Written.Var || Var->IsDevicePointer || Item->IsAnywhere ||
+        !Var->Ty.Element || Var->Ty.Element->Size == 0 || Var->Ty.differsOnHost() ||
+        !Var->Ty.innermost().IsTrivial || Var->Ty.innermost().IsVolatile ||
+        Var->Ty.Element->Kind == Type::Pointer || analysis::varies(*Item, *Loops.front(), Facts) ||
+        changesData(Kernel.Inner, Var) || !addUse(*Item, *Sweep, Facts, Plan.Strips[Var]))
+      return std::nullopt;
+  }
+  std::uint64_t Bytes = 0;
+  for (const auto &[Var, Item] : Plan.Strips) {
+    Bytes += std::max(Item.Pitch, Item.High - Item.Low + 1) * Var->Ty.Element->Size;
+    if (!canReplaceElements(Sweep->Inner, Var, stagedUses(Item, nullptr)))
+      return std::nullopt;
+  }
+  if (Bytes == 0 || Bytes > MostBytes / 16)
+    return std::nullopt;
+  Plan.Length =
+      static_cast<std::int64_t>(std::min<std::uint64_t>(llvm::bit_floor(MostBytes / Bytes), 1024));
+  return Plan;
+}
+
+/// The loop over the strips, with the user's loop inside.
+StmtRef sweepInStrips(Region &Code, const AllPairs &Plan, Launch &Kernel, const ExprRef &IsActive,
+                      Body &Storage) {
+  const Loop &Sweep = *Plan.Parts.Sweep;
+  const std::string &Index = Sweep.Header.Index->Name;
+  Variable *Done = Code.addTemporary(Index + "_done", Type::longLong());
+  Variable *Count = Code.addTemporary(Index + "_count", Type::signedInt());
+  Variable *Step = Code.addTemporary(Index + "_step", Count->Ty);
+  Variable *First = Code.addTemporary(Index + "_first", Sweep.Header.Index->Ty);
+  const ExprRef Trips = tripCount(Sweep.Header);
+  const Body Statements = withPrivates(Sweep);
+  Body Pass{makeDeclare(Count, minimum(subtract(Trips, name(Done)), constant(Plan.Length))),
+            makeDeclare(First, indexAfter(Sweep.Header, name(Done))), makeBarrier(Team::Gang)};
+  for (const auto &[Var, Item] : Plan.Strips) {
+    const std::int64_t Reach = Item.High - Item.Low + 1;
+    const Type Room =
+        Type::arrayOf(Var->Ty.Element->withConst(false), Item.Pitch * (Plan.Length - 1) + Reach);
+    const std::string Shared = Code.freshName(Var->Name + "_strip");
+    const std::string Valid = Code.passBounds(Kernel, Var);
+    Variable *Staged = Code.addTemporary(
+        Var->Name + "_staged", Type::derived(Type::Pointer, Var->Ty.Element->withConst(true)));
+    Storage.push_back(makeLeaf(code("alignas(16) __shared__ " + Room.declare(Shared))));
+
+    Pass.push_back(makeDeclare(
+        Staged,
+        call(
+            "acc2cuda::stage",
+            {code(Shared), name(Var),
+             add(multiply(code("(long long){}", {name(First)}, Expr::Factor), constant(Item.Pitch)),
+                 constant(Item.Low)),
+             subtract(multiply(name(Count), constant(Item.Pitch)), constant(Item.Pitch - Reach)),
+             code(Valid)})));
+    replaceElements(Statements, Var, stagedUses(Item, Staged));
+  }
+  Pass.push_back(makeLeaf(code("acc2cuda::awaitStaged()")));
+  const std::shared_ptr<Loop> Inner = makeLoop(Step, constant(0), name(Count));
+  Inner->Inner =
+      withDefinitions({makeDeclare(Sweep.Header.Index, add(name(First), name(Step)))}, Statements);
+  Inner->UnrollHint = !Sweep.UnrollHint.empty() || unrolledCostOf(Statements) > 160
+                          ? Sweep.UnrollHint
+                          : "ACC2CUDA_UNROLL_BY_16";
+  Pass.push_back(makeIf(IsActive, {Inner}));
+  const std::shared_ptr<Loop> Strips = makeLoop(Done, constant(0), Trips, Plan.Length);
+  Strips->Inner = std::move(Pass);
+  Strips->Comments = Sweep.Comments;
+  return Strips;
+}
+
+Body lower(Region &Code, const AllPairs &Plan, Launch &Kernel) {
+  const Loop &Outer = *Plan.Loops.front();
+  const ExprRef Trips = tripCount(Outer.Header);
+  Variable *First = Code.addTemporary(Outer.Header.Index->Name + "_first", Type::longLong());
+  Variable *Active = Code.addTemporary("active", Type::boolean().withConst(true));
+  const ExprRef Position = code("{} + threadIdx.x", {name(First)}, Expr::Term);
+  Body Result;
+  Body Statements{makeDeclare(Active, code("{} < {}", {Position, Trips})),
+                  indexAt(Outer, code("({} ? {} : {})", {name(Active), Position, name(First)}))};
+  llvm::append_range(Statements, Plan.Parts.Before);
+  Statements.push_back(sweepInStrips(Code, Plan, Kernel, name(Active), Result));
+  if (!Plan.Parts.After.empty())
+    Statements.push_back(makeIf(name(Active), Plan.Parts.After));
+  const ExprRef Head =
+      code("for (long long " + First->Name +
+               " = 1LL * blockIdx.x * blockDim.x; {} < {}; {} += 1LL * gridDim.x * blockDim.x)",
+           {name(First), Trips, name(First)});
+  Result.push_back(makeRepeat(Head, {First}, Statements));
+  return Result;
+}
+
+} // namespace
+
+void tileAllPairs(Region &Code, Diagnostics & /*Report*/) {
+  rewriteLaunches(Code, [&](const StmtRef &Node, Launch &Kernel) -> Body {
+    const Chain Loops = freeNest(Code, Kernel);
+    const std::optional<AllPairs> Plan = Loops.empty() ? std::nullopt : match(Loops, Kernel);
+    if (!Plan || isNarrow(*Loops.front(), 512))
+      return {Node};
+    const StmtRef Original = clone({Node}).front();
+    Tiling Scheme;
+    Scheme.Threads =
+        Code.Tuning->choose(Code, Kernel, "threads", Scheme.Threads, {64, 128, 512, 1024});
+    Scheme.Description = "a thread an iteration, with '" + Plan->Strips.front().first->Name +
+                         "' in strips of shared memory";
+
+    Scheme.Blocks = blocksFor(tripsOf(Loops), constant(Scheme.Threads));
+    Scheme.Lower = [&Code, Plan, &Kernel] { return lower(Code, *Plan, Kernel); };
+    Kernel.Tiled = Scheme;
+    keepInOrder(Loops.back()->Inner);
+    return ifItPays(Code, Node, Original,
+                    code(Code.Handle + ".fillsDevice({}) && {} > 0",
+                         {tripsOf(Loops), tripsOf(Plan->Parts.Sweep)}));
+  });
+}
+
+} // namespace acc2cuda::transforms

@@ -1,0 +1,147 @@
+// A loop that streams through arrays gives each thread neighbouring iterations, and moves their
+// elements 16 bytes at a time. The kernel tests each address for its alignment.
+//
+//   for (i...) y[i] += x[i];
+// becomes
+//   x_packet.load(&x[i]); y_packet.load(&y[i]); each lane: y_packet[lane] += x_packet[lane];
+//   y_packet.store(&y[i]);
+#include "Analysis/Dependence.h"
+#include "IR/Elements.h"
+#include "Transforms/Passes.h"
+#include "Transforms/Schemes/Tiling.h"
+#include "Transforms/Schemes/Versions.h"
+#include "Tuning/Schedule.h"
+
+namespace acc2cuda::transforms {
+
+using namespace ir;
+using analysis::Reference;
+
+namespace {
+
+struct Stream {
+  Place What;
+  bool IsLoaded, IsStored;
+};
+
+struct Streaming {
+  Loop *Node;
+  Body Statements, Definitions;
+  std::vector<Stream> Streams;
+  int Lanes = 16;
+};
+
+/// Any other stream is unlikely to be aligned, and is then faster with neighbours in one warp.
+bool startsAtArray(const Reference &Item, const Loop &Node, const analysis::Summary &Facts) {
+  return isContiguousIn(Item, Node, Facts) && Node.Header.First->constant() == 0 &&
+         Item.Subscripts == std::vector{analysis::Polynomial::symbol(Facts.Counters.at(&Node))};
+}
+
+/// All loads move before the iteration and all stores after it, so no load may follow a store that
+/// it could see.
+bool addStream(const Reference &Item, Streaming &Plan, bool IsUnaliased) {
+  const Place &What = Item.Written;
+  const auto Known = llvm::find_if(
+      Plan.Streams, [&](const Stream &Other) { return areSpelledAlike(Other.What, What); });
+  for (auto Other = Plan.Streams.begin(); Other != Plan.Streams.end(); ++Other) {
+    const bool MayMeet =
+        Other->What.Var == What.Var ||
+        (!IsUnaliased && analysis::mayOverlap({Other->What.Var, Other->What.IsTarget}, Item.Base));
+    if (Other != Known && Other->IsStored && MayMeet)
+      return false;
+  }
+  if (Known != Plan.Streams.end()) {
+    Known->IsStored |= Item.Writes;
+    return !Item.Writes || Item.IsCertain;
+  }
+  Plan.Streams.push_back({What, Item.Reads, Item.Writes});
+  Plan.Lanes = std::min(Plan.Lanes, static_cast<int>(16 / typeOf(What).Size));
+  return surelyUses({Plan.Statements}, What) && isComputable(What, Plan.Definitions, Plan.Node) &&
+         canReplaceByValue(Plan.Statements, What);
+}
+
+std::optional<Streaming> match(Loop &Node, const Launch &Kernel) {
+  constexpr unsigned MostInstructions = 48;
+  Streaming Plan{&Node, withPrivates(Node), {}, {}};
+  // A store under a condition would have to stay where it is.
+  if (!llvm::all_of(Node.Inner,
+                    [](const StmtRef &Item) {
+                      return llvm::isa<Declare>(*Item) ||
+                             (llvm::isa<Leaf>(*Item) && !llvm::cast<Leaf>(*Item).IsWhole);
+                    }) ||
+      costOf(Node.Inner) > MostInstructions ||
+      tripCount(Node.Header)->constant().value_or(INT_MAX) < 1 << 18 ||
+      !hasDistinctNames(Kernel.Inner))
+    return std::nullopt;
+  Plan.Definitions = definitionsIn(Plan.Statements, Kernel.Inner);
+  const analysis::Summary Facts = analysis::summarise(Kernel.Inner);
+  for (const Reference &Item : Facts.References)
+    if (!isPlainElement(Item) || Item.Base.Var != Item.Written.Var ||
+        !startsAtArray(Item, Node, Facts) || Item.Domain.Parts.size() != 2 || !Item.IsCertain ||
+        !addStream(Item, Plan, Kernel.IsUnaliased))
+      return std::nullopt;
+  // Eight bytes a thread fill the memory system as they are.
+  return Plan.Streams.empty() || Plan.Lanes < 4 ? std::nullopt : std::optional(Plan);
+}
+
+Body lower(Region &Code, const Streaming &Plan) {
+  const Loop &Node = *Plan.Node;
+  const std::string Lanes = std::to_string(Plan.Lanes);
+  const ExprRef Trips = tripCount(Node.Header);
+  Variable *First = Code.addTemporary(Node.Header.Index->Name + "_first", Type::longLong());
+  Variable *Lane = Code.addTemporary("lane", Type::signedInt());
+  Variable *Count = Code.addTemporary("lanes", Lane->Ty.withConst(true));
+  Body Statements{makeDeclare(Count, minimum(subtract(Trips, name(First)), constant(Plan.Lanes)))};
+  Body Moves;
+  Body Stores;
+  for (const Stream &Item : Plan.Streams) {
+    Variable *Packet = Code.addTemporary(
+        Item.What.Var->Name + "_packet",
+        Type::opaque("acc2cuda::Packet<" + typeOf(Item.What).Name + ", " + Lanes + ">"));
+    Statements.push_back(makeDeclare(Packet, nullptr));
+    if (Item.IsLoaded)
+      Moves.push_back(
+          makeLeaf(code(Packet->Name + ".load(&{}, {})", {loadOf(Item.What), name(Count)})));
+    if (Item.IsStored)
+      Stores.push_back(
+          makeLeaf(code(Packet->Name + ".store(&{}, {})", {loadOf(Item.What), name(Count)})));
+    replaceElements(
+        Plan.Statements, Item.What.Var,
+        {{subscriptText(Item.What), {code(Packet->Name + "[{}]", {name(Lane)}), Packet}}});
+  }
+  Moves.push_back(
+      withLambda(code("acc2cuda::forEachLane<" + Lanes + ">({}, ", {name(Count)}), {Lane},
+                 withDefinitions({indexAt(Node, add(name(First), name(Lane)))}, Plan.Statements)));
+  llvm::append_range(Moves, Stores);
+  llvm::append_range(Statements, withDefinitions({indexAt(Node, name(First))},
+                                                 withDefinitions(Plan.Definitions, Moves)));
+  const ExprRef Head =
+      code("for (long long " + First->Name + " = " + Lanes +
+               " * (1LL * blockIdx.x * blockDim.x + threadIdx.x); {} < {}; {} += " + Lanes +
+               "LL * gridDim.x * blockDim.x)",
+           {name(First), Trips, name(First)});
+  return {makeRepeat(Head, {First}, Statements)};
+}
+
+} // namespace
+
+void widenAccesses(Region &Code, Diagnostics & /*Report*/) {
+  rewriteLaunches(Code, [&](const StmtRef &Node, Launch &Kernel) -> Body {
+    const Chain Loops = freeNest(Code, Kernel);
+    if (const std::optional<Streaming> Plan =
+            Loops.size() == 1 ? match(*Loops.front(), Kernel) : std::nullopt) {
+      Tiling Scheme;
+      Scheme.Threads =
+          Code.Tuning->choose(Code, Kernel, "threads", Scheme.Threads, {128, 512, 1024});
+      Scheme.Description = std::to_string(Plan->Lanes) +
+                           " neighbouring iterations a thread, in wide loads and stores";
+      Scheme.Blocks =
+          blocksFor(tripsOf(Loops), constant(std::int64_t{Plan->Lanes} * Scheme.Threads));
+      Scheme.Lower = [&Code, Plan] { return lower(Code, *Plan); };
+      Kernel.Tiled = Scheme;
+    }
+    return {Node};
+  });
+}
+
+} // namespace acc2cuda::transforms

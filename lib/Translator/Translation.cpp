@@ -1,0 +1,248 @@
+#include "Translator/Translation.h"
+
+#include "CodeGen/Edits/DeviceFile.h"
+#include "CodeGen/Edits/HostEdits.h"
+#include "CodeGen/Edits/HostFile.h"
+#include "CodeGen/Edits/Output.h"
+#include "CodeGen/Edits/Standalone.h"
+#include "Driver/Installation.h"
+#include "Frontend/Cxx/OlderCxx.h"
+#include "Frontend/Directives/Limits.h"
+#include "Frontend/Directives/Placement.h"
+#include "Frontend/Directives/Preprocessing.h"
+#include "Frontend/Names/Clashes.h"
+#include "Frontend/Names/HostMacros.h"
+#include "LowerC/CDifferences.h"
+#include "LowerC/LowerC.h"
+#include "Report/Page.h"
+#include "Translator/ClangFlags.h"
+#include "Translator/Files.h"
+#include "Translator/HostCompiler.h"
+#include "Tuning/ScheduleFile.h"
+
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Tooling/Tooling.h"
+#include "llvm/Support/Path.h"
+
+namespace acc2cuda {
+
+namespace tooling = clang::tooling;
+using llvm::StringRef;
+
+namespace {
+
+/// What a translation has beside its source.
+struct Job {
+  CommandLine Given;
+  std::vector<std::string> Command;
+  ir::Schedule Tuning;
+  std::vector<report::SiteProfile> Profile;
+  /// Paths with their text. There are none if the input has errors.
+  std::vector<std::pair<std::string, std::string>> Outputs;
+  std::string Failure;
+};
+
+class Translator final : public clang::ASTFrontendAction {
+public:
+  explicit Translator(Job &Work) : Work(Work) {}
+
+private:
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &Compiler,
+                                                        StringRef /*File*/) override {
+    Compiler.setVerboseOutputStream(llvm::nulls());
+    Source = std::make_unique<frontend::Unit>(Compiler.getPreprocessor(), Given.Reading);
+    Watch = std::make_unique<frontend::Watcher>(Compiler.getPreprocessor(), *Source);
+    llvm::Expected<std::string> Macros =
+        hostMacros(Compiler.getLangOpts().CPlusPlus, Work.Command, Given);
+    if (!Macros || (Compiler.getLangOpts().CPlusPlus && !Given.HostFile.empty())) {
+      Work.Failure = Macros ? "--host-file is for C; the host code of C++ stays with its kernels"
+                            : llvm::toString(Macros.takeError());
+      return nullptr;
+    }
+    frontend::useHostMacros(Compiler.getPreprocessor(), *Macros,
+                            [IsCxx = Compiler.getLangOpts().CPlusPlus != 0](
+                                const std::string &Text) { return preprocessed(Text, IsCxx); });
+    return std::make_unique<clang::ASTConsumer>();
+  }
+
+  void ExecuteAction() override {
+    ASTFrontendAction::ExecuteAction();
+    Source->Ast = &getCompilerInstance().getASTContext();
+    Given.Writing.HasLineDirectives |= Source->AsksForPlace;
+    Given.Writing.MarksLines = !Given.Report.empty() || isCInOneFile();
+    if (!Given.HostFile.empty())
+      Source->HostText.emplace(Source->Text);
+    const std::function<void()> Stages[] = {
+        [&] { frontend::checkNesting(*Source); },
+        [&] { frontend::placeDirectives(*Source); },
+        [&] { frontend::checkRegionSizes(*Source); },
+        [&] { frontend::checkUndeclaredRoutines(*Source); },
+        [&] { frontend::avoidClashes(*Source, codegen::vocabulary(Given.Writing.Prefix)); },
+        [&] { lowerC(); },
+        [&] { frontend::lowerOlderCxx(*Source); },
+        [&] { Regions = frontend::readRegions(*Source); },
+        [&] { transform(); },
+        [&] { codegen::editHostCode(*Source, Regions, Given.Writing); },
+        [&] { Work.Failure = llvm::toString(write()); },
+    };
+    for (const std::function<void()> &Stage : Stages)
+      if (!Source->Report.hasErrors())
+        Stage();
+  }
+
+  bool isCInOneFile() const {
+    return !Source->Ast->getLangOpts().CPlusPlus && Given.HostFile.empty();
+  }
+
+  void lowerC() {
+    if (!Source->HostText) {
+      frontend::lowerC(*Source);
+      return;
+    }
+    Parts = frontend::findDeviceParts(*Source);
+    frontend::lowerC(*Source, Parts);
+  }
+
+  /// Returns the CUDA, and adds the host file to the outputs if there is one.
+  codegen::CudaFile generate() {
+    if (!Source->HostText)
+      return codegen::wholeProgram(*Source, Given.Writing);
+    const codegen::Interface Calls = codegen::planInterface(*Source, Parts, Regions, Given.Writing);
+    Work.Outputs.emplace_back(Given.HostFile,
+                              codegen::hostFile(*Source, Parts, Calls, Regions, Given.Writing));
+    return codegen::deviceFile(*Source, Parts, Calls, Given.Writing);
+  }
+
+  /// The differences between C and C++ have no end, so a C++ compiler finds those that are left.
+  bool isValidAsCxx(const codegen::CudaFile &Cuda) {
+    const std::optional<Rejection> Found = rejectionOf(
+        Cuda.Head + "#include <acc2cuda/acc2cuda.h>\n" + Cuda.Program, Work.Command, Given);
+    clang::SourceManager &Sources = getCompilerInstance().getSourceManager();
+    const clang::OptionalFileEntryRef File =
+        Found ? Sources.getFileManager().getOptionalFileRef(Found->Place.File) : std::nullopt;
+    if (Found)
+      Source->Report.error(File ? Sources.translateFileLineCol(*File, Found->Place.Line, 1)
+                                : Sources.getLocForStartOfFile(Sources.getMainFileID()),
+                           "a .cu file is C++, which refuses this (" + Found->Reason + ")" +
+                               frontend::AdviceToKeepHostApart);
+    return !Found;
+  }
+
+  void transform() {
+    for (auto &[Written, Code] : Regions.Regions) {
+      Code.IsForCores = Given.Writing.IsMulticore;
+      Code.Tuning = &Work.Tuning;
+    }
+    for (const frontend::Directive &Written : Source->Directives)
+      if (Written.is(frontend::Compute) && !Written.isTemplated() && !Source->Report.hasErrors())
+        transforms::runPipeline(Regions.Regions.at(&Written), Given.Passes, Source->Report,
+                                llvm::errs());
+    // The remarks so far are about kernels.
+    if (Given.Writing.IsHostOnly)
+      Source->Report.dropRemarks();
+    else if (const clang::SourceManager &Sources = Source->Text.sources();
+             !Source->Report.hasErrors())
+      Work.Tuning.account(
+          llvm::sys::path::filename(Given.Input).str(),
+          Source->Report.locate(Sources.getLocForStartOfFile(Sources.getMainFileID())),
+          Source->Report);
+  }
+
+  llvm::Error write() {
+    for (const frontend::Inclusion &Item : Source->Inclusions)
+      if (llvm::Error Failure =
+              checkNotOverwritten(Item.Header->getName(), "a header of the input", Given))
+        return Failure;
+    const codegen::CudaFile Generated = generate();
+    if (isCInOneFile() && !isValidAsCxx(Generated))
+      return llvm::Error::success();
+    const std::vector<support::Message> Messages = Source->Report.messages();
+    for (const support::Message &Item : Messages)
+      if (Given.PrintsRemarks && !Item.IsWarning)
+        llvm::errs() << Item.File << ':' << Item.Line << ": remark: " << Item.Text << '\n';
+    if (Given.ListsKnobs)
+      frontend::printKnobs(Work.Tuning, llvm::outs());
+    if (!Given.Remarks.empty())
+      Work.Outputs.emplace_back(Given.Remarks, asJsonLines(Messages));
+    llvm::Expected<std::string> Cuda = codegen::assemble(Generated, *Source, Given.Writing);
+    if (!Cuda)
+      return Cuda.takeError();
+    const std::vector<support::Origin> Origins = support::takeLineMarks(*Cuda);
+    if (!Given.Report.empty()) {
+      llvm::Expected<std::string> Page =
+          report::render({shownFiles(Origins, Messages), *Cuda, Origins, Messages, Work.Profile},
+                         Given.Writing.Prefix);
+      if (!Page)
+        return Page.takeError();
+      Work.Outputs.emplace_back(Given.Report, std::move(*Page));
+    }
+    Work.Outputs.emplace_back(Given.Writing.OutputPath, std::move(*Cuda));
+    return llvm::Error::success();
+  }
+
+  /// The main file, and the headers that are in the output or have a message.
+  std::vector<report::SourceFile> shownFiles(const std::vector<support::Origin> &Origins,
+                                             const std::vector<support::Message> &Messages) const {
+    const clang::SourceManager &Sources = Source->Text.sources();
+    std::set<std::string> Wanted;
+    for (const support::Origin &Item : Origins)
+      Wanted.insert(Item.File);
+    for (const support::Message &Item : Messages)
+      Wanted.insert(Item.File);
+    std::vector<report::SourceFile> Files;
+    const auto Add = [&](clang::FileID File) {
+      const std::string Name = Sources.getBufferName(Sources.getLocForStartOfFile(File)).str();
+      if (Wanted.erase(Name) != 0 || Files.empty())
+        Files.push_back({Name, Sources.getBufferData(File)});
+    };
+    Add(Sources.getMainFileID());
+    for (const frontend::Inclusion &Item : Source->Inclusions)
+      if (Item.Entered.isValid())
+        Add(Item.Entered);
+    return Files;
+  }
+
+  Job &Work;
+  CommandLine &Given = Work.Given;
+  std::unique_ptr<frontend::Unit> Source;
+  std::unique_ptr<frontend::Watcher> Watch;
+  frontend::DeviceParts Parts;
+  frontend::Program Regions;
+};
+
+} // namespace
+
+static llvm::Error readInputs(Job &Work) {
+  std::vector<ir::KernelSchedule> Fixed;
+  if (llvm::Error Failure = checkFiles(Work.Given))
+    return Failure;
+  if (llvm::Error Failure = readStored(Work.Given.Schedule, frontend::parseSchedule, Fixed))
+    return Failure;
+  Work.Tuning = ir::Schedule(std::move(Fixed));
+  return readStored(Work.Given.Profile, report::parseProfile, Work.Profile);
+}
+
+llvm::Error translate(CommandLine Asked) {
+  Job Work{std::move(Asked), {}, ir::Schedule(), {}, {}, {}};
+  CommandLine &Given = Work.Given;
+  if (llvm::Error Failure = readInputs(Work))
+    return Failure;
+  Given.Writing.Prefix = driver::installPrefix();
+  if (llvm::Error Failure = clangCommand(Given).moveInto(Work.Command))
+    return Failure;
+
+  const auto Files = llvm::makeIntrusiveRefCnt<clang::FileManager>(
+      clang::FileSystemOptions(), llvm::vfs::createPhysicalFileSystem());
+  bool HasSucceeded = false;
+  frontend::runWithLargeStack([&] {
+    HasSucceeded =
+        tooling::ToolInvocation(Work.Command, std::make_unique<Translator>(Work), Files.get())
+            .run();
+  });
+  if (!HasSucceeded || !Work.Failure.empty())
+    return llvm::createStringError(Work.Failure);
+  // With -verify, a run succeeds on the errors that it expects, and has no outputs.
+  return writeOutputs(Work.Outputs);
+}
+
+} // namespace acc2cuda
