@@ -33,7 +33,8 @@ VariableSet overwrittenByAll(Loop &Loop, const Summary &Facts) {
     if (Item->isIn(Loop) && Item->Reads)
       Read.insert(Item->Base.Var);
     if (Item->isIn(Loop) && Item->Writes && Item->IsCertain && !Item->IsAnywhere &&
-        llvm::none_of(Item->Subscripts, Varies) && !Item->Written.HasHiddenSubscript &&
+        !Item->Domain.isNeverTrue() && llvm::none_of(Item->Subscripts, Varies) &&
+        !Item->Written.HasHiddenSubscript &&
         llvm::count_if(Item->Domain.Parts, Varies) <= OwnConditions)
       Found.insert(Item->Base.Var);
   }
@@ -184,7 +185,7 @@ private:
     if (!One || !Other)
       return mayBeEqual(Left, Right);
     Premises.push_back(call("acc2cuda::staysDistinct<" + Ty->Name + ">",
-                            {One->Text == Other->Text ? One : code("{p} | {p}", {One, Other})}));
+                            {areSame(One, Other) ? One : code("{p} | {p}", {One, Other})}));
     return mayBeEqual(A, B);
   }
 
@@ -252,7 +253,7 @@ static Independence testMemory(Loop &Loop, const Summary &Facts) {
 
   Independence Result;
   const auto Require = [&](const ExprRef &Test) {
-    if (!hasTest(Result.Needs.Conditions, Test))
+    if (!hasSame(Result.Needs.Conditions, Test))
       Result.Needs.Conditions.push_back(Test);
   };
   for (const auto &[Position, Write] : llvm::enumerate(References)) {

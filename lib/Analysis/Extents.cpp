@@ -132,7 +132,7 @@ std::vector<ExprRef> assumeNoWrapping(Summary &Facts) {
           continue;
         Subscript = Subscript.with(Id, Inner->Number);
         if (const ExprRef Test = call("acc2cuda::fits<" + Inner->Ty.Name + ">", {Span});
-            !hasTest(Tests, Test))
+            !hasSame(Tests, Test))
           Tests.push_back(Test);
       }
     }
@@ -147,7 +147,7 @@ Extent accessedPart(const Object &Base, const std::vector<const Reference *> &Re
   std::vector<ExprRef> Spans;
   bool IsExact = true;
   const auto Add = [&](const ExprRef &Span) {
-    if (Span && !hasTest(Spans, Span))
+    if (Span && !hasSame(Spans, Span))
       Spans.push_back(Span);
     return Span != nullptr;
   };

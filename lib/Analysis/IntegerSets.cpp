@@ -222,13 +222,13 @@ static ExprRef convertOperation(isl_ast_expr *Node, const Formulas::Parameters &
   };
   // All that is not a variable or a constant is a `long long` already.
   const auto Wide = [](const ExprRef &Part) {
-    return Part->Kind == Expr::Name ? code("(long long){}", {Part}, Expr::Factor) : Part;
+    return Part->Kind == Expr::Load ? code("(long long){}", {Part}, Expr::Factor) : Part;
   };
   switch (isl_ast_expr_op_get_type(Node)) {
   case isl_ast_expr_op_add:
   case isl_ast_expr_op_sub: {
     const auto Combine = isl_ast_expr_op_get_type(Node) == isl_ast_expr_op_add ? add : subtract;
-    if (Parts[0]->Kind == Expr::Name && Parts[1]->constant() > 0)
+    if (Parts[0]->Kind == Expr::Load && Parts[1]->constant() > 0)
       return Combine(Parts[0], code("{}LL", {Parts[1]}));
     return Combine(Wide(Parts[0]), Parts[0]->constant() ? Wide(Parts[1]) : Parts[1]);
   }

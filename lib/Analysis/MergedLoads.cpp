@@ -65,9 +65,11 @@ private:
     }
   }
 
-  VariableSet sourcesOf(const Expr &Code) {
+  VariableSet sourcesOf(const Expr &Code) { return sourcesOf(Code.Accesses); }
+
+  VariableSet sourcesOf(const std::vector<Access> &Accesses) {
     VariableSet Sources;
-    for (const Access &Item : llvm::make_filter_range(Code.Accesses, isLoadOrAddress)) {
+    for (const Access &Item : llvm::make_filter_range(Accesses, isLoadOrAddress)) {
       Sources.insert(Item.What.Var);
       Sources.set_union(Holds[Item.What.Var]);
     }
@@ -76,15 +78,14 @@ private:
 
   /// What only gives the place of a store is no part of its value.
   VariableSet sourcesOf(const Store &Item) {
-    Expr Value;
-    Value.Accesses = Item.Code->Accesses;
+    std::vector<Access> Value = Item.Code->Accesses;
     for (const ExprRef &Subscript : Item.Target->Subscripts) {
       for (const Access &Part : Subscript->Accesses) {
-        const auto Found = llvm::find_if(Value.Accesses, [&](const Access &Other) {
+        const auto Found = llvm::find_if(Value, [&](const Access &Other) {
           return Other.What.Var == Part.What.Var && !Other.Writes;
         });
-        if (Found != Value.Accesses.end())
-          Value.Accesses.erase(Found);
+        if (Found != Value.end())
+          Value.erase(Found);
       }
     }
     return sourcesOf(Value);

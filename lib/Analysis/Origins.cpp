@@ -48,9 +48,10 @@ private:
   static void addStore(const ExprRef &Value, Sources &Into) {
     if (!Value)
       return;
-    addParent(Value->Target, Into);
+    const Place Target = Value->Target.value_or(Place());
+    addParent(Target, Into);
     // As in `up ? a + n : b`.
-    for (const Access &Item : Value->Target.Var ? std::vector<Access>() : Value->Accesses) {
+    for (const Access &Item : Target.Var ? std::vector<Access>() : Value->Accesses) {
       if (Item.TakesAddress)
         addParent(Item.What, Into);
       Into.Loads |= Item.Reads && !Item.What.isWholeVariable();

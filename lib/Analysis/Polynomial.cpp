@@ -94,6 +94,15 @@ Polynomial operator*(const Polynomial &Left, const Polynomial &Right) {
   return Result;
 }
 
+bool Condition::isNeverTrue() const {
+  if (Kind == All || Kind == Any) {
+    const auto IsFalse = std::mem_fn(&Condition::isNeverTrue);
+    return Kind == All ? llvm::any_of(Parts, IsFalse) : llvm::all_of(Parts, IsFalse);
+  }
+  const std::int64_t Known = Value.constant().value_or(0);
+  return Kind == NonNegative ? Known < 0 : (Kind == Zero ? Known : Known % Factor) != 0;
+}
+
 std::vector<SymbolId> Condition::symbols() const {
   std::vector<SymbolId> Found = Value.symbols();
   for (const Condition &Part : Parts)

@@ -131,15 +131,17 @@ private:
   }
 
   /// Code that may run its parts in any order, and any number of times.
-  void tangle(Stmt &Node, const ExprRef &Code) {
+  void tangle(Stmt &Node) {
     const llvm::SaveAndRestore Restored(Here);
     Here.IsCertain = false;
     Known.Loops.push_back(&Node);
     Known.forgetChanges(only(Node));
-    for (const Access &Item : Code->Accesses) {
-      access(Item);
-      if (Item.Writes && Item.What.isWholeVariable() && Item.What.Var->isTracked())
-        Known.forgetChanges(only(Node));
+    for (const ExprRef *Code : expressionsOf(Node)) {
+      for (const Access &Item : (*Code)->Accesses) {
+        access(Item);
+        if (Item.Writes && Item.What.isWholeVariable() && Item.What.Var->isTracked())
+          Known.forgetChanges(only(Node));
+      }
     }
     body(Node.Inner);
     Known.Loops.pop_back();
@@ -148,13 +150,13 @@ private:
 
   void statement(Leaf &Node) {
     if (Node.IsWhole || !Node.Locals.empty())
-      tangle(Node, Node.Code);
+      tangle(Node);
     else
       expression(Node.Code);
     Here.IsCertain &= !Node.Breaks && !Node.Continues;
   }
 
-  void statement(Repeat &Node) { tangle(Node, Node.Head); }
+  void statement(Repeat &Node) { tangle(Node); }
 
   /// Every use of such a reference is seen as a use of the place, so it passes no address on.
   bool bindsKnownPlace(const Declare &Node) {

@@ -34,6 +34,13 @@ static ExprRef inPlace(const Polynomial &Number, const Summary &Facts) {
   return onHost(Number, Symbols);
 }
 
+static std::vector<ExprRef> &coordinatesOf(const Place &What, Tile &Box) {
+  for (auto &[Known, Coordinates] : Box.Coordinates)
+    if (areSameElement(Known, What))
+      return Coordinates;
+  return Box.Coordinates.emplace_back(What, std::vector<ExprRef>()).second;
+}
+
 /// The lengths that the array's type or its clause give each of its dimensions. Zero is unknown.
 static std::vector<Window> declaredShape(const Variable &Array) {
   std::vector<Window> Shape;
@@ -100,7 +107,7 @@ private:
         return std::nullopt;
     }
     for (const Reference *Item : References)
-      Result.Coordinates[subscriptText(Item->Written)] = Item->Written.Subscripts;
+      coordinatesOf(Item->Written, Result) = subscriptsOf(Item->Written);
     return Result;
   }
 
@@ -122,10 +129,10 @@ private:
       for (const Reference *Item : References) {
         const ExprRef Position = inPlace(
             Coordinates.emplace_back(coordinates(Item->Subscripts.front(), Strides)[Level]), Facts);
-        std::vector<ExprRef> &Known = Result.Coordinates[subscriptText(Item->Written)];
+        std::vector<ExprRef> &Known = coordinatesOf(Item->Written, Result);
         if (Known.size() == Result.Dimensions.size())
           Known.push_back(Position);
-        if (!Position || !Known.back() || Known.back()->Text != Position->Text)
+        if (!Position || !Known.back() || !areSame(Known.back(), Position))
           return std::nullopt;
       }
       const std::optional<Tile::Dimension> Range = rangeOf(Coordinates);

@@ -19,8 +19,8 @@ struct Tile {
 
   /// Outermost first.
   std::vector<Dimension> Dimensions;
-  /// The position in each dimension, by the text of the subscripts that name an element.
-  std::map<std::string, std::vector<ir::ExprRef>> Coordinates;
+  /// The elements that the statements name, each with its position in each dimension.
+  std::vector<std::pair<ir::Place, std::vector<ir::ExprRef>>> Coordinates;
 
   std::int64_t size() const;
 };

@@ -46,7 +46,7 @@ private:
   bool setsNeeded(Stmt &Node) const {
     if (const auto *Declaration = llvm::dyn_cast<Declare>(&Node)) {
       // A constant may be the length of an array.
-      const ExprRef Value = Declaration->Init ? Declaration->Init->Accesses.back().Value : nullptr;
+      const ExprRef Value = Declaration->value();
       if (Needed.contains(Declaration->Var) ||
           (Declaration->Var->Ty.IsConst && Value && Value->constant()))
         return true;

@@ -25,7 +25,7 @@ ExprRef onHost(const Polynomial &Number, const std::vector<Symbol> &Symbols) {
           (Product.size() > 1 || (Sum->constant() == 0 && Number.terms().size() > 1));
       const bool Scales = Term->constant() > 1;
       Term = multiply(Term,
-                      (Starts || Scales) && Factor->Kind == Expr::Name ? widened(Factor) : Factor);
+                      (Starts || Scales) && Factor->Kind == Expr::Load ? widened(Factor) : Factor);
     }
     Sum = Coefficient < 0 ? subtract(Sum, Term) : add(Sum, Term);
   }
@@ -75,11 +75,19 @@ Polynomial Values::unknown(Interval Range) {
   return Polynomial::symbol(addSymbol(New));
 }
 
-/// The same text on the same inputs gives the same symbol.
+/// The host may compute \p Code where no context asks for its conversion.
+static ExprRef withConversionSpelled(const ExprRef &Code) {
+  if ((Code->Kind != Expr::Convert && Code->Kind != Expr::Truth) ||
+      Code->Text != Code->Operands.front()->Text)
+    return Code;
+  return operation(Code->Kind, Code->Ty, Code->Operands);
+}
+
+/// The same operations on the same inputs give the same symbol.
 Polynomial Values::opaque(const ExprRef &Code) {
   if (Code->HasEffects)
     return unknown();
-  std::string Key = Code->Text;
+  std::string Key;
   std::vector<SymbolId> Inputs;
   bool IsOnHost = true;
   for (const Access &Item : Code->Accesses) {
@@ -103,14 +111,14 @@ Polynomial Values::opaque(const ExprRef &Code) {
       return unknown();
     IsOnHost = false;
   }
-  const auto [Entry, IsNew] = Known.try_emplace(Key, Symbols.size());
-  if (IsNew) {
-    Symbol New;
-    New.OnHost = IsOnHost ? widened(speculated(Code)) : nullptr;
-    New.Varies = variation(Inputs);
-    addSymbol(New);
-  }
-  return Polynomial::symbol(Entry->second);
+  std::vector<std::pair<ExprRef, SymbolId>> &Alike = Computed[Key];
+  for (const auto &[Earlier, Id] : Alike)
+    if (areSame(Earlier, Code))
+      return Polynomial::symbol(Id);
+  Symbol New;
+  New.OnHost = IsOnHost ? widened(speculated(withConversionSpelled(Code))) : nullptr;
+  New.Varies = variation(Inputs);
+  return Polynomial::symbol(Alike.emplace_back(Code, addSymbol(New)).second);
 }
 
 /// Defines a symbol as one of two numbers, of which the two outcomes of a test pick one each.
@@ -134,25 +142,41 @@ void Values::choose(SymbolId Id, const Consequence &First, const Polynomial &IfF
   }
 }
 
-/// A symbol for a quotient, a remainder or a choice, with what is known about it.
-Polynomial Values::defined(const ExprRef &Code) {
+static bool writes(const ExprRef &Code) {
+  return llvm::any_of(Code->Accesses, std::mem_fn(&Access::Writes));
+}
+
+/// A symbol for `?:`, a minimum or a maximum, with what is known about it.
+Polynomial Values::choice(const ExprRef &Code) {
   const Polynomial Result = opaque(Code);
-  if (llvm::any_of(Code->Accesses, std::mem_fn(&Access::Writes)))
+  if (writes(Code))
     return Result;
-  const std::size_t Count = Code->Operands.size();
-  const Polynomial Left = number(Code->Operands[Count - 2]);
-  const Polynomial Right = number(Code->Operands[Count - 1]);
+  const Polynomial Left = number(Code->Operands[Code->Operands.size() - 2]);
+  const Polynomial Right = number(Code->Operands.back());
+  const auto Test = [&](bool Outcome) {
+    if (Code->Kind == Expr::Select)
+      return test(Code->Operands.front(), Outcome);
+    return comparison(Code->Kind == Expr::Minimum ? Expr::Less : Expr::Greater, *Code, Outcome);
+  };
+  const Consequence Taken = Test(true);
+  choose(Result.symbols().front(), Taken, Left, Test(false), Right);
+  return Result;
+}
+
+/// Likewise for a quotient or a remainder.
+Polynomial Values::quotientOrRest(const ExprRef &Code) {
+  const Polynomial Result = opaque(Code);
+  if (writes(Code))
+    return Result;
+  const Polynomial Left = number(Code->Operands.front());
+  const Polynomial Right = number(Code->Operands.back());
   const SymbolId Id = Result.symbols().front();
-  if (Code->Kind == Expr::Select) {
-    const Consequence Taken = test(Code->Operands[0], true);
-    choose(Id, Taken, Left, test(Code->Operands[0], false), Right);
-    return Result;
-  }
   const bool IsQuotient = Code->Kind == Expr::Divide;
   const std::int64_t Divisor = Right.constant().value_or(0);
   const bool IsHuge =
-      Code->IsUnsigned && !isNonNegative(Right) && Code->Operands.back()->Accesses.empty();
-  if ((IsQuotient && (Divisor < 1 || (Code->IsUnsigned && wideParts(Left, Symbols) > 1))) || IsHuge)
+      Code->Ty.isUnsigned() && !isNonNegative(Right) && Code->Operands.back()->Accesses.empty();
+  if ((IsQuotient && (Divisor < 1 || (Code->Ty.isUnsigned() && wideParts(Left, Symbols) > 1))) ||
+      IsHuge)
     return Result;
 
   const Interval OfLeft = rangeOf(Left, Symbols);
@@ -160,16 +184,16 @@ Polynomial Values::defined(const ExprRef &Code) {
   Symbol &Defined = Symbols[Id];
   if (OfLeft.Least >= 0)
     Defined.Range = {0, IsQuotient ? OfLeft.Most / static_cast<double>(Divisor) : OfLeft.Most};
-  if (!IsQuotient && OfRight.Least >= 0 && (Code->IsUnsigned || OfLeft.Least >= 0))
+  if (!IsQuotient && OfRight.Least >= 0 && (Code->Ty.isUnsigned() || OfLeft.Least >= 0))
     Defined.Range = {0, std::min(Defined.Range.Most, OfRight.Most)};
   using C = Condition;
   const Polynomial Rest = IsQuotient ? Left - Result * Divisor : Result;
   const C Positive = C::all({C::atMost(0, Rest), C::less(Rest, Right)});
   // An unsigned dividend that counts as negative is huge. The facts have to hold even where a test
   // keeps the program from dividing by zero.
-  if (Code->IsUnsigned && IsQuotient)
+  if (Code->Ty.isUnsigned() && IsQuotient)
     Defined.Definition = C::any({C::less(Left, 0), Positive});
-  else if (Code->IsUnsigned)
+  else if (Code->Ty.isUnsigned())
     Defined.Definition = C::any({Positive, C::all({C::less(Right, 1), C::equal(Result, 0)})});
   else
     Defined.Definition =
@@ -177,7 +201,7 @@ Polynomial Values::defined(const ExprRef &Code) {
                 C::all({C::less(Left, 0), C::atMost(Rest, 0), C::less(Right * -1, Rest)}),
                 C::all({C::atMost(Right, Rest), C::atMost(Rest, Right * -1)})});
   Defined.IsDetermined =
-      IsQuotient && isLinear(Left, Symbols) && (!Code->IsUnsigned || OfLeft.Least >= 0);
+      IsQuotient && isLinear(Left, Symbols) && (!Code->Ty.isUnsigned() || OfLeft.Least >= 0);
   return Result;
 }
 
@@ -253,54 +277,69 @@ Polynomial Values::converted(const Polynomial &Number, const Type &Ty) {
   return Result;
 }
 
+/// Whether the low bits of the result are a polynomial in those of integer operands.
+static bool isPolynomial(const Expr &Code) {
+  if (!Code.Ty.isInteger())
+    return false;
+  if (Code.Kind == Expr::ShiftLeft)
+    return Code.Operands.back()->constant() >= 0 && Code.Operands.back()->constant() < 31;
+  if (Code.Kind == Expr::Convert) {
+    const ValueType From = Code.Operands.front()->resultType();
+    return From.isInteger() || From.Kind == ValueType::Unknown;
+  }
+  return llvm::is_contained({Expr::Add, Expr::Subtract, Expr::Multiply, Expr::Negate}, Code.Kind);
+}
+
 /// A polynomial with the same low \p Bits as \p Code, or with 64 its value unless that overflows.
 Polynomial Values::residue(const ExprRef &Code, unsigned Bits) {
   const auto Operand = [&](std::size_t Position) {
-    const ExprRef &Part = Code->Operands[Position];
-    const bool IsArithmetic =
-        llvm::is_contained({Expr::Add, Expr::Subtract, Expr::Multiply, Expr::Convert}, Part->Kind);
-    return IsArithmetic && Bits < 64 && Part->Bits >= Bits ? residue(Part, Bits) : number(Part);
+    const ExprRef Part = meaningOf(Code->Operands[Position]);
+    return isPolynomial(*Part) && Bits < 64 && Part->Ty.Bits >= Bits ? residue(Part, Bits)
+                                                                     : number(Part);
   };
   Polynomial Result = Operand(0);
   if (Code->Kind == Expr::Add) {
     Result = Result + Operand(1);
   } else if (Code->Kind == Expr::Subtract) {
     Result = Result - Operand(1);
+  } else if (Code->Kind == Expr::Negate) {
+    Result = Result * -1;
+  } else if (Code->Kind == Expr::ShiftLeft) {
+    Result = Result * (std::int64_t{1} << Code->Operands.back()->Value);
   } else if (Code->Kind == Expr::Multiply) {
     const Polynomial Right = Operand(1);
     Result = Result.constant() || Right.constant() ? Result * Right
                                                    : asOneSymbol(Result) * asOneSymbol(Right);
   }
-  if (Code->IsUnsigned && Code->Bits == 64)
+  if (Code->Ty.isUnsigned() && Code->Ty.Bits == 64)
     for (const SymbolId Id : Result.symbols())
       Symbols[Id].IsInUnsignedSum = true;
   // A hash, whose constants are large, is meant to overflow. `check-sums` watches the other sums.
-  const bool IsHash = Code->IsUnsigned && Bits == 64 &&
+  const bool IsHash = Code->Ty.isUnsigned() && Bits == 64 &&
                       llvm::any_of(llvm::make_second_range(Result.terms()),
                                    [](std::int64_t Factor) { return !llvm::isInt<33>(Factor); });
   return Result.isUnwieldy() || IsHash ? opaque(Code) : Result;
 }
 
-Polynomial Values::number(const ExprRef &Code) {
-  switch (Code->Kind) {
-  case Expr::Constant:
+Polynomial Values::number(const ExprRef &Written) {
+  const ExprRef Code = meaningOf(Written);
+  const ValueType Ty = Code->Ty;
+  if (Code->Kind == Expr::Constant)
     return Code->Value;
-  case Expr::Name:
-    return Current.contains(Code->Target.Var) ? Current[Code->Target.Var].Number : opaque(Code);
-  case Expr::Add:
-  case Expr::Subtract:
-  case Expr::Multiply:
-  case Expr::Convert:
-    if (Code->Bits == 0 || Code->Bits == 64 || (!Code->IsUnsigned && Code->Kind != Expr::Convert))
+  if (Variable *Var = Code->loadedVariable(); Ty.isInteger() && Current.contains(Var))
+    return Current[Var].Number;
+  if (isPolynomial(*Code)) {
+    if (Ty.Bits == 0 || Ty.Bits == 64 || (!Ty.isUnsigned() && Code->Kind != Expr::Convert))
       return residue(Code, 64);
-    return converted(residue(Code, Code->Bits), narrowType(Code->Bits, !Code->IsUnsigned));
-  case Expr::Divide:
-  case Expr::Remainder:
-  case Expr::Select:
-    return defined(Code);
-  default:
-    return opaque(Code);
+    return converted(residue(Code, Ty.Bits), narrowType(Ty.Bits, !Ty.isUnsigned()));
   }
+  if (Ty.isInteger() && (Code->Kind == Expr::Divide || Code->Kind == Expr::Remainder))
+    return quotientOrRest(Code);
+  if (Ty.isInteger() &&
+      llvm::is_contained({Expr::Select, Expr::Minimum, Expr::Maximum}, Code->Kind))
+    return choice(Code);
+  // The nodes round a pointer say what becomes of its address.
+  return opaque(Ty.isInteger() ? Code : Written);
 }
 
 Element Values::element(const Place &What) {
@@ -327,7 +366,7 @@ Element Values::element(const Place &What) {
 }
 
 Element Values::target(const ExprRef &Code) {
-  return element(Code && Code->Kind == Expr::Address ? Code->Target : Place());
+  return element(Code ? Code->Target.value_or(Place()) : Place());
 }
 
 /// With \p AreHuge, numbers that count as negative are greater than all others.
@@ -345,42 +384,44 @@ Condition Values::isBelow(const Polynomial &Low, const Polynomial &High, bool Or
              : C::any({BothSmall, C::all({C::less(High, 0), C::any({C::atMost(0, Low), Plain})})});
 }
 
-Consequence Values::comparison(const ExprRef &Code, bool Outcome) {
-  const Polynomial Left = number(Code->Operands[0]);
-  const Polynomial Right = number(Code->Operands[1]);
-  if (Code->Bits != 32)
-    WideTests.push_back({Left, Right, Code->IsUnsigned});
-  if (Code->Kind == Expr::Equal)
-    return {Outcome ? Condition::equal(Left, Right) : Condition::unequal(Left, Right)};
-  const bool OrEqual = Code->Kind == Expr::LessOrEqual;
-  const bool AreHuge = Code->IsUnsigned && Code->Bits != 32;
+/// Compares the two operands of \p Code, in its type.
+Consequence Values::comparison(Expr::Operator Kind, const Expr &Code, bool Outcome) {
+  const bool IsReversed = Kind == Expr::Greater || Kind == Expr::GreaterOrEqual;
+  const Polynomial Left = number(Code.Operands[IsReversed ? 1 : 0]);
+  const Polynomial Right = number(Code.Operands[IsReversed ? 0 : 1]);
+  if (Code.Ty.Bits != 32)
+    WideTests.push_back({Left, Right, Code.Ty.isUnsigned()});
+  if (Kind == Expr::Equal || Kind == Expr::NotEqual)
+    return {Outcome == (Kind == Expr::Equal) ? Condition::equal(Left, Right)
+                                             : Condition::unequal(Left, Right)};
+  const bool OrEqual = Kind == Expr::LessOrEqual || Kind == Expr::GreaterOrEqual;
+  const bool AreHuge = Code.Ty.isUnsigned() && Code.Ty.Bits != 32;
   return {Outcome ? isBelow(Left, Right, OrEqual, AreHuge)
                   : isBelow(Right, Left, !OrEqual, AreHuge)};
 }
 
-Consequence Values::test(const ExprRef &Code, bool Outcome) {
-  if (llvm::any_of(Code->Accesses, std::mem_fn(&Access::Writes)))
+Consequence Values::test(const ExprRef &Written, bool Outcome) {
+  if (writes(Written))
     return {{}, false};
-  switch (Code->Kind) {
-  case Expr::Not:
-    return test(Code->Operands[0], !Outcome);
-  case Expr::And:
-  case Expr::Or: {
+  const ExprRef Code = meaningOf(Written);
+  if (Code->Kind == Expr::Not || Code->Kind == Expr::Truth)
+    return test(Code->Operands[0], Outcome == (Code->Kind == Expr::Truth));
+  if (Code->Kind == Expr::And || Code->Kind == Expr::Or) {
     const Consequence Left = test(Code->Operands[0], Outcome);
     const Consequence Right = test(Code->Operands[1], Outcome);
     const auto Combine = (Code->Kind == Expr::And) == Outcome ? Condition::all : Condition::any;
     return {Combine({Left.Holds, Right.Holds}), Left.IsExact && Right.IsExact};
   }
-  case Expr::Less:
-  case Expr::LessOrEqual:
-  case Expr::Equal:
-    return comparison(Code, Outcome);
-  case Expr::Opaque:
-  case Expr::Address:
+  if (Code->isComparison() && Code->Ty.isInteger())
+    return comparison(Code->Kind, *Code, Outcome);
+  const bool IsUnderstood =
+      Code->Ty.isInteger() && (Code->loadedVariable() || isPolynomial(*Code) ||
+                               llvm::is_contained({Expr::Constant, Expr::Divide, Expr::Remainder,
+                                                   Expr::Select, Expr::Minimum, Expr::Maximum},
+                                                  Code->Kind));
+  if (!IsUnderstood)
     return {{}, false};
-  default:
-    return {Outcome ? Condition::unequal(number(Code), 0) : Condition::equal(number(Code), 0)};
-  }
+  return {Outcome ? Condition::unequal(number(Code), 0) : Condition::equal(number(Code), 0)};
 }
 
 void Values::assign(Variable *Var, const ExprRef &Stored) {
@@ -396,8 +437,7 @@ void Values::forgetChanges(const Body &Statements) {
     Variable *Var = Item.What.Var;
     if (!Item.Writes || Item.What.IsTarget || !Current.contains(Var))
       return;
-    const bool StaysInObject =
-        Item.Value && Item.Value->Kind == Expr::Address && Item.Value->Target.Var == Var;
+    const bool StaysInObject = Item.Value && Item.Value->Target && Item.Value->Target->Var == Var;
     Value &Old = Current[Var];
     Old.Number = unknown(rangeOf(Var->Ty));
     Old.Target = {StaysInObject ? Old.Target.Base : Object(), {}, "", false, true};

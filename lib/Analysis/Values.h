@@ -26,11 +26,11 @@ public:
   /// Starts at the beginning of \p Root, and adds the symbols that it makes to \p Symbols.
   Values(const ir::Body &Root, std::vector<Symbol> &Symbols);
 
-  Polynomial number(const ir::ExprRef &Code);
+  Polynomial number(const ir::ExprRef &Written);
   Element element(const ir::Place &What);
   /// Where the pointer \p Code points.
   Element target(const ir::ExprRef &Code);
-  Consequence test(const ir::ExprRef &Code, bool Outcome);
+  Consequence test(const ir::ExprRef &Written, bool Outcome);
 
   /// \p Number as the integer type \p Ty.
   Polynomial converted(const Polynomial &Number, const ir::Type &Ty);
@@ -59,13 +59,16 @@ private:
   Polynomial opaque(const ir::ExprRef &Code);
   void choose(SymbolId Id, const Consequence &First, const Polynomial &IfFirst,
               const Consequence &Second, const Polynomial &IfSecond);
-  Polynomial defined(const ir::ExprRef &Code);
+  Polynomial choice(const ir::ExprRef &Code);
+  Polynomial quotientOrRest(const ir::ExprRef &Code);
   Polynomial asOneSymbol(const Polynomial &Number);
-  Consequence comparison(const ir::ExprRef &Code, bool Outcome);
+  Consequence comparison(ir::Expr::Operator Kind, const ir::Expr &Code, bool Outcome);
 
   std::vector<Symbol> &Symbols;
   State Initial;
   std::map<std::string, SymbolId> Known;
+  /// The symbols of the expressions that are not understood, by the values of their variables.
+  std::map<std::string, std::vector<std::pair<ir::ExprRef, SymbolId>>> Computed;
   /// The variables through which the statements change memory.
   ir::VariableSet WrittenBases;
   bool WritesIndirectly = false;

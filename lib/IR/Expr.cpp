@@ -1,245 +1,322 @@
+// Derives the place, the accesses and the costs of a node from its operands.
 #include "IR/Expr.h"
 
+#include "IR/Builders.h"
+#include "IR/Operators.h"
+#include "IR/Trees.h"
+
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringRef.h"
-#include "llvm/Support/CheckedArithmetic.h"
-#include "llvm/Support/MathExtras.h"
-#include "llvm/Support/raw_ostream.h"
 
 namespace acc2cuda::ir {
 
-const char *spelling(ReductionOp Op) {
-  static constexpr const char *Spellings[] = {"+", "*", "max", "min", "&", "|", "^", "&&", "||"};
-  return Spellings[static_cast<int>(Op)];
+ValueType ValueType::of(const Type &Ty) {
+  const auto Bits = static_cast<unsigned>(8 * Ty.Size);
+  if (Ty.Kind == Type::Pointer || Ty.Kind == Type::Reference)
+    return {Pointer};
+  if (Ty.Kind == Type::Integer && Bits <= 64)
+    return Ty.Name == "bool" ? boolean() : ValueType{Ty.IsSigned ? Signed : Unsigned, Bits};
+  return Ty.Kind == Type::Floating && Bits <= 64 ? ValueType{Floating, Bits} : ValueType{Object};
 }
 
-ExprRef share(Expr Node) { return std::make_shared<const Expr>(std::move(Node)); }
+bool Operation::givesPlace() const {
+  if (isTransparent() || Kind == Atomic)
+    return Operands.front()->IsPlace;
+  return IsPlace || (Kind >= Named && Kind <= Member);
+}
 
-static Expr combining(const std::vector<ExprRef> &Parts) {
-  Expr Node;
-  for (const ExprRef &Part : Parts) {
-    llvm::append_range(Node.Accesses, Part->Accesses);
-    llvm::append_range(Node.Divisors, Part->Divisors);
-    Node.HasEffects |= Part->HasEffects;
-    Node.MayChoose |= Part->MayChoose;
-    Node.Cost += Part->Cost;
+ValueType Expr::resultType() const {
+  if (Kind >= Less && Kind <= Or)
+    return ValueType::boolean();
+  return Kind == Modify ? Operands.front()->Ty : Ty;
+}
+
+Variable *Expr::loadedVariable() const {
+  const Expr &Node = meaning();
+  const std::optional<Place> &What = Node.Kind == Load ? Node.Operands.front()->Target : Target;
+  return Node.Kind == Load && What && What->isWholeVariable() ? What->Var : nullptr;
+}
+
+ExprRef meaningOf(ExprRef Code) {
+  while (Code->isTransparent())
+    Code = Code->Operands.front();
+  return Code;
+}
+
+using Located = std::optional<Place>;
+
+static Located placeOf(const ExprRef &Operand) {
+  Located What = Operand->Target;
+  if (What && Operand->Kind == Expr::Element && !What->IsInsideElement)
+    What->Element = Operand;
+  return What;
+}
+
+static Located moved(Located What, const ExprRef &Offset, bool IsBackwards = false) {
+  if (What && What->IsInsideElement) {
+    What->HasHiddenSubscript |= !Offset->constant();
+  } else if (What && !What->Subscripts.empty()) {
+    What->Subscripts.back() = (IsBackwards ? subtract : add)(What->Subscripts.back(), Offset);
+    What->Element = nullptr;
   }
-  return Node;
+  return What;
 }
 
-static ExprRef operation(Expr::Operator Kind, std::vector<ExprRef> Operands, std::string Text,
-                         Expr::Binding Strength) {
-  Expr Node = combining(Operands);
-  Node.Kind = Kind;
-  Node.Operands = std::move(Operands);
-  Node.Text = std::move(Text);
-  Node.Strength = Strength;
-  return share(std::move(Node));
+static Located anywhereIn(Located What) {
+  if (What)
+    What->IsAnywhere = true;
+  return What;
 }
 
-ExprRef constant(std::int64_t Value) {
-  Expr Node;
-  Node.Kind = Expr::Constant;
-  Node.Value = Value;
-  Node.Text = std::to_string(Value);
-  Node.Strength = Value < 0 ? Expr::Factor : Expr::Primary;
-  return share(std::move(Node));
+/// Where the pointer that \p Holder holds points. The private copy of a section is an array.
+static Place pointeeOf(const Located &Holder) {
+  if (!Holder || !Holder->isWholeVariable())
+    return {};
+  return {Holder->Var, Holder->Var->Ty.Kind != Type::Array, {constant(0)}, ""};
 }
 
-ExprRef name(Variable *Var) {
-  Expr Node;
-  Node.Kind = Expr::Name;
-  Node.Target.Var = Var;
-  Node.Text = Var->Name;
-  Access &Read = Node.Accesses.emplace_back();
-  Read.What.Var = Var;
-  Read.Reads = true;
-  return share(std::move(Node));
+static Located memberOf(const Operation &Node) {
+  Located What = placeOf(Node.Operands.front());
+  if (!What)
+    return What;
+  if (Node.Operands.size() > 1)
+    What->HasHiddenSubscript |= !Node.Operands.back()->constant();
+  else if (!What->IsInsideElement && !Node.Overlaps)
+    What->Member = Node.Name;
+  What->IsInsideElement = true;
+  return What;
 }
 
-static ExprRef fold(const ExprRef &Left, const ExprRef &Right,
-                    std::optional<std::int64_t> (*Operation)(std::int64_t, std::int64_t)) {
-  if (Left->Kind != Expr::Constant || Right->Kind != Expr::Constant)
-    return nullptr;
-  const std::optional<std::int64_t> Value = Operation(Left->Value, Right->Value);
-  return Value ? constant(*Value) : nullptr;
-}
-
-ExprRef add(const ExprRef &Left, const ExprRef &Right) {
-  if (Left->constant() == 0 || Right->constant() == 0)
-    return Left->constant() == 0 ? Right : Left;
-  if (ExprRef Folded = fold(Left, Right, llvm::checkedAdd<std::int64_t>))
-    return Folded;
-  return operation(Expr::Add, {Left, Right},
-                   Left->operand(Expr::Term) + " + " + Right->operand(Expr::Factor), Expr::Term);
-}
-
-ExprRef subtract(const ExprRef &Left, const ExprRef &Right) {
-  if (Right->constant() == 0)
-    return Left;
-  if (ExprRef Folded = fold(Left, Right, llvm::checkedSub<std::int64_t>))
-    return Folded;
-  if (Left->constant() == 0)
-    return operation(Expr::Subtract, {Left, Right}, "-" + Right->operand(), Expr::Factor);
-  return operation(Expr::Subtract, {Left, Right},
-                   Left->operand(Expr::Term) + " - " + Right->operand(Expr::Factor), Expr::Term);
-}
-
-ExprRef multiply(const ExprRef &Left, const ExprRef &Right) {
-  if (Left->constant() == 1 || Right->constant() == 1)
-    return Left->constant() == 1 ? Right : Left;
-  if (ExprRef Folded = fold(Left, Right, llvm::checkedMul<std::int64_t>))
-    return Folded;
-  return operation(Expr::Multiply, {Left, Right},
-                   Left->operand(Expr::Factor) + " * " + Right->operand(), Expr::Factor);
-}
-
-ExprRef negation(const ExprRef &Condition) {
-  return operation(Expr::Not, {Condition}, "!" + Condition->operand(), Expr::Factor);
-}
-
-ExprRef minimum(const ExprRef &Left, const ExprRef &Right) {
-  return operation(
-      Expr::Select, {operation(Expr::Less, {Left, Right}, "", Expr::Loose), Left, Right},
-      "acc2cuda::minimum<long long>(" + Left->Text + ", " + Right->Text + ")", Expr::Primary);
-}
-
-ExprRef converted(const ExprRef &Value, const Type &Ty) {
-  Expr Node =
-      *operation(Expr::Convert, {Value}, "(" + Ty.Name + ")" + Value->operand(), Expr::Factor);
-  Node.IsUnsigned = !Ty.IsSigned;
-  Node.Bits = std::min<unsigned>(8 * Ty.Size, 64);
-  if (Value->constant()) {
-    const std::uint64_t Low = Value->Value & llvm::maskTrailingOnes<std::uint64_t>(Node.Bits);
-    Node.Kind = Expr::Constant;
-    Node.Value = Ty.IsSigned ? llvm::SignExtend64(Low, Node.Bits) : static_cast<std::int64_t>(Low);
-    Node.Operands.clear();
-  }
-  return share(std::move(Node));
-}
-
-ExprRef speculated(const ExprRef &Value) {
-  if (Value->Divisors.empty())
-    return Value;
-  Expr Node = *Value;
-  std::string Test;
-  for (const ExprRef &Divisor : std::exchange(Node.Divisors, {}))
-    Test += (Test.empty() ? "" : " && ") + Divisor->operand(Expr::Term) + " != 0";
-  Node.Text = Test + " ? " + Value->operand(Expr::Term) + " : 0";
-  Node.Strength = Expr::Loose;
-  return share(std::move(Node));
-}
-
-ExprRef assign(Variable *Var, const ExprRef &Value) {
-  Expr Node = *code(Var->Name + " = {}", {Value}, Expr::Loose);
-  Access &Write = Node.Accesses.emplace_back();
-  Write.What.Var = Var;
-  Write.Writes = true;
-  Write.Value = Value;
-  return share(std::move(Node));
-}
-
-ExprRef code(const std::string &Pattern, const std::vector<ExprRef> &Parts,
-             Expr::Binding Strength) {
-  Expr Node = combining(Parts);
-  Node.Strength = Strength;
-  llvm::StringRef Rest = Pattern;
-  for (auto Part = Parts.begin(); !Rest.empty();) {
-    if (Part != Parts.end() && Rest.consume_front("{}")) {
-      Node.Text += (*Part++)->Text;
-    } else if (Part != Parts.end() && Rest.consume_front("{p}")) {
-      Node.Text += (*Part++)->operand();
-    } else {
-      Node.Text += Rest.front();
-      Rest = Rest.drop_front();
+static Located targetOf(const Operation &Node) {
+  const bool IsPointer = Node.Ty.Kind == ValueType::Pointer;
+  Located First = Node.Operands.empty() ? std::nullopt : placeOf(Node.Operands.front());
+  if (Node.isTransparent() || Node.Kind == Expr::Atomic ||
+      (Node.IsPlace && (Node.Kind == Expr::Assign || Node.Kind == Expr::Modify)))
+    return First;
+  switch (Node.Kind) {
+  case Expr::Literal:
+    return std::nullopt;
+  case Expr::Named:
+    return Place::whole(Node.Var);
+  case Expr::Element:
+    return Node.Operands.size() > 1 ? moved(First, Node.Operands.back()) : First;
+  case Expr::Member:
+    return memberOf(Node);
+  case Expr::Reinterpret:
+    return anywhereIn(First);
+  case Expr::AddressOf:
+    // Programs walk all of a matrix from the address of one element.
+    return First && First->Subscripts.size() > 1 && !First->IsInsideElement ? anywhereIn(First)
+                                                                            : First;
+  case Expr::Decay:
+    if (First && !First->IsInsideElement) {
+      First->Subscripts.push_back(constant(0));
+      First->Element = nullptr;
     }
+    return First;
+  default:
+    break;
   }
-  return share(std::move(Node));
+  if (Node.IsPlace)
+    return Node.Kind == Expr::Sequence ? placeOf(Node.Operands.back()) : Place();
+  if (!IsPointer || Node.isComparison())
+    return std::nullopt;
+  if (Node.Kind == Expr::Add || Node.Kind == Expr::Subtract)
+    return moved(First, Node.Operands.back(), Node.Kind == Expr::Subtract);
+  if (Node.Kind == Expr::Modify && Node.IsPostfix)
+    return moved(pointeeOf(First), Node.Operands.back(), Node.Computes == Expr::Add);
+  return Node.Kind == Expr::Load || Node.Kind == Expr::Modify ? pointeeOf(First) : Place();
 }
 
-ExprRef join(const std::string &Separator, const std::vector<ExprRef> &Parts) {
-  if (Parts.size() == 1)
-    return Parts.front();
-  std::string Pattern;
-  for (std::size_t Position = 0; Position < Parts.size(); ++Position)
-    Pattern += (Position == 0 ? "" : Separator) + "{}";
-  return code(Pattern, Parts, Expr::Loose);
+/// Adds what \p Part does, but for the \p Deferred accesses at its end.
+static void include(const Expr &Part, Expr &Into, std::size_t Deferred = 0) {
+  llvm::append_range(Into.Accesses, llvm::drop_end(Part.Accesses, Deferred));
+  llvm::append_range(Into.Divisors, Part.Divisors);
+  Into.HasEffects |= Part.HasEffects;
+  Into.MayChoose |= Part.MayChoose;
+  Into.Cost += Part.Cost;
 }
 
-ExprRef call(const std::string &Function, const std::vector<ExprRef> &Arguments) {
-  return code(Function + "({})", {join(", ", Arguments)});
+/// Likewise for a part that happens only if \p Guard holds.
+static void includeGuarded(const Expr &Part, const ExprRef &Guard, Expr &Into) {
+  const bool ChangesVariables = llvm::any_of(
+      Part.Accesses, [](const Access &Item) { return Item.Writes && Item.What.isWholeVariable(); });
+  const std::size_t Known = Into.Accesses.size();
+  include(Part, Into);
+  Into.Divisors.resize(Into.Divisors.size() - Part.Divisors.size());
+  for (Access &Item : llvm::drop_begin(Into.Accesses, Known)) {
+    if (ChangesVariables)
+      Item.Guards.clear();
+    else if (!Item.IsConditional || !Item.Guards.empty())
+      Item.Guards.push_back(Guard);
+    Item.IsConditional = true;
+  }
 }
 
-ExprRef alsoWriting(const ExprRef &Code, Variable *Var) {
-  Expr Node = *Code;
-  Access &Write = Node.Accesses.emplace_back();
-  Write.What.Var = Var;
-  Write.Writes = true;
-  return share(std::move(Node));
+/// All arguments are evaluated before the callee touches any, and its reads come first.
+static void includeArguments(Expr &Call) {
+  std::vector<Access> During;
+  for (const ExprRef &Argument : Call.Operands) {
+    const bool IsTouched = Argument->Kind == Expr::Touch && Argument->Target;
+    include(*Argument, Call, IsTouched ? 1 : 0);
+    if (IsTouched)
+      During.push_back(Argument->Accesses.back());
+  }
+  for (const bool Reads : {true, false})
+    llvm::copy_if(During, std::back_inserter(Call.Accesses),
+                  [&](const Access &Item) { return Item.Reads == Reads; });
 }
 
-ExprRef mention(Variable *Var) {
-  Expr Node = *code(Var->Name);
-  Node.Accesses.emplace_back().What.Var = Var;
-  return share(std::move(Node));
+static void includeOperands(Expr &Node) {
+  const std::vector<ExprRef> &Parts = Node.Operands;
+  switch (Node.Kind) {
+  case Expr::Assign:
+  case Expr::Modify:
+    include(*Parts[1], Node);
+    include(*Parts[0], Node);
+    break;
+  case Expr::And:
+  case Expr::Or:
+    include(*Parts[0], Node);
+    includeGuarded(*Parts[1], Node.Kind == Expr::And ? Parts[0] : negation(Parts[0]), Node);
+    break;
+  case Expr::Select:
+    include(*Parts[0], Node);
+    includeGuarded(*Parts[1], Parts[0], Node);
+    includeGuarded(*Parts[2], negation(Parts[0]), Node);
+    break;
+  case Expr::Call:
+    includeArguments(Node);
+    break;
+  case Expr::Speculated:
+    include(*Parts[0], Node);
+    Node.Divisors.clear();
+    break;
+  default:
+    for (const ExprRef &Part : Parts)
+      include(*Part, Node);
+  }
 }
 
-ExprRef asOnDevice(Variable *Var) {
-  return Var->Ty.differsOnHost() ? call("acc2cuda::asOnDevice<" + Var->Ty.Name + ">", {name(Var)})
-                                 : name(Var);
-}
-
-ExprRef alsoChangingData(const ExprRef &Code, Variable *Var) {
-  Expr Node = *Code;
-  Access &Use = Node.Accesses.emplace_back();
-  Use.What = Place::anywhereIn(Var);
-  Use.Reads = Use.Writes = Use.IsConditional = true;
-  return share(std::move(Node));
-}
-
-ExprRef asUpdate(const ExprRef &Code, const Variable *Var, ReductionOp Op, FoldRule Rule) {
-  Expr Node = *Code;
-  for (Access &Item : Node.Accesses)
-    if (Item.What.Var == Var)
-      std::tie(Item.Update, Item.Rule) = std::pair(Op, Rule);
-  return share(std::move(Node));
-}
-
-ExprRef withoutStore(const ExprRef &Init) {
-  Expr Node = *Init;
-  Node.Accesses.pop_back();
-  return share(std::move(Node));
-}
-
-ExprRef rebind(const ExprRef &Code, const Variable *Old, Variable *New) {
-  if (!Code)
+/// Adds an access to the place of the first operand. Returns null if that is a temporary.
+static Access *touch(Expr &Node, bool Reads, bool Writes) {
+  const Located What = placeOf(Node.Operands.front());
+  if (!What)
     return nullptr;
-  const bool BecomesArray = Old->Ty.Kind == Type::Pointer && New->Ty.Kind == Type::Array;
-  const auto InList = [&](std::vector<ExprRef> &List) {
-    for (ExprRef &Item : List)
-      Item = rebind(Item, Old, New);
-  };
-  const auto InPlace = [&](Place &What) {
-    What.IsTarget &= What.Var != Old || !BecomesArray;
-    What.Var = What.Var == Old ? New : What.Var;
-    InList(What.Subscripts);
-  };
-  Expr Node = *Code;
-  InPlace(Node.Target);
-  InList(Node.Operands);
-  for (Access &Item : Node.Accesses) {
-    Item.Reads &= !BecomesArray || Item.What.Var != Old || !Item.What.isWholeVariable();
-    InPlace(Item.What);
-    InList(Item.Guards);
-    Item.Value = rebind(Item.Value, Old, New);
-  }
-  return share(std::move(Node));
+  Access &New = Node.Accesses.emplace_back();
+  New.What = *What;
+  New.Where = Node.Where;
+  New.Reads = Reads;
+  New.Writes = Writes;
+  if (Node.Operands.front()->meaning().Kind == Expr::Atomic)
+    New.IsAtomic = New.TakesAddress = New.IsConditional = true;
+  return &New;
 }
 
-std::string quoted(const std::string &Text) {
-  std::string Result = "\"";
-  llvm::raw_string_ostream(Result).write_escaped(Text) << '"';
-  return Result;
+static void widen(Place &What, Use::Range Reach) {
+  if (Reach == Use::Anywhere) {
+    What = {What.Var, What.IsTarget, {}, "", false, true};
+  } else if (Reach == Use::Row && !What.IsInsideElement && !What.Subscripts.empty()) {
+    // A row with a constant subscript may stand for the whole matrix.
+    What.Subscripts.pop_back();
+    What.Element = nullptr;
+    What.IsAnywhere |= llvm::all_of(
+        What.Subscripts, [](const ExprRef &Index) { return Index->constant().has_value(); });
+  }
+}
+
+/// What \p Var holds after the Modify \p Node, or null if that is not known.
+static ExprRef modifiedValue(const Expr &Node, Variable *Var) {
+  const ValueType Own = Node.Operands.front()->Ty;
+  const ExprRef &Step = Node.Operands.back();
+  if (Node.Computes != Expr::Add && Node.Computes != Expr::Subtract)
+    return nullptr;
+  if (Own.Kind == ValueType::Pointer)
+    return operation(Node.Computes, Own, {name(Var), Step});
+  if (!Own.isInteger() || !Node.Ty.isInteger() || Own == ValueType::boolean())
+    return nullptr;
+  const ExprRef Result = (Node.Computes == Expr::Add ? add : subtract)(name(Var), Step);
+  const bool CannotOverflow = !Own.isUnsigned() && Own == Node.Ty;
+  return CannotOverflow || Own.Bits == 64 ? Result : converted(Result, Var->Ty);
+}
+
+static void markUpdates(Expr &Node) {
+  if (Node.Accesses.empty())
+    return;
+  const Place Stored = Node.Accesses.back().What;
+  for (Access &Item : Node.Accesses)
+    if (Node.Var ? Item.What.Var == Node.Var : areSameElement(Item.What, Stored))
+      std::tie(Item.Update, Item.Rule) = std::pair(Node.Folds, Node.Rule);
+}
+
+static void addOwnAccesses(Expr &Node) {
+  if (Node.Kind == Expr::Load) {
+    // Where an array has taken the place of a pointer, its address is not in memory.
+    if (Access *Item = touch(Node, true, false); Item && Item->What.isWholeVariable())
+      Item->Reads = Node.Ty.Kind != ValueType::Pointer || Item->What.Var->Ty.Kind != Type::Array;
+  } else if (Node.Kind == Expr::Assign || Node.Kind == Expr::Modify) {
+    Access *Store = touch(Node, Node.Kind == Expr::Modify, true);
+    if (Store && Store->What.isWholeVariable())
+      Store->Value = Store->Reads ? modifiedValue(Node, Store->What.Var) : Node.Operands.back();
+  } else if (Node.Kind == Expr::Touch) {
+    if (Access *Item = touch(Node, Node.Uses.Reads, Node.Uses.Writes)) {
+      Item->TakesAddress |= Node.Uses.TakesAddress;
+      Item->IsConditional |= Node.Uses.IsConditional;
+      widen(Item->What, Node.Uses.Reach);
+    }
+  } else if (Node.Kind == Expr::Statements) {
+    for (Access &Item : Node.Accesses) {
+      Item.IsConditional = true;
+      Item.Guards.clear();
+    }
+  } else if (Node.Kind == Expr::Fold) {
+    markUpdates(Node);
+  }
+}
+
+/// Addresses, and the arithmetic of generated code, count as free.
+static unsigned costOf(const Operation &Node) {
+  const bool IsFree = Node.Ty == ValueType::unbounded() || Node.Ty.Kind == ValueType::Unknown ||
+                      (Node.Ty.Kind == ValueType::Pointer &&
+                       (Node.Kind == Expr::Add || Node.Kind == Expr::Subtract));
+  const bool Divides = Node.Kind == Expr::Modify && Node.Computes == Expr::Divide;
+  return Node.AddedCost + (IsFree ? 0 : infoOf(Divides ? Expr::Divide : Node.Kind).Cost);
+}
+
+const char *problemWith(const Operation &Node) {
+  const OperatorInfo &Info = infoOf(Node.Kind);
+  const std::size_t Count = Node.Operands.size();
+  if (Count < Info.FewestOperands || Count > Info.MostOperands ||
+      llvm::is_contained(Node.Operands, nullptr))
+    return "has the wrong number of operands";
+  if (Node.Kind == Expr::Named && !Node.Var)
+    return "names no variable";
+  if (Node.Kind == Expr::Modify && (Node.Computes < Expr::Add || Node.Computes > Expr::BitXor))
+    return "needs a binary operator";
+  const std::optional<std::vector<unsigned>> Slots = slotsOf(Node.Pattern);
+  if (!Slots || llvm::any_of(*Slots, [&](unsigned Position) { return Position >= Count; }))
+    return "has a malformed pattern";
+  return nullptr;
+}
+
+ExprRef make(Operation Definition) {
+  const auto Node = std::make_shared<Expr>();
+  static_cast<Operation &>(*Node) = std::move(Definition);
+  Node->IsPlace = Node->givesPlace();
+  if (Node->isTransparent())
+    Node->Value = Node->Operands.front()->Value;
+  Node->Text = Node->Written.empty() ? expansionOf(*Node) : Node->Written;
+  Node->Strength = Node->Binds ? *Node->Binds : usualStrength(*Node);
+  Node->Target = targetOf(*Node);
+  includeOperands(*Node);
+  addOwnAccesses(*Node);
+  const bool Divides =
+      (Node->Kind == Expr::Divide || Node->Kind == Expr::Remainder) && Node->Ty.isInteger();
+  if ((Divides || Node->Kind == Expr::Divisor) && !Node->Operands.back()->constant())
+    Node->Divisors.push_back(Node->Operands.back());
+  Node->HasEffects |= Node->AddsEffects;
+  Node->MayChoose |= Node->AddsChoice;
+  Node->Cost = Node->Kind == Expr::Constant ? 0 : Node->Cost + costOf(*Node);
+  return Node;
 }
 
 } // namespace acc2cuda::ir

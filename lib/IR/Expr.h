@@ -1,118 +1,153 @@
-// Expressions. Each has its text and the accesses that it makes; integer arithmetic and conditions
-// also have structure. They never change once built.
+// Expressions are typed trees that never change once built. A node is defined by its Operation.
+// Its text, and the accesses that it makes, follow from that and from its operands.
 #ifndef ACC2CUDA_IR_EXPR_H
 #define ACC2CUDA_IR_EXPR_H
 
-#include "IR/Folds.h"
-#include "IR/Variable.h"
-
-#include <vector>
+#include "IR/Access.h"
 
 namespace acc2cuda::ir {
 
-struct Expr;
-using ExprRef = std::shared_ptr<const Expr>;
+struct ValueType {
+  enum Category : unsigned char {
+    Unknown, ///< Generated code has not said.
+    Signed,
+    Unsigned,
+    Floating,
+    Pointer,
+    Object, ///< An array, a struct, or a number that the analysis does not compute with.
+  };
 
-enum class ReductionOp : unsigned char {
-  Sum,
-  Product,
-  Maximum,
-  Minimum,
-  BitAnd,
-  BitOr,
-  BitXor,
-  LogicalAnd,
-  LogicalOr,
+  Category Kind = Unknown;
+  /// Zero for an integer of generated code, which never wraps round.
+  unsigned Bits = 0;
+
+  static ValueType of(const Type &Ty);
+  static ValueType boolean() { return {Unsigned, 1}; }
+  static ValueType unbounded() { return {Signed, 0}; }
+
+  bool isInteger() const { return Kind == Signed || Kind == Unsigned; }
+  bool isUnsigned() const { return Kind == Unsigned; }
+  bool operator==(const ValueType &Other) const { return Kind == Other.Kind && Bits == Other.Bits; }
+  bool operator!=(const ValueType &Other) const { return !(*this == Other); }
 };
 
-/// As in a reduction clause.
-const char *spelling(ReductionOp Op);
+/// What a Touch does to the place that its operand is or points to.
+struct Use {
+  enum Range : unsigned char {
+    Exact,
+    Row,      ///< The rest of the row too, or else all of the object.
+    Anywhere, ///< Any element of the object.
+  };
 
-/// A variable, or what it points to, or a part of either.
-struct Place {
-  /// Null for memory behind a pointer that has no name.
-  Variable *Var = nullptr;
-  bool IsTarget = false;
-  /// Outermost first, up to the first member.
-  std::vector<ExprRef> Subscripts;
-  /// Distinct members of one element do not overlap. Empty for the whole element.
-  std::string Member;
-  /// It lies somewhere inside the element, so that later subscripts say nothing.
-  bool IsInsideElement = false;
-  /// Any element may be meant.
-  bool IsAnywhere = false;
-  /// It is in an array inside the element, at a subscript that is not constant.
-  bool HasHiddenSubscript = false;
-
-  static Place whole(Variable *Var) { return {Var, false, {}, "", false, false}; }
-  /// Any element of the array or struct, or of the pointer's target.
-  static Place anywhereIn(Variable *Var) {
-    return {Var, Var->Ty.Kind == Type::Pointer, {}, "", false, true};
-  }
-
-  bool isWholeVariable() const {
-    return Var && !IsTarget && Subscripts.empty() && !IsInsideElement && !IsAnywhere;
-  }
+  bool Reads = false, Writes = false, TakesAddress = false, IsConditional = false;
+  Range Reach = Exact;
 };
 
-struct Access {
-  Place What;
-  Location Where;
-  /// Tells accesses apart by where their text stands.
-  unsigned Spelled = 0;
-  /// The text does not show it as a name with subscripts, since a macro or `sizeof` holds it.
-  bool IsHidden = false;
-  bool Reads = false;
-  bool Writes = false;
-  /// Its address is passed on, so that the type must stay as the user wrote it.
-  bool TakesAddress = false;
-  /// It may not happen when the expression is evaluated.
-  bool IsConditional = false;
-  /// What holds when it happens, from `?:`, `&&` and `||`.
-  std::vector<ExprRef> Guards;
-  /// It is part of an `atomic` construct.
-  bool IsAtomic = false;
-  /// It only folds a value into the variable.
-  std::optional<ReductionOp> Update;
-  FoldRule Rule;
-  /// What is stored in a tracked variable, if that is known.
-  ExprRef Value;
-};
-
-struct Expr {
+struct Operation {
   enum Operator : unsigned char {
-    Opaque,
-    Constant,
-    Name,
-    Address,
+    Opaque,     ///< It is not understood, but for the operands that it evaluates in order.
+    Statements, ///< Likewise, and any operand may be skipped or repeated.
+    List,       ///< An initialiser in braces, which is otherwise like Opaque.
+    Constant,   ///< The integer Value.
+    Literal,    ///< Any other constant, which Name identifies.
+
+    Named,       ///< The variable Var, as a place.
+    Element,     ///< `pointer[index]`, or `*pointer`.
+    Member,      ///< The part Name of a place or of a pointer's target, or an element in it.
+    Reinterpret, ///< The same address with another type.
+    Atomic,      ///< The same place, to which each access is atomic.
+    AddressOf,
+    Decay, ///< The address of an array's first element.
+
+    Load,
+    Assign, ///< Stores the second operand in the first.
+    Modify, ///< Likewise, after it has combined the two by Computes.
+    Touch,  ///< Its operand, with an access that Uses describes. See also Call.
+
     Add,
     Subtract,
     Multiply,
     Divide,
     Remainder,
-    Select,
-    /// To an integer type that may not hold the value. Its text may be that of its operand.
-    Convert,
+    ShiftLeft,
+    ShiftRight,
+    BitAnd,
+    BitOr,
+    BitXor,
+    Negate,
+    Complement,
+    Convert, ///< To a type that may not hold the value.
+    Minimum,
+    Maximum,
+
     Less,
     LessOrEqual,
+    Greater,
+    GreaterOrEqual,
     Equal,
+    NotEqual,
+    Truth, ///< Whether the operand is not zero.
+    Not,
     And,
     Or,
-    Not,
+
+    Select,
+    Sequence,
+    Call, ///< Of the function Name. The operands that are a Touch have their access in the call.
+
+    Same,       ///< The first operand, spelled differently. Others count only for their accesses.
+    Fold,       ///< The operand only folds a value into Var, or else into what it stores to last.
+    Divisor,    ///< The operand, by which a called function divides.
+    Speculated, ///< The first operand, or zero if one of the others, its divisors, is zero.
   };
   /// How tightly the text binds, tightest first.
   enum Binding : unsigned char { Primary, Factor, Term, Loose };
 
   Operator Kind = Opaque;
-  Binding Strength = Primary;
-  std::string Text;
-  std::int64_t Value = 0;
-  /// The type that it computes, compares or converts in. With no bits it never wraps round.
-  bool IsUnsigned = false;
-  unsigned Bits = 0;
-  /// The variable of a Name, or the first element that an Address points to.
-  Place Target;
+  /// The type that it computes, compares or converts in.
+  ValueType Ty;
   std::vector<ExprRef> Operands;
+  /// It is an lvalue, which is neither read nor written unless a node round it does so.
+  bool IsPlace = false;
+
+  /// The text, in which `{0}` stands for the first operand and `{{` for a brace. If it is empty,
+  /// the operator has its usual spelling. An operand that it leaves out cannot be replaced.
+  std::string Pattern;
+  /// A macro or a call that the user wrote for all this. It holds until an operand changes.
+  std::string Written;
+  /// Set if that spelling binds otherwise than the usual one.
+  std::optional<Binding> Binds;
+  /// For the nodes that access memory.
+  Location Where;
+
+  std::int64_t Value = 0;
+  Variable *Var = nullptr;
+  std::string Name;
+  /// The Member may share its bytes with others, as in a union.
+  bool Overlaps = false;
+  Operator Computes = Opaque;
+  /// The Modify gives the old value.
+  bool IsPostfix = false;
+  Use Uses;
+  ReductionOp Folds = ReductionOp::Sum;
+  FoldRule Rule;
+
+  /// For what the operator does not show: see the members of Expr.
+  bool AddsEffects = false, AddsChoice = false;
+  unsigned AddedCost = 0;
+
+  bool isComparison() const { return Kind >= Less && Kind <= NotEqual; }
+  /// Whether it has the value, or is the place, of its first operand.
+  bool isTransparent() const { return Kind >= Same || Kind == Touch; }
+  /// IsPlace, which make() also sets where the operator implies it.
+  bool givesPlace() const;
+};
+
+struct Expr : Operation {
+  std::string Text;
+  Binding Strength = Primary;
+  /// The place that it is or points to. Empty for a temporary, which no other code can see.
+  std::optional<Place> Target;
   /// In the order of evaluation.
   std::vector<Access> Accesses;
   /// The integers that it always divides by, if they may be zero.
@@ -124,55 +159,25 @@ struct Expr {
   /// Roughly how many arithmetic instructions it takes.
   unsigned Cost = 0;
 
+  /// The node inside all transparent ones.
+  const Expr &meaning() const { return isTransparent() ? Operands.front()->meaning() : *this; }
+  ValueType resultType() const;
   std::optional<std::int64_t> constant() const {
-    return Kind == Constant ? std::optional(Value) : std::nullopt;
+    return meaning().Kind == Constant ? std::optional(Value) : std::nullopt;
   }
+  /// The variable whose value it is, or null.
+  Variable *loadedVariable() const;
   /// In parentheses unless it binds as tightly as \p Needed.
   std::string operand(Binding Needed = Primary) const {
     return Strength <= Needed ? Text : "(" + Text + ")";
   }
 };
 
-ExprRef share(Expr Node);
-ExprRef constant(std::int64_t Value);
-ExprRef name(Variable *Var);
-ExprRef add(const ExprRef &Left, const ExprRef &Right);
-ExprRef subtract(const ExprRef &Left, const ExprRef &Right);
-ExprRef multiply(const ExprRef &Left, const ExprRef &Right);
-ExprRef negation(const ExprRef &Condition);
-/// The smaller of two integers, as a `long long`.
-ExprRef minimum(const ExprRef &Left, const ExprRef &Right);
-/// \p Value as the integer type \p Ty, with a cast in its text.
-ExprRef converted(const ExprRef &Value, const Type &Ty);
-/// The same value, which is safe to compute where the program itself would not.
-ExprRef speculated(const ExprRef &Value);
-ExprRef assign(Variable *Var, const ExprRef &Value);
-
-/// The same expression, which only folds a value into \p Var.
-ExprRef asUpdate(const ExprRef &Code, const Variable *Var, ReductionOp Op, FoldRule Rule);
-
-/// Generated text with the accesses of its parts. `{}` stands for the next part as it is, and `{p}`
-/// for it in parentheses unless it is primary.
-ExprRef code(const std::string &Pattern, const std::vector<ExprRef> &Parts = {},
-             Expr::Binding Strength = Expr::Primary);
-ExprRef call(const std::string &Function, const std::vector<ExprRef> &Arguments);
-ExprRef join(const std::string &Separator, const std::vector<ExprRef> &Parts);
-/// The same expression, which also changes \p Var.
-ExprRef alsoWriting(const ExprRef &Code, Variable *Var);
-/// The same expression, without its last access: an initialiser that no longer stores.
-ExprRef withoutStore(const ExprRef &Init);
-/// If \p Old is a pointer and \p New an array, the array takes the place of its target.
-ExprRef rebind(const ExprRef &Code, const Variable *Old, Variable *New);
-/// The name of \p Var, for text that takes no value from it and so orders nothing.
-ExprRef mention(Variable *Var);
-/// The scalar \p Var in host code, as the type that kernels have for it.
-ExprRef asOnDevice(Variable *Var);
-/// The same expression, which also reads and changes some of the data that \p Var holds or points
-/// to.
-ExprRef alsoChangingData(const ExprRef &Code, Variable *Var);
-
-/// \p Text as a C++ string literal.
-std::string quoted(const std::string &Text);
+/// Why no node can be made of \p Definition, or null.
+const char *problemWith(const Operation &Definition);
+ExprRef make(Operation Definition);
+/// Like Expr::meaning.
+ExprRef meaningOf(ExprRef Code);
 
 } // namespace acc2cuda::ir
 

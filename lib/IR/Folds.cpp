@@ -1,7 +1,11 @@
 #include "IR/Folds.h"
-#include "IR/Expr.h"
 
 namespace acc2cuda::ir {
+
+const char *spelling(ReductionOp Op) {
+  static constexpr const char *Spellings[] = {"+", "*", "max", "min", "&", "|", "^", "&&", "||"};
+  return Spellings[static_cast<int>(Op)];
+}
 
 FoldRule FoldRule::with(const FoldRule &Other) const {
   return {Kind == Other.Kind && OrEqual == Other.OrEqual ? Kind : Irregular, OrEqual,

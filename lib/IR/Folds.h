@@ -7,7 +7,20 @@
 
 namespace acc2cuda::ir {
 
-enum class ReductionOp : unsigned char;
+enum class ReductionOp : unsigned char {
+  Sum,
+  Product,
+  Maximum,
+  Minimum,
+  BitAnd,
+  BitOr,
+  BitXor,
+  LogicalAnd,
+  LogicalOr,
+};
+
+/// As in a reduction clause.
+const char *spelling(ReductionOp Op);
 
 struct FoldRule {
   enum Form : unsigned char {

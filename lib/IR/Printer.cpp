@@ -94,21 +94,19 @@ private:
   void statement(const Leaf &Node) { line(Node.Code->Text + (Node.IsWhole ? "" : ";")); }
   void statement(const Jump &Node) { line(Node.IsBreak ? "break;" : "continue;"); }
   void statement(const Scope &Node) { braced("", Node.Inner); }
-  void statement(const Repeat &Node) { braced(Node.Head->Text, Node.Inner, Node.Tail); }
+  void statement(const Repeat &Node) {
+    braced(Node.Head->Text, Node.Inner, Node.Tail ? Node.Tail->Text : "");
+  }
 
   void statement(const Barrier &Node) {
     line(Node.Among == Team::Gang ? "__syncthreads();" : "acc2cuda::syncWorker();");
   }
 
   void statement(const Declare &Node) {
-    if (!Node.Text.empty()) {
-      line(Node.Text);
-      return;
-    }
-    std::string Declaration = Node.Var->Ty.declare(Node.Var->Name);
-    if (Node.Init)
-      Declaration += (Node.IsDirect ? "" : " = ") + Node.Init->Text;
-    line(Declaration + ";");
+    if (Node.isSpelled())
+      line(Node.Init ? Node.Init->Text : Node.Text);
+    else
+      line(Node.usualStart() + (Node.Init ? Node.value()->Text : "") + ";");
   }
 
   void statement(const If &Node, const std::string &Before = "") {
@@ -132,7 +130,7 @@ private:
     const Body Statements = withPrivates(Node);
     const std::string &Name = Header.Index->Name;
     braced("for (" + (Header.DeclaresIndex ? Header.Index->Ty.declare(Name) : Name) + " = " +
-               Header.First->Text + "; " + Header.Test + "; " + Header.Advance + ")",
+               Header.First->Text + "; " + Header.Test->Text + "; " + Header.Advance->Text + ")",
            Statements);
   }
 

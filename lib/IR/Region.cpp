@@ -94,9 +94,9 @@ StmtRef Region::detachInitialiser(Declare &Node) {
   if (Var->Ty.isScalar())
     return splitInitialiser(Node);
   Variable *Initial = addTemporary(Var->Name + "_initial", Var->Ty);
-  const StmtRef Source = makeDeclare(Initial, withoutStore(std::exchange(Node.Init, nullptr)));
+  const StmtRef Source = makeDeclare(Initial, Node.value());
   llvm::cast<Declare>(*Source).IsDirect = Node.IsDirect;
-  Node.Text.clear();
+  Node.Init = nullptr;
   Var->Ty = Var->Ty.withConst(false);
   const ExprRef Fill = code("memcpy(&{}, &{}, sizeof {})", {name(Var), name(Initial), name(Var)});
   return makeScope({Source, makeLeaf(alsoWriting(Fill, Var))});

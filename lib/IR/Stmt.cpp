@@ -1,4 +1,6 @@
 #include "IR/Stmt.h"
+
+#include "IR/Operators.h"
 #include "acc2cuda/Launch.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -21,12 +23,13 @@ const Hint *Launch::hintFor(const std::string &Variable,
   return Found == Hints.end() ? nullptr : &*Found;
 }
 
-StmtRef makeRepeat(ExprRef Head, std::vector<Variable *> Locals, Body Inner, std::string Tail) {
+StmtRef makeRepeat(ExprRef Head, std::vector<Variable *> Locals, Body Inner,
+                   const std::string &Tail) {
   auto Node = std::make_shared<Repeat>();
   Node->Head = std::move(Head);
   Node->Locals = std::move(Locals);
   Node->Inner = std::move(Inner);
-  Node->Tail = std::move(Tail);
+  Node->Tail = Tail.empty() ? nullptr : code(Tail);
   return Node;
 }
 
@@ -39,8 +42,8 @@ std::shared_ptr<Loop> makeLoop(Variable *Index, const ExprRef &First, const Expr
   Header.Limit = Limit;
   Header.Step = constant(Step);
   Header.HasIntLimit = Index->Ty.IsSigned && Index->Ty.Size <= 4;
-  Header.Test = Index->Name + " < " + Limit->operand(Expr::Term);
-  Header.Advance = Index->Name + " += " + Header.Step->Text;
+  Header.Test = operation(Expr::Less, ValueType::unbounded(), {name(Index), Limit});
+  Header.Advance = code("{} += {}", {name(Index), Header.Step});
   Node->Mode = Loop::Order::Independent;
   return Node;
 }
@@ -54,23 +57,23 @@ StmtRef makeLeaf(ExprRef Code) {
 StmtRef makeDeclare(Variable *Var, const ExprRef &Init) {
   auto Node = std::make_shared<Declare>();
   Node->Var = Var;
-  if (Init) {
-    Expr Stored = *assign(Var, Init);
-    Stored.Text = Init->Text;
-    Node->Init = share(std::move(Stored));
-  }
+  Node->Init = Init ? assign(Var, Init) : nullptr;
   return Node;
 }
 
+void Declare::spell(const std::string &Before, const std::string &After) {
+  if (Init)
+    Init = respelled(Init, literalPattern(Before) + slot(1) + literalPattern(After));
+  else
+    Text = Before + After;
+}
+
 StmtRef splitInitialiser(Declare &Node) {
-  Expr Stored = *Node.Init;
   Node.Var->Ty.IsConst = false;
-  Stored.Text = Node.Var->Name + " = " + (Node.IsDirect ? "decltype(" + Node.Var->Name + ")" : "") +
-                Stored.Text;
-  StmtRef Assignment = makeLeaf(share(std::move(Stored)));
+  StmtRef Assignment =
+      makeLeaf(respelled(Node.Init, Node.IsDirect ? "{0} = decltype({0}){1}" : ""));
   Assignment->Where = Node.Where;
   Node.Init = nullptr;
-  Node.Text.clear();
   return Assignment;
 }
 

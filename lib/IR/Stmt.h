@@ -2,7 +2,7 @@
 #ifndef ACC2CUDA_IR_STMT_H
 #define ACC2CUDA_IR_STMT_H
 
-#include "IR/Expr.h"
+#include "IR/Builders.h"
 
 #include <functional>
 
@@ -62,12 +62,22 @@ struct Leaf : StmtOf<StmtKind::Leaf> {
 
 struct Declare : StmtOf<StmtKind::Declare> {
   Variable *Var = nullptr;
-  /// Null if there is none. Its last access writes the variable.
+  /// The assignment of the initial value, or null. If it has a pattern, that spells the statement.
   ExprRef Init;
   /// The initialiser brings its own brackets, and takes no `=`.
   bool IsDirect = false;
-  /// The user's declaration, while it still applies.
+  /// The spelling of a declaration with no initialiser, unless that is the usual one.
   std::string Text;
+
+  /// Null if there is no initialiser.
+  ExprRef value() const { return Init ? Init->Operands.back() : nullptr; }
+  bool isSpelled() const { return Init ? !Init->Pattern.empty() : !Text.empty(); }
+  /// Such as `double x = `.
+  std::string usualStart() const {
+    return Var->Ty.declare(Var->Name) + (Init && !IsDirect ? " = " : "");
+  }
+  /// Sets the text that goes round the initial value.
+  void spell(const std::string &Before, const std::string &After);
 };
 
 struct Jump : StmtOf<StmtKind::Jump> {
@@ -90,9 +100,8 @@ struct If : StmtOf<StmtKind::If> {
 
 /// Any loop that is not in canonical form, and a canonical one once it is lowered.
 struct Repeat : StmtOf<StmtKind::Repeat> {
-  /// The text before and after the braces, with all accesses of the loop's control.
-  ExprRef Head;
-  std::string Tail;
+  /// What stands before the braces, and after them if that is not null.
+  ExprRef Head, Tail;
   std::vector<Variable *> Locals;
 };
 
@@ -129,8 +138,8 @@ struct LoopHeader {
   unsigned UnsignedBits = 0;
   /// The index may pass an end of its type and go on from the other.
   bool MayWrap = false;
-  /// The user's spelling.
-  std::string Test, Advance;
+  /// The same once more, as the loop is printed.
+  ExprRef Test, Advance;
   Location Where;
 };
 
@@ -355,7 +364,8 @@ StmtRef splitInitialiser(Declare &Node);
 StmtRef makeIf(ExprRef Condition, Body Then, Body Else = {});
 StmtRef makeScope(Body Inner);
 StmtRef makeBarrier(Team Among);
-StmtRef makeRepeat(ExprRef Head, std::vector<Variable *> Locals, Body Inner, std::string Tail = "");
+StmtRef makeRepeat(ExprRef Head, std::vector<Variable *> Locals, Body Inner,
+                   const std::string &Tail = "");
 /// An independent `for (Index = First; Index < Limit; Index += Step)`, with no body yet.
 std::shared_ptr<Loop> makeLoop(Variable *Index, const ExprRef &First, const ExprRef &Limit,
                                std::int64_t Step = 1);

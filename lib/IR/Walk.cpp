@@ -25,6 +25,8 @@ llvm::SmallVector<ExprRef *, 3> expressionsOf(Stmt &Node) {
     return {&Declaration->Init};
   if (auto *Branch = dyn_cast<If>(&Node))
     return {&Branch->Condition};
+  if (auto *Other = dyn_cast<Repeat>(&Node); Other && Other->Tail)
+    return {&Other->Head, &Other->Tail};
   if (auto *Other = dyn_cast<Repeat>(&Node))
     return {&Other->Head};
   if (auto *Counted = dyn_cast<Loop>(&Node))
@@ -40,12 +42,28 @@ void walk(const Body &Statements, llvm::function_ref<void(Stmt &)> Visit) {
   }
 }
 
+void forEachTree(const Body &Statements, llvm::function_ref<void(ExprRef &)> Visit) {
+  walk(Statements, [&](Stmt &Node) {
+    for (ExprRef *Code : expressionsOf(Node))
+      Visit(*Code);
+    if (auto *Counted = dyn_cast<Loop>(&Node)) {
+      Visit(Counted->Header.Test);
+      Visit(Counted->Header.Advance);
+    }
+  });
+}
+
 void forEachAccess(const Body &Statements, llvm::function_ref<void(const Access &)> Visit) {
   walk(Statements, [&](Stmt &Node) {
     for (const ExprRef *Code : expressionsOf(Node))
       llvm::for_each((*Code)->Accesses, Visit);
-    if (const auto *Counted = dyn_cast<Loop>(&Node))
-      Visit(assign(Counted->Header.Index, Counted->Header.First)->Accesses.back());
+    if (const auto *Counted = dyn_cast<Loop>(&Node)) {
+      Access Start;
+      Start.What = Place::whole(Counted->Header.Index);
+      Start.Writes = true;
+      Start.Value = Counted->Header.First;
+      Visit(Start);
+    }
   });
 }
 
@@ -283,10 +301,6 @@ double unrolledCostOf(const Body &Statements) {
   return Cost;
 }
 
-bool hasTest(llvm::ArrayRef<ExprRef> Tests, const ExprRef &Test) {
-  return llvm::any_of(Tests, [&](const ExprRef &Known) { return Known->Text == Test->Text; });
-}
-
 const Reduction *findReduction(const std::vector<Reduction> &List, const Variable *Var) {
   const auto Found = llvm::find_if(List, [&](const Reduction &Item) { return Item.Var == Var; });
   return Found == List.end() ? nullptr : &*Found;
@@ -307,12 +321,19 @@ Body clone(const Body &Statements) {
   return Copies;
 }
 
+bool canRebind(const Body &Statements, const Variable *Old, Variable *New) {
+  bool Fits = true;
+  forEachTree(Statements, [&](ExprRef &Code) { Fits &= rebind(Code, Old, New) != nullptr; });
+  return Fits;
+}
+
 void rebind(const Body &Statements, const Variable *Old, Variable *New) {
+  forEachTree(Statements, [&](ExprRef &Code) {
+    if (uses(Code, Old))
+      Code = rebind(Code, Old, New);
+  });
   const auto Swap = [&](Variable *&Var) { Var = Var == Old ? New : Var; };
   walk(Statements, [&](Stmt &Node) {
-    for (ExprRef *Code : expressionsOf(Node))
-      if (uses(*Code, Old))
-        *Code = rebind(*Code, Old, New);
     llvm::TypeSwitch<Stmt *>(&Node)
         .Case([&](Declare *Declaration) { Swap(Declaration->Var); })
         .Case<Leaf, Repeat>([&](auto *Owner) { llvm::for_each(Owner->Locals, Swap); })

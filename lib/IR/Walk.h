@@ -3,6 +3,7 @@
 #define ACC2CUDA_IR_WALK_H
 
 #include "IR/Stmt.h"
+#include "IR/Trees.h"
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/SetVector.h"
@@ -18,6 +19,8 @@ llvm::SmallVector<ExprRef *, 3> expressionsOf(Stmt &Node);
 
 /// Visits parents before their children.
 void walk(const Body &Statements, llvm::function_ref<void(Stmt &)> Visit);
+/// Also visits the trees that only spell the header of a loop.
+void forEachTree(const Body &Statements, llvm::function_ref<void(ExprRef &)> Visit);
 void forEachAccess(const Body &Statements, llvm::function_ref<void(const Access &)> Visit);
 
 template <typename Kind> std::vector<Kind *> collect(const Body &Statements) {
@@ -90,11 +93,12 @@ bool hasDistinctNames(const Body &Statements);
 unsigned costOf(const Body &Statements);
 /// Likewise for all iterations of the loops among them. It is huge if those are not known.
 double unrolledCostOf(const Body &Statements);
-/// Whether one of \p Tests has the text of \p Test.
-bool hasTest(llvm::ArrayRef<ExprRef> Tests, const ExprRef &Test);
 const Reduction *findReduction(const std::vector<Reduction> &List, const Variable *Var);
 
 Body clone(const Body &Statements);
+/// Whether the statements can be made to name \p New wherever they name \p Old.
+bool canRebind(const Body &Statements, const Variable *Old, Variable *New);
+/// That always holds if the two have the same name.
 void rebind(const Body &Statements, const Variable *Old, Variable *New);
 
 } // namespace acc2cuda::ir

@@ -77,8 +77,6 @@ public:
   void edit(FileRange Range, unsigned Resume, std::string Before, std::string After = "");
 
   std::string nameOf(const clang::NamedDecl &Named) const;
-  /// Whether `of` shows the token at \p Where, which the use of a macro would hide.
-  bool isShown(clang::SourceLocation Where) const;
   /// With the edits that lie wholly inside. It may stand elsewhere: if the preprocessor has lines
   /// in it, it is what they leave.
   std::string of(clang::SourceRange Range) const;
@@ -86,6 +84,21 @@ public:
   std::string of(FileRange Range, bool MarksLines = false) const;
   /// Likewise, with every macro expanded.
   std::string tokensOf(clang::SourceRange Range) const;
+  /// A part of the program's text.
+  struct Part {
+    clang::SourceRange Range;
+    /// It leaves out the edits that wrap all of it, such as a cast that C does not need.
+    bool IsBare = false;
+  };
+  /// A part of some text, and what is to stand in its place.
+  struct Hole : Part {
+    std::string Text;
+  };
+  std::string ofPart(const Part &Whole) const;
+  /// Like `of`. Nothing unless a file shows all of these ranges.
+  std::optional<std::string> withHoles(const Part &Whole, llvm::ArrayRef<Hole> Holes) const;
+  /// Like tokensOf. Nothing if the tokens take the type of an expression, which may be a hole's.
+  std::optional<std::string> tokensWithHoles(const Part &Whole, llvm::ArrayRef<Hole> Holes) const;
   /// The user's own tokens, with no edit and with a space after each.
   std::string spellingsOf(clang::SourceRange Range) const;
   llvm::StringRef original(FileRange Range) const;
@@ -111,7 +124,21 @@ private:
   void dropKernelEdits(clang::SourceRange Range, bool OnlyExact);
   std::string withLineMarks(FileRange Range) const;
   std::string withNewWords(FileRange Range) const;
-  std::string tokenText(unsigned First, unsigned Last, bool KeepsHalves) const;
+  std::optional<FileRange> bytesShowing(clang::SourceRange Range) const;
+  /// What to leave out of a text. The positions count bytes, or tokens.
+  struct Omissions {
+    struct Cut {
+      unsigned Begin, End;
+      const Hole *Given;
+    };
+    std::vector<Cut> Cuts;
+    bool IsBare;
+
+    bool hides(const Edit &Item, unsigned Begin, unsigned End) const;
+  };
+  std::string fileText(FileRange Range, bool MarksLines, const Omissions &Omitted) const;
+  std::string tokenText(unsigned First, unsigned Last, bool KeepsHalves,
+                        const Omissions &Omitted = {}) const;
 
   clang::Preprocessor &PP;
   const clang::SourceManager &Sources;

@@ -2,15 +2,16 @@
 
 #include "CodeGen/Edits/Layout.h"
 #include "IR/Printer.h"
-#include "IR/Tokens.h"
 #include "IR/Walk.h"
 #include "Support/LineMarks.h"
+#include "Support/Tokens.h"
 
 #include "llvm/ADT/StringExtras.h"
 
 namespace acc2cuda::codegen {
 
 using namespace ir;
+using namespace support;
 
 /// Whether the token at \p Position is a `::` that starts a name.
 static bool isGlobalScope(llvm::ArrayRef<llvm::StringRef> Tokens, std::size_t Position) {

@@ -1,6 +1,6 @@
 #include "CodeGen/Edits/Conditionals.h"
 
-#include "IR/Tokens.h"
+#include "Support/Tokens.h"
 #include "Support/Words.h"
 
 namespace acc2cuda::codegen {
@@ -25,7 +25,7 @@ bool asksAboutCompiler(const Conditional &Test) {
 
 /// As in `#ifdef __cplusplus`, `extern "C" {`, `#endif`.
 static bool onlySetsLinkage(const Conditional &Test, const SourceText &Text) {
-  return llvm::all_of(ir::tokensOf(Text.original(Test.Whole)), [](StringRef Word) {
+  return llvm::all_of(support::tokensOf(Text.original(Test.Whole)), [](StringRef Word) {
     return support::isOneOf(
         Word, "# if ifdef endif defined ( ) | __cplusplus c_plusplus extern \"C\" { } ;");
   });

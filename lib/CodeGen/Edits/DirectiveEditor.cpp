@@ -1,7 +1,7 @@
 #include "CodeGen/Edits/DirectiveEditor.h"
 
 #include "CodeGen/Edits/Layout.h"
-#include "IR/Tokens.h"
+#include "Support/Tokens.h"
 
 #include "llvm/ADT/SetVector.h"
 
@@ -49,7 +49,7 @@ std::string DirectiveEditor::placeOf(clang::SourceLocation Where) const {
 std::string DirectiveEditor::comment(const std::string &Line) const {
   if (&Text == &Source.Text)
     return "// " + Line;
-  const std::string Plain = ir::withoutComments(Line);
+  const std::string Plain = support::withoutComments(Line);
   return "/* " + llvm::join(llvm::split(StringRef(Plain).rtrim(), "*/"), "* /") + " */";
 }
 

@@ -1,6 +1,6 @@
 #include "CodeGen/Edits/Standalone.h"
 
-#include "IR/Tokens.h"
+#include "Support/Tokens.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -44,7 +44,7 @@ llvm::StringSet<> vocabulary(const std::string &Prefix) {
   // Without its headers the output cannot be built anyway.
   llvm::consumeError(appendFile(Prefix + "/include/acc2cuda/acc2cuda.h", Prefix, Seen, Text));
   llvm::StringSet<> Words;
-  Words.insert_range(ir::tokensOf(Text));
+  Words.insert_range(support::tokensOf(Text));
   // Programs often have these macros, and only the headers use the words.
   for (const char *Word : {"max", "min", "real"})
     Words.erase(Word);

@@ -1,6 +1,7 @@
 #include "Frontend/Clauses/Clauses.h"
 
 #include "Frontend/Cxx/Containers.h"
+#include "IR/Operators.h"
 #include "IR/Walk.h"
 #include "Source/Syntax.h"
 
@@ -11,17 +12,18 @@ using ir::ExprRef;
 
 ExprRef ClauseReader::expression(const Operand &Written) const {
   const Expr *Resolved = Written.Resolved;
-  ir::Expr Node;
-  Node.Text = Written.IsQuoted ? Source.Text.tokensOf(Resolved->getSourceRange())
-                               : Source.Text.of(Resolved->getSourceRange());
-  Node.Strength = isa<BinaryOperator, ConditionalOperator>(Resolved->IgnoreImplicit())
-                      ? ir::Expr::Loose
-                      : ir::Expr::Primary;
+  ir::Operation Node;
+  Node.Pattern =
+      ir::literalPattern(Written.IsQuoted ? Source.Text.tokensOf(Resolved->getSourceRange())
+                                          : Source.Text.of(Resolved->getSourceRange()));
+  Node.Binds = isa<BinaryOperator, ConditionalOperator>(Resolved->IgnoreImplicit())
+                   ? ir::Expr::Loose
+                   : ir::Expr::Primary;
   if (const std::optional<std::int64_t> Value = foldedValue(*Resolved, *Source.Ast)) {
     Node.Kind = ir::Expr::Constant;
     Node.Value = *Value;
   }
-  return ir::share(std::move(Node));
+  return ir::make(std::move(Node));
 }
 
 ExprRef ClauseReader::integer(const Operand &Written) {

@@ -4,7 +4,7 @@
 #include "Frontend/Directives/Limits.h"
 #include "Frontend/Directives/PragmaLines.h"
 #include "Frontend/Names/MacroRecorder.h"
-#include "IR/Tokens.h"
+#include "Support/Tokens.h"
 
 #include "llvm/Support/Path.h"
 
@@ -84,7 +84,7 @@ public:
       return;
     FileRange Line = Found.Text.bytesOf(Hash);
     const StringRef Rest = Found.Text.original({Line.File, Line.Begin, ~0U});
-    const std::vector<StringRef> Words = ir::tokensOf(Rest.split('\n').first);
+    const std::vector<StringRef> Words = support::tokensOf(Rest.split('\n').first);
     if (Words.size() < 3 || Words[2] != "once")
       return;
     Line.End = Line.Begin + (Words[2].end() - Rest.begin());

@@ -155,7 +155,8 @@ void DeviceFunctions::readDefinition(const FunctionDecl &Definition, FunctionFac
   ir::Variable *Self = Method && Method->isImplicitObjectMemberFunction()
                            ? Names.self(Method->getThisType())
                            : nullptr;
-  const ir::Expr Body = Reader.readFunction();
+  const ir::ExprRef Tree = Reader.readFunction();
+  const ir::Expr &Body = *Tree;
   noteDowncasts(Definition.getBody(), Source);
 
   Facts.Callees = Reader.callees();
@@ -202,8 +203,9 @@ void DeviceFunctions::readDefinition(const FunctionDecl &Definition, FunctionFac
   const auto *Block = dyn_cast_if_present<CompoundStmt>(Definition.getBody());
   if (Block && Block->size() == 1 && isa<ReturnStmt>(Block->body_front()))
     for (const ir::ExprRef &Divisor : Body.Divisors)
-      if (Divisor->Kind == ir::Expr::Name && llvm::is_contained(Parameters, Divisor->Target.Var))
-        Facts.Divisors.insert(llvm::find(Parameters, Divisor->Target.Var) - Parameters.begin());
+      if (llvm::is_contained(Parameters, Divisor->loadedVariable()))
+        Facts.Divisors.insert(llvm::find(Parameters, Divisor->loadedVariable()) -
+                              Parameters.begin());
   Facts.HasEffects = Body.HasEffects;
   Facts.LoadsPointers = Reader.pointerLoad().isValid();
   Facts.Cost = Body.Cost;

@@ -1,6 +1,6 @@
 #include "Frontend/Names/HostMacros.h"
 
-#include "IR/Tokens.h"
+#include "Support/Tokens.h"
 #include "Support/Words.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -58,7 +58,7 @@ private:
   /// `#define` counts.
   void answerQuestionsIn(StringRef File) {
     HasQuestions |= llvm::any_of(Questions, [&](StringRef Word) { return File.contains(Word); });
-    const std::vector<StringRef> Words = ir::tokensOf(HasQuestions ? File : "");
+    const std::vector<StringRef> Words = support::tokensOf(HasQuestions ? File : "");
     std::string Text;
     bool IsInConditional = false;
     for (std::size_t At = 1; At + 2 < Words.size(); ++At) {

@@ -1,6 +1,6 @@
 #include "Frontend/Names/MacroRecorder.h"
 
-#include "IR/Tokens.h"
+#include "Support/Tokens.h"
 
 namespace acc2cuda::frontend {
 
@@ -121,7 +121,7 @@ private:
       Taken.End = Taken.End == 0 ? Line.Begin : Taken.End;
       return;
     }
-    for (const StringRef Word : ir::tokensOf(Text.original(Line)))
+    for (const StringRef Word : support::tokensOf(Text.original(Line)))
       if (isAsciiIdentifierStart(Word.front()))
         dependOn(PP.getIdentifierInfo(Word));
     if (Holds)

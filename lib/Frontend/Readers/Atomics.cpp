@@ -157,13 +157,14 @@ std::optional<AtomicForm> matchAtomic(const Directive &Written, Unit &Source) {
   return std::nullopt;
 }
 
-std::string atomicText(const AtomicForm &Form, const SourceText &Text) {
-  const std::string Target = Text.of(Form.Target->getSourceRange());
+std::string atomicText(const AtomicForm &Form,
+                       llvm::function_ref<std::string(const Expr *)> TextOf) {
+  const std::string Target = TextOf(Form.Target);
   std::string Arguments = Target;
   if (Form.Kind != AtomicForm::Read)
     Arguments += Form.Operand.empty() ? ", 1" : ", ";
   for (const auto &[Sign, Term] : Form.Operand) {
-    const std::string Written = Text.of(Term->getSourceRange());
+    const std::string Written = TextOf(Term);
     // The first of several terms keeps the type that it had beside the target.
     const bool IsWidened = Sign.empty() && Form.Operand.size() > 1 &&
                            !Term->getType()->isPointerType() &&
@@ -173,8 +174,7 @@ std::string atomicText(const AtomicForm &Form, const SourceText &Text) {
                                    : Written);
   }
   const std::string Start =
-      (Form.Captured ? Text.of(Form.Captured->getSourceRange()) + " = " : "") +
-      "acc2cuda::atomic::";
+      (Form.Captured ? TextOf(Form.Captured) + " = " : "") + "acc2cuda::atomic::";
   if (Form.Kind != AtomicForm::Update)
     return Start + (Form.Kind == AtomicForm::Read ? "read(" : "write(") + Arguments + ")";
   const char *Value = Form.CapturesOldValue ? ".Before" : ".After";
@@ -190,7 +190,8 @@ void editAtomics(Unit &Source) {
     if (!Form || !Edited.insert(Written.Where).second)
       continue;
     Source.LateEdits.emplace_back([&Text = Source.Text, &Written, Form] {
-      Text.replaceKeepingLines(Text.extentOf(Written.statement()), atomicText(*Form, Text) + ";");
+      const auto TextOf = [&](const Expr *Code) { return Text.of(Code->getSourceRange()); };
+      Text.replaceKeepingLines(Text.extentOf(Written.statement()), atomicText(*Form, TextOf) + ";");
     });
   }
 }

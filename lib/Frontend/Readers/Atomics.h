@@ -24,7 +24,8 @@ struct AtomicForm {
 /// Empty after an error.
 std::optional<AtomicForm> matchAtomic(const Directive &Written, Unit &Source);
 /// The expression that does it all, from the present text of its parts.
-std::string atomicText(const AtomicForm &Form, const SourceText &Text);
+std::string atomicText(const AtomicForm &Form,
+                       llvm::function_ref<std::string(const clang::Expr *)> TextOf);
 /// Checks each `atomic` construct, and has it replaced in the user's text.
 void editAtomics(Unit &Source);
 

@@ -1,6 +1,8 @@
 // What calls do to their arguments.
 #include "Frontend/Functions/VirtualCalls.h"
 #include "Frontend/Readers/ExprReader.h"
+#include "Frontend/Readers/Inlining.h"
+#include "Frontend/Readers/Operators.h"
 #include "Source/Syntax.h"
 
 #include "clang/AST/ExprCXX.h"
@@ -9,51 +11,37 @@ namespace acc2cuda::frontend {
 
 using namespace clang;
 
-/// Widens \p What to all that a callee may reach from it: its row, or else the whole object.
-static void widen(ir::Place &What) {
-  if (What.IsInsideElement || What.Subscripts.empty())
-    return;
-  // A row with a constant subscript may stand for the whole matrix.
-  What.Subscripts.pop_back();
-  What.IsAnywhere |= llvm::all_of(
-      What.Subscripts, [](const ir::ExprRef &Index) { return Index->constant().has_value(); });
-}
+using ir::ExprRef;
 
-void ExprReader::pass(const Expr &Argument, const Located &What, const ArgumentUse &Use,
-                      ir::Expr &Into) {
-  if (Use.Keeps)
-    leak(What, Argument, Into);
-  ir::Access *Item = touch(What, Argument, false, Use.Writes, Into);
-  if (!Item)
-    return;
+ExprRef ExprReader::pass(const ExprRef &Operand, const Expr &Code, const ArgumentUse &Use) {
+  ir::Use Uses;
   // An argument that the callee ignores is still evaluated.
-  Item->Reads = Use.Reads || !Use.Writes;
-  Item->IsConditional = !Use.AlwaysWrites;
-  Item->TakesAddress = true;
-  if (!Use.StaysInElement)
-    widen(Item->What);
+  Uses.Reads = Use.Reads || !Use.Writes;
+  Uses.Writes = Use.Writes;
+  Uses.IsConditional = !Use.AlwaysWrites;
+  Uses.TakesAddress = true;
+  Uses.Reach = Use.StaysInElement ? ir::Use::Exact : ir::Use::Row;
+  return touch(Use.Keeps ? leak(Operand, Code) : Operand, Code, Uses);
 }
 
 /// Adds what the function does to anything but its arguments.
 const FunctionFacts &ExprReader::require(const FunctionDecl &Function, SourceLocation Where,
-                                         ir::Expr &Into) {
+                                         Draft &Into) {
   const FunctionFacts &Facts = Functions.require(Function, Where);
   Callees.push_back(Function.getCanonicalDecl());
-  Into.HasEffects |= Facts.HasEffects;
-  Into.MayChoose |= userDefinition(Function, Source) != nullptr;
+  Into.Node.AddsEffects |= Facts.HasEffects;
+  Into.Node.AddsChoice |= userDefinition(Function, Source) != nullptr;
   if (Callee)
     return Facts;
   for (const GlobalUse &Use : Functions.globalsOf(Function)) {
     ir::Variable *Var = Names.useInRoutine(*Use.Var, Where);
     Var->Symbol = Use.Symbol;
-    const bool IsPointer = Var->Ty.Kind == ir::Type::Pointer;
-    llvm::append_range(Into.Accesses, (Var->Ty.isScalar() ? ir::name : ir::mention)(Var)->Accesses);
-    ir::Access &Item = Into.Accesses.emplace_back();
-    Item.What = {Var, IsPointer, {}, "", false, IsPointer || !Var->Ty.isScalar()};
-    Item.Where = Source.Report.locate(Where);
-    Item.Reads = Item.IsConditional = true;
-    Item.Writes = Use.Writes;
-    Item.TakesAddress = Item.What.IsAnywhere;
+    const bool IsData = Var->Ty.Kind == ir::Type::Pointer || !Var->Ty.isScalar();
+    const ir::Use Uses{/*Reads=*/true, Use.Writes, /*TakesAddress=*/IsData, /*IsConditional=*/true};
+    const ir::Location Line = Source.Report.locate(Where);
+    Into.add(ir::code(
+        "", IsData ? std::vector{ir::touchData(Var, Uses, Line)}
+                   : std::vector{ir::name(Var), ir::touch(ir::variable(Var), Uses, Line)}));
   }
   if (const Directive *Loop = routines().parallelLoopIn(Function, /*OfGangs=*/true))
     Source.Report.error(Where, "'" + Function.getNameAsString() + "' has a gang loop at line " +
@@ -90,63 +78,113 @@ const FunctionDecl &ExprReader::boundCallee(const CallExpr &Code) {
   return Target;
 }
 
-void ExprReader::evaluateArguments(const FunctionDecl &Function, const Expr &Call,
-                                   const Expr *Object, ArrayRef<const Expr *> Arguments,
-                                   ir::Expr &Into) {
-  if (Function.isTrivial()) {
-    for (const Expr *Argument : Arguments)
-      touch(locate(Argument, Into), *Argument, true, false, Into);
-    if (Object && Object->getType()->isPointerType())
-      touch(pointee(Object, Into), *Object, false, true, Into);
-    else if (Object)
-      touch(locate(Object, Into), *Object, false, true, Into);
-    return;
+static bool changesNothing(const ExprRef &Code) {
+  return !Code->HasEffects && llvm::none_of(Code->Accesses, std::mem_fn(&ir::Access::Writes));
+}
+
+std::optional<Draft> ExprReader::tryInlining(const CallExpr &Call, bool HasObject,
+                                             ArrayRef<Argument> Arguments) {
+  Draft Result = draft(ir::Expr::Same, Call);
+  std::vector<ExprRef> Values;
+  std::vector<ExprRef> Unseen;
+  for (const Argument &Item : Arguments) {
+    const QualType Ty = Item.Code->getType();
+    const auto *Copy = dyn_cast<CXXConstructExpr>(Item.Code);
+    ExprRef Value = Item.Value;
+    if (!changesNothing(Value) || Ty.isVolatileQualified())
+      return std::nullopt;
+    if (Copy && Copy->getConstructor()->isTrivial() && Copy->getNumArgs() == 1)
+      Value = Trees.lookup(Copy->getArg(0)->IgnoreParens());
+    else if (Ty->isRecordType() && Value->Kind == ir::Expr::Load)
+      Value = Value->Operands.front();
+    else if (!Value->IsPlace && Ty->isArithmeticType() &&
+             !Source.Ast->hasSameUnqualifiedType(Ty, Item.Code->IgnoreImplicit()->getType()))
+      Value =
+          ir::withCast(Value, readType(Ty.getCanonicalType().getUnqualifiedType(), *Source.Ast));
+    Values.push_back(Value);
+    // The text still passes the variable, which must therefore keep its type.
+    ir::Variable *Root = Value && Value->Target ? Value->Target->Var : nullptr;
+    if (Root && Root->IsOuter && (Value->Target->IsTarget || !Root->Ty.isScalar()))
+      Unseen.push_back(takeAddress(ir::variable(Root), Call));
   }
-  const FunctionFacts &Facts = require(Function, Call.getExprLoc(), Into);
-  Into.Cost += Facts.Cost;
+  const auto MakeMember = [&](const ExprRef &Object, const FieldDecl &Field) -> ExprRef {
+    if (Field.getAccess() == AS_private || Field.getAccess() == AS_protected ||
+        !Field.getIdentifier() || Field.getType()->isReferenceType() ||
+        Source.Text.nameOf(Field) != Field.getName())
+      return nullptr;
+    ir::Operation Member = memberOperation(Field);
+    Member.Operands = {Object};
+    return ir::make(std::move(Member));
+  };
+  const InlinedCall Inlined =
+      inlineCall(Call, HasObject ? Values.front() : nullptr,
+                 ArrayRef(Values).drop_front(HasObject ? 1 : 0), Source, routines(), MakeMember);
+  if (!Inlined.Result)
+    return std::nullopt;
+  Result.IsInlined = true;
+  Result.add(Inlined.Result);
+  for (const ExprRef &Part : llvm::concat<const ExprRef>(Inlined.Skipped, Unseen))
+    Result.add(Part);
+  return Result;
+}
+
+Draft ExprReader::evaluateArguments(const FunctionDecl &Function, const Expr &Call,
+                                    const Expr *Object, ArrayRef<const Expr *> Written) {
+  Draft Result = draft(Function.isTrivial() ? ir::Expr::Opaque : ir::Expr::Call, Call);
+  if (Function.isTrivial()) {
+    for (const Expr *Code : Written)
+      Result.add(touch(locate(Code), *Code, {/*Reads=*/true}), Code);
+    if (Object)
+      Result.add(touch(Object->getType()->isPointerType() ? pointee(Object) : locate(Object),
+                       *Object, {/*Reads=*/false, /*Writes=*/true}),
+                 Object);
+    return Result;
+  }
+  llvm::raw_string_ostream Name(Result.Node.Name);
+  Function.getNameForDiagnostic(Name, Source.Ast->getPrintingPolicy(), /*Qualified=*/true);
+  const FunctionFacts &Facts = require(Function, Call.getExprLoc(), Result);
+  const bool UsesGlobals = !Result.Node.Operands.empty();
+  Result.Node.AddedCost = Facts.Cost;
   if (Facts.LoadsPointers && PointerLoad.isInvalid())
     PointerLoad = Call.getExprLoc();
 
-  // All arguments are evaluated before the callee touches any, and its reads come first.
-  ir::Expr During;
-  const auto Pass = [&](const Expr *Argument, bool IsReference, ArgumentUse Use) {
-    Use.StaysInElement |= IsReference && !Argument->getType()->isArrayType() && !Use.Keeps;
-    pass(*Argument, IsReference ? locate(Argument, Into) : pointee(Argument, Into), Use, During);
+  std::vector<Argument> Arguments;
+  const auto Lend = [&](const Expr *Code, bool IsReference, ArgumentUse Use) {
+    Use.StaysInElement |= IsReference && !Code->getType()->isArrayType() && !Use.Keeps;
+    Arguments.push_back({Code, IsReference ? locate(Code) : pointee(Code), Use});
   };
   if (Object)
-    Pass(Object, !Object->getType()->isPointerType(), Facts.Object);
-  for (const auto &[Position, Argument] : llvm::enumerate(Arguments)) {
+    Lend(Object, !Object->getType()->isPointerType(), Facts.Object);
+  for (const auto &[Position, Code] : llvm::enumerate(Written)) {
     const bool IsReference = Position < Function.getNumParams() &&
                              Function.getParamDecl(Position)->getType()->isReferenceType();
     const auto Known = Facts.Arguments.find(Position);
-    if (IsReference || Argument->getType()->isPointerType())
-      Pass(Argument, IsReference,
+    if (IsReference || Code->getType()->isPointerType())
+      Lend(Code, IsReference,
            Known == Facts.Arguments.end() ? ArgumentUse{true, false} : Known->second);
-    else if (const ir::ExprRef Value = include(Argument, Into);
-             Facts.Divisors.count(Position) != 0 && !Value->constant())
-      Into.Divisors.push_back(Value);
+    else
+      Arguments.push_back({Code, read(Code), std::nullopt, Facts.Divisors.count(Position) != 0});
   }
-  for (const bool Reads : {true, false})
-    llvm::copy_if(During.Accesses, std::back_inserter(Into.Accesses),
-                  [&](const ir::Access &Item) { return Item.Reads == Reads; });
+  if (!Callee && !UsesGlobals && isa<CallExpr>(Call))
+    if (std::optional<Draft> Inlined = tryInlining(cast<CallExpr>(Call), Object, Arguments))
+      return *Inlined;
+  for (const auto &[Code, Value, Use, IsDivisor] : Arguments) {
+    const ExprRef Passed = Use ? pass(Value, *Code, *Use) : Value;
+    Result.add(IsDivisor ? ir::operation(ir::Expr::Divisor, Value->Ty, {Passed}) : Passed, Code);
+  }
   if (Facts.LoadsPointers)
-    followPointers(Call, Into);
+    followPointers(Call, Result);
+  return Result;
 }
 
-void ExprReader::evaluateExtreme(const CallExpr &Code, ir::Expr &Into) {
+Draft ExprReader::evaluateExtreme(const CallExpr &Code) {
   Functions.redirect(Code);
-  Into.MayChoose = true;
-  const ir::ExprRef First = include(Code.getArg(0), Into);
-  const ir::ExprRef Second = include(Code.getArg(1), Into);
-  if (!Code.getType()->isIntegerType())
-    return;
-  ir::Expr Test;
-  Test.Kind = ir::Expr::Less;
-  Test.IsUnsigned = Code.getType()->isUnsignedIntegerType();
-  Test.Operands = Code.getDirectCallee()->getName() == "min" ? std::vector{First, Second}
-                                                             : std::vector{Second, First};
-  Into.Kind = ir::Expr::Select;
-  Into.Operands = {ir::share(std::move(Test)), First, Second};
+  Draft Result = draft(
+      Code.getDirectCallee()->getName() == "min" ? ir::Expr::Minimum : ir::Expr::Maximum, Code);
+  Result.Node.AddsChoice = true;
+  for (const Expr *Operand : Code.arguments())
+    Result.add(read(Operand), Operand);
+  return Result;
 }
 
 /// A kernel is no member of the class, and does not see its names.
@@ -171,29 +209,25 @@ static bool isSameInEachInstance(const CallExpr &Call, const FunctionDecl &Funct
   return IsSame;
 }
 
-void ExprReader::evaluateCall(const CallExpr &Code, ir::Expr &Into) {
+Draft ExprReader::evaluateCall(const CallExpr &Code) {
+  Draft Opaque = draft(ir::Expr::Opaque, Code);
   const FunctionDecl *Function = Code.getDirectCallee();
   if (!Function || isa<BinaryOperator>(Code.getCallee()->IgnoreParenImpCasts())) {
     Source.Report.unsupported(Code.getExprLoc(), "a call through a pointer on the device");
-    return;
+    return Opaque;
   }
-  if ((!Callee || isSameInEachInstance(Code, *Callee)) &&
-      Functions.foldLimit(Code, /*InKernel=*/!Callee))
-    return;
-  if (evaluateNumberCall(Code, Into))
-    return;
-  if (isStandardExtreme(Code)) {
-    evaluateExtreme(Code, Into);
-    return;
-  }
+  if (((!Callee || isSameInEachInstance(Code, *Callee)) &&
+       Functions.foldLimit(Code, /*InKernel=*/!Callee)) ||
+      evaluateNumberCall(Code, Opaque))
+    return Opaque;
+  if (isStandardExtreme(Code))
+    return evaluateExtreme(Code);
   ArrayRef<const Expr *> Arguments(Code.getArgs(), Code.getNumArgs());
   const Expr *Object = nullptr;
   if (const auto *Member = dyn_cast<CXXMemberCallExpr>(&Code)) {
     Object = Member->getImplicitObjectArgument();
     if (const auto *Method = dyn_cast<MemberExpr>(Code.getCallee()->IgnoreParens()))
       spellImplicitObject(*Method);
-    if (isa<CXXDestructorDecl>(Function))
-      destroy(Member->getObjectType(), Code, Into);
   } else if (isa<CXXOperatorCallExpr>(Code) && isa<CXXMethodDecl>(Function) &&
              !Function->hasCXXExplicitFunctionObjectParameter()) {
     Object = Arguments.front();
@@ -204,14 +238,18 @@ void ExprReader::evaluateCall(const CallExpr &Code, ir::Expr &Into) {
     Source.Report.error(Code.getExprLoc(),
                         "the target of this virtual call must be known on the device; make the "
                         "function or its class 'final', or qualify its name");
-    return;
+    return Opaque;
   }
   const FunctionDecl &Target = boundCallee(Code);
   if (!Callee && isa<CXXMethodDecl>(Target))
     openMethod(Code, cast<CXXMethodDecl>(Target));
-  evaluateArguments(Target, Code, isa<CXXMethodDecl>(Target) ? Object : nullptr, Arguments, Into);
+  Draft Result =
+      evaluateArguments(Target, Code, isa<CXXMethodDecl>(Target) ? Object : nullptr, Arguments);
+  if (isa<CXXDestructorDecl>(Function))
+    destroy(cast<CXXMemberCallExpr>(Code).getObjectType(), Code, Result);
   if (IsVirtual)
     Functions.bindStatically(cast<CXXMemberCallExpr>(Code), /*InKernel=*/!Callee);
+  return Result;
 }
 
 } // namespace acc2cuda::frontend

@@ -35,18 +35,14 @@ bool ExprReader::takesContainerCall(const Expr &Code) const {
 }
 
 /// The element, or the variable that holds the result of `data()` or `size()`.
-ExprReader::Located ExprReader::locateInContainer(const Expr &Code, ir::Expr &Into) {
+Draft ExprReader::locateInContainer(const Expr &Code) {
   const ContainerCall Call = *matchContainerCall(Code);
   const VarDecl *Container = outerContainer(*Call.Object);
   if (!Container) {
-    Located What = locate(Call.Object, Into);
-    const ir::ExprRef Index = include(Call.Index, Into);
-    if (What) {
-      What->IsInsideElement = true;
-      What->HasHiddenSubscript |= !Index->constant();
-    }
+    Draft Element = draft(ir::Expr::Member, Code).add(locate(Call.Object));
+    Element.add(read(Call.Index), Call.Index);
     Functions.openArray(*Call.Object);
-    return What;
+    return Element;
   }
   const bool IsSize = Call.Kind == ContainerCall::Size;
   const bool IsQualified = isa<DeclRefExpr>(Call.Object->IgnoreParenImpCasts()) &&
@@ -54,10 +50,11 @@ ExprReader::Located ExprReader::locateInContainer(const Expr &Code, ir::Expr &In
   ir::Variable *Var = Names.use(IsSize ? sizeOfContainer(*Container) : elementsOf(*Container),
                                 Code.getExprLoc(), IsQualified || Names.IsInlining);
   Source.Text.replaceInKernel((Call.Index ? Call.Object : &Code)->getSourceRange(), Var->Name);
-  if (!Call.Index)
-    return ir::Place::whole(Var);
-  append(Into, *ir::name(Var));
-  return ir::Place{Var, true, {include(Call.Index, Into)}, "", false, false};
+  Draft Result = draft(ir::Expr::Element, Code);
+  if (Call.Index)
+    return Result.add(ir::name(Var), Call.Object).add(read(Call.Index), Call.Index);
+  Result.Node = *ir::variable(Var);
+  return Result;
 }
 
 } // namespace acc2cuda::frontend

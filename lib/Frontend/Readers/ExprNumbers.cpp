@@ -53,7 +53,7 @@ void ExprReader::respellNumber(const Expr &Code) {
   }
 }
 
-bool ExprReader::evaluateNumberCall(const CallExpr &Code, ir::Expr &Into) {
+bool ExprReader::evaluateNumberCall(const CallExpr &Code, Draft &Into) {
   const FunctionDecl &Function = *Code.getDirectCallee();
   const auto IsSpecial = [&](const Expr *Argument) {
     return !readType(Argument->getType(), *Source.Ast).HostName.empty();
@@ -77,7 +77,7 @@ bool ExprReader::evaluateNumberCall(const CallExpr &Code, ir::Expr &Into) {
                                                      Name + "' on the device");
   std::vector<std::string> Arguments;
   for (const Expr *Argument : Code.arguments()) {
-    const std::string Text = include(Argument, Into)->Text;
+    const std::string Text = Into.add(read(Argument)).Node.Operands.back()->Text;
     const std::string Class =
         IsWide ? "double" : readType(Argument->getType().getUnqualifiedType(), *Source.Ast).Name;
     Arguments.push_back(IsSpecial(Argument) ? Class + "(" + Text + ")" : Text);

@@ -8,14 +8,18 @@ namespace acc2cuda::frontend {
 using namespace clang;
 
 /// Code may follow a pointer inside an object to any object whose address was kept.
-void ExprReader::followPointers(const Expr &Code, ir::Expr &Into) {
+void ExprReader::followPointers(const Expr &Code, Draft &Into) {
   PointerLoad = PointerLoad.isValid() ? PointerLoad : Code.getExprLoc();
-  touch(ir::Place(), Code, true, true, Into)->IsConditional = true;
+  ir::Operation Anywhere;
+  Anywhere.IsPlace = true;
+  ir::Use Uses;
+  Uses.Reads = Uses.Writes = Uses.IsConditional = true;
+  Into.After.push_back(touch(ir::make(Anywhere), Code, Uses));
 }
 
 /// The effects come when the object's life ends. They count from \p Code, which makes it: all that
 /// they can reach has had its address kept, and so is not tracked.
-void ExprReader::destroy(QualType Ty, const Expr &Code, ir::Expr &Into) {
+void ExprReader::destroy(QualType Ty, const Expr &Code, Draft &Into) {
   llvm::SetVector<const CXXRecordDecl *> Classes;
   const auto Add = [&](QualType Part) {
     const CXXRecordDecl *Class = Part->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
@@ -34,38 +38,38 @@ void ExprReader::destroy(QualType Ty, const Expr &Code, ir::Expr &Into) {
     const CXXDestructorDecl *Destructor = Class.getDestructor();
     if (!Destructor || (!Destructor->isUserProvided() && !Destructor->isVirtual()))
       continue;
-    const std::size_t Known = Into.Accesses.size();
+    const std::size_t Known = Into.Node.Operands.size();
     const FunctionFacts &Facts = require(*Destructor, Code.getBeginLoc(), Into);
     if (Facts.LoadsPointers)
       followPointers(Code, Into);
-    ActingDestructors += Facts.HasEffects || Into.Accesses.size() > Known ? 1 : 0;
+    ActingDestructors +=
+        Facts.HasEffects || Facts.LoadsPointers || Into.Node.Operands.size() > Known ? 1 : 0;
   }
 }
 
-ExprReader::Located ExprReader::bindReference(const Expr *Code, ir::Expr &Into) {
+ir::ExprRef ExprReader::bindReference(const Expr *Code) {
   const auto *Call = dyn_cast<CallExpr>(withoutWrapping(Code));
-  if (Call && isStandardExtreme(*Call)) {
-    Functions.redirect(*Call);
-    for (const Expr *Argument : Call->arguments())
-      bindReference(Argument, Into);
-    return ir::Place();
-  }
-  const Located What = locate(Code, Into);
-  leak(What, *Code, Into);
-  return What;
+  if (!Call || !isStandardExtreme(*Call))
+    return leak(locate(Code), *Code);
+  Functions.redirect(*Call);
+  Draft Chosen = draft(ir::Expr::Opaque, *Code);
+  Chosen.Node.IsPlace = true;
+  for (const Expr *Argument : Call->arguments())
+    Chosen.add(bindReference(Argument), Argument);
+  return finish(std::move(Chosen), *Code);
 }
 
 /// A member or an element, which is a reference if \p Init names a place.
-void ExprReader::initialisePart(const Expr *Init, ir::Expr &Into) {
+void ExprReader::initialisePart(const Expr *Init, Draft &Into) {
   if (Init && Init->isGLValue() && !isa<CXXDefaultInitExpr>(Init))
-    bindReference(Init, Into);
+    Into.add(bindReference(Init), Init);
   else if (Init)
-    include(Init, Into);
+    Into.add(read(Init), Init);
 }
 
 /// A default argument or a member's own initialiser. Its text stays where it is, and so cannot see
 /// the device's copy of a variable.
-void ExprReader::evaluateDefault(const Expr &Value, const Expr &Use, ir::Expr &Into) {
+void ExprReader::evaluateDefault(const Expr &Value, const Expr &Use, Draft &Into) {
   const SourceLocation Where = Use.getExprLoc().isValid() ? Use.getExprLoc() : Value.getExprLoc();
   bool NamesObject = false;
   forEachNode(&Value, [&](const Stmt &Node) {
@@ -79,7 +83,7 @@ void ExprReader::evaluateDefault(const Expr &Value, const Expr &Use, ir::Expr &I
     if (isa<CXXDefaultInitExpr>(Use))
       initialisePart(&Value, Into);
     else
-      include(&Value, Into);
+      Into.add(read(&Value));
     return;
   }
   // Here `this` is the aggregate being made, which has no name yet.
@@ -106,26 +110,33 @@ void ExprReader::evaluateDefault(const Expr &Value, const Expr &Use, ir::Expr &I
 }
 
 /// The callee is a constructor that passes all its parameters on to one of a base.
-void ExprReader::inheritConstructor(const CXXInheritedCtorInitExpr &Code, ir::Expr &Into) {
+void ExprReader::inheritConstructor(const CXXInheritedCtorInitExpr &Code, Draft &Into) {
   const FunctionFacts &Facts = require(*Code.getConstructor(), Code.getLocation(), Into);
   for (const auto &[Position, Use] : Facts.Arguments) {
     const ParmVarDecl &Parameter = *Callee->getParamDecl(Position);
     if (!Parameter.getType()->getPointeeType().isNull())
-      pass(Code, ir::Place{Names.use(Parameter, {}), true, {ir::constant(0)}, "", false, true}, Use,
-           Into);
+      Into.add(pass(ir::operation(ir::Expr::Reinterpret, {ir::ValueType::Pointer},
+                                  {ir::name(Names.use(Parameter, {}))}),
+                    Code, Use));
   }
   if (Facts.LoadsPointers)
     followPointers(Code, Into);
 }
 
 /// Returns false if \p Code is none of these.
-bool ExprReader::evaluateObject(const Expr &Code, ir::Expr &Into) {
+bool ExprReader::evaluateObject(const Expr &Code, Draft &Into) {
   if (const auto *Construction = dyn_cast<CXXConstructExpr>(&Code)) {
-    evaluateArguments(*Construction->getConstructor(), Code, nullptr,
-                      {Construction->getArgs(), Construction->getNumArgs()}, Into);
+    Into = evaluateArguments(*Construction->getConstructor(), Code, nullptr,
+                             {Construction->getArgs(), Construction->getNumArgs()});
+    // As in `Grid g = {n, m};`.
+    if (Construction->isListInitialization() && !isa<CXXTemporaryObjectExpr>(Code)) {
+      const ir::ExprRef Call = finish(Into, Code);
+      Into = draft(ir::Expr::List, Code).add(Call, rangeOf(Code));
+    }
   } else if (const auto *Inherited = dyn_cast<CXXInheritedCtorInitExpr>(&Code)) {
     inheritConstructor(*Inherited, Into);
   } else if (const auto *List = dyn_cast<InitListExpr>(&Code)) {
+    Into.Node.Kind = ir::Expr::List;
     for (const Expr *Part : List->inits())
       initialisePart(Part, Into);
     initialisePart(List->getArrayFiller(), Into);
@@ -134,7 +145,8 @@ bool ExprReader::evaluateObject(const Expr &Code, ir::Expr &Into) {
       initialisePart(Part, Into);
     initialisePart(Parts->getArrayFiller(), Into);
   } else if (const auto *Temporary = dyn_cast<CXXBindTemporaryExpr>(&Code)) {
-    include(Temporary->getSubExpr(), Into);
+    Into.add(read(Temporary->getSubExpr()), rangeOf(*Temporary->getSubExpr()));
+    Into.Node.Kind = ir::Expr::Same;
   } else if (const auto *Member = dyn_cast<CXXDefaultInitExpr>(&Code)) {
     evaluateDefault(*Member->getExpr(), Code, Into);
   } else if (const auto *Argument = dyn_cast<CXXDefaultArgExpr>(&Code)) {
@@ -147,11 +159,12 @@ bool ExprReader::evaluateObject(const Expr &Code, ir::Expr &Into) {
   return true;
 }
 
-ExprReader::Located ExprReader::locateLiteral(const CompoundLiteralExpr &Code, ir::Expr &Into) {
-  include(Code.getInitializer(), Into);
+Draft ExprReader::locateLiteral(const CompoundLiteralExpr &Code) {
+  const Expr *Init = Code.getInitializer();
+  const ir::ExprRef Value = read(Init);
   const auto Storage = Source.LiteralStorage.find(&Code);
   if (Callee || Storage == Source.LiteralStorage.end())
-    return std::nullopt;
+    return Draft(ir::Expr::Opaque, {ir::ValueType::Object}).add(Value, Init);
   if (const char *Problem = typeProblem(Code.getType(), *Source.Ast))
     Source.Report.unsupported(Code.getBeginLoc(), Twine(Problem) + " in a compute region");
   const auto Known = llvm::find_if(
@@ -161,9 +174,13 @@ ExprReader::Located ExprReader::locateLiteral(const CompoundLiteralExpr &Code, i
           ? *Known
           : Literals.emplace_back(Names.temporary(
                 Storage->second, readType(Code.getType(), *Source.Ast).withConst(false)));
-  touch(ir::Place::whole(Var), Code, false, true, Into)->TakesAddress = true;
   Var->Escapes = true;
-  return ir::Place::whole(Var);
+  ir::Use Store;
+  Store.Writes = Store.TakesAddress = true;
+  return draft(ir::Expr::Same, Code)
+      .add(ir::variable(Var))
+      .add(Value, Init)
+      .add(touch(ir::variable(Var), Code, Store));
 }
 
 } // namespace acc2cuda::frontend

@@ -1,13 +1,15 @@
-// The memory that expressions name.
+// The memory that expressions name, and where pointers point.
 #include "Frontend/Readers/ExprReader.h"
 
 #include "Frontend/Cxx/Members.h"
+#include "Frontend/Readers/Operators.h"
 #include "Source/Syntax.h"
 #include "clang/AST/ExprCXX.h"
 
 namespace acc2cuda::frontend {
 
 using namespace clang;
+using ir::ExprRef;
 
 bool isDirectMember(const Expr &Code) {
   const auto *Member = dyn_cast<MemberExpr>(Code.IgnoreParens());
@@ -17,65 +19,68 @@ bool isDirectMember(const Expr &Code) {
           (!Member->isArrow() && isDirectMember(*Base)));
 }
 
-ir::Access *ExprReader::touch(const Located &What, const Expr &Code, bool Reads, bool Writes,
-                              ir::Expr &Into) {
-  if (!What)
-    return nullptr;
-  if (Reads && Code.getType()->isPointerType() && !What->isWholeVariable()) {
-    if (!Callee && What->Var && What->Var->IsOuter && isDirectMember(Code))
-      MemberPointers.push_back({What->Var, Source.Text.of(Code.getSourceRange())});
-    else if (PointerLoad.isInvalid())
-      PointerLoad = Code.getExprLoc();
-  }
-  ir::Access &New = Into.Accesses.emplace_back();
-  New.What = *What;
-  New.Where = Source.Report.locate(Code.getExprLoc());
-  New.Spelled = Source.Text.sources().getSpellingLoc(Code.getBeginLoc()).getRawEncoding();
-  New.IsHidden = !Source.Text.isShown(Code.getBeginLoc());
-  New.Reads = Reads;
-  New.Writes = Writes;
-  return &New;
+/// \p Code reads \p Place.
+void ExprReader::notePointerLoad(const ExprRef &Place, const Expr &Code) {
+  const std::optional<ir::Place> &What = Place->Target;
+  if (!What || !Code.getType()->isPointerType() || What->isWholeVariable())
+    return;
+  if (!Callee && What->Var && What->Var->IsOuter && isDirectMember(Code))
+    MemberPointers.push_back({What->Var, Source.Text.of(Code.getSourceRange())});
+  else if (PointerLoad.isInvalid())
+    PointerLoad = Code.getExprLoc();
 }
 
-/// The address of \p What is kept, and may be used at any later time.
-void ExprReader::leak(const Located &What, const Expr &Code, ir::Expr &Into) {
-  if (!What || !What->Var)
-    return;
-  touch(What, Code, false, false, Into)->TakesAddress = true;
-  if (What->IsTarget)
-    return;
-  What->Var->Escapes = true;
+Draft ExprReader::loadFrom(const ExprRef &Place, const Expr &Code) {
+  notePointerLoad(Place, *Code.IgnoreParens());
+  Draft Load = draft(ir::Expr::Load, Code).add(Place, &Code);
+  Load.Node.Where = Source.Report.locate(Code.getExprLoc());
+  return Load;
+}
+
+ExprRef ExprReader::touch(const ExprRef &Operand, const Expr &Code, ir::Use Uses) {
+  if (Uses.Reads && Operand->IsPlace && !Uses.TakesAddress)
+    notePointerLoad(Operand, Code);
+  return ir::touch(Operand, Uses, Source.Report.locate(Code.getExprLoc()));
+}
+
+ExprRef ExprReader::takeAddress(const ExprRef &Operand, const Expr &Code) {
+  ir::Use Uses;
+  Uses.TakesAddress = true;
+  return Operand->Target && Operand->Target->Var ? touch(Operand, Code, Uses) : Operand;
+}
+
+/// The address of what \p Operand is or points to is kept, and may be used at any later time.
+ExprRef ExprReader::leak(const ExprRef &Operand, const Expr &Code) {
+  const ExprRef Kept = takeAddress(Operand, Code);
+  if (Kept == Operand || Operand->Target->IsTarget)
+    return Kept;
+  ir::Variable &Var = *Operand->Target->Var;
+  Var.Escapes = true;
   // No later access names the scalar, so this one stands for them.
-  if (What->Var->Ty.isScalar())
-    touch(What, Code, true, !Code.getType().isConstQualified() && !What->Var->Ty.IsConst, Into)
-        ->IsConditional = true;
+  ir::Use Later;
+  Later.Reads = Later.IsConditional = true;
+  Later.Writes = !Code.getType().isConstQualified() && !Var.Ty.IsConst;
+  return Var.Ty.isScalar() ? touch(Kept, Code, Later) : Kept;
 }
 
-static ir::Place targetOf(ir::Variable *Pointer) {
-  return {Pointer, true, {ir::constant(0)}, "", false, false};
+static Draft naming(ir::Variable *Var) {
+  Draft Named;
+  Named.Node = *ir::variable(Var);
+  return Named;
 }
 
-static std::optional<ir::Place> anywhereIn(std::optional<ir::Place> What) {
-  if (What)
-    What->IsAnywhere = true;
-  return What;
-}
-
-static std::optional<ir::Place> moved(std::optional<ir::Place> What, const ir::ExprRef &Offset,
-                                      bool IsBackwards = false) {
-  if (What && What->IsInsideElement)
-    What->HasHiddenSubscript |= !Offset->constant();
-  else if (What && !What->Subscripts.empty())
-    What->Subscripts.back() =
-        (IsBackwards ? ir::subtract : ir::add)(What->Subscripts.back(), Offset);
-  return What;
+/// What the reference in \p Holder names.
+Draft ExprReader::referredBy(const ExprRef &Holder, const Expr &Code) {
+  ir::Operation Address = ir::definition(ir::Expr::Load, {ir::ValueType::Pointer}, {Holder});
+  Address.Where = Source.Report.locate(Code.getExprLoc());
+  return draft(ir::Expr::Element, Code).add(ir::make(std::move(Address)), &Code);
 }
 
 /// A binding is a member or an element of a variable that has no name, and gets one in a kernel.
-ExprReader::Located ExprReader::locateBinding(const DeclRefExpr &Code, ir::Expr &Into) {
+Draft ExprReader::locateBinding(const DeclRefExpr &Code) {
   const auto &Binding = cast<BindingDecl>(*Code.getDecl());
   const Expr *Part = Binding.getBinding()->IgnoreParenImpCasts();
-  const Located What = locate(Part, Into);
+  const ExprRef What = locate(Part);
   const auto *Member = dyn_cast<MemberExpr>(Part);
   const std::string Selector =
       Member
@@ -88,35 +93,42 @@ ExprReader::Located ExprReader::locateBinding(const DeclRefExpr &Code, ir::Expr 
     Source.Text.replaceInKernel(Code.getSourceRange(),
                                 Names.nameOf(*cast<VarDecl>(Binding.getDecomposedDecl())) +
                                     Selector);
-  return What;
+  return draft(ir::Expr::Same, Code).add(What);
 }
 
-ExprReader::Located ExprReader::locateVariable(const DeclRefExpr &Code, ir::Expr &Into) {
+/// Null for a constant from outside.
+ir::Variable *ExprReader::variableFor(const DeclRefExpr &Code) {
   const auto *Declaration = dyn_cast<VarDecl>(Code.getDecl());
   const auto *Binding = dyn_cast<BindingDecl>(Code.getDecl());
-  if (Binding && Names.isLocal(*cast<VarDecl>(Binding->getDecomposedDecl()))) {
-    if (isa<MemberExpr, ArraySubscriptExpr>(Binding->getBinding()->IgnoreParenImpCasts()))
-      return locateBinding(Code, Into);
-  } else if (Binding && !Callee) {
+  if (Binding && !Callee && !Names.isLocal(*cast<VarDecl>(Binding->getDecomposedDecl())))
     Declaration = variableOf(*Binding);
-  }
   if (isa<FunctionDecl>(Code.getDecl()) || (Binding && !Declaration))
     Source.Report.unsupported(Code.getLocation(), "this use of '" +
                                                       Code.getDecl()->getNameAsString() +
                                                       "' on the device");
   ir::Variable *Var =
       Declaration ? Names.use(*Declaration, Code.getLocation(), Code.hasQualifier()) : nullptr;
-  if (!Var)
-    return std::nullopt;
-  if (Code.hasQualifier() && Callee)
+  if (Var && Code.hasQualifier() && Callee)
     Source.Report.unsupported(Code.getBeginLoc(),
                               "a variable with a qualified name in a function that a region calls");
-  Names.respell(*Declaration, Code.getSourceRange());
-  const ir::Place Whole = ir::Place::whole(Var);
-  if (Var->Ty.Kind != ir::Type::Reference)
-    return Whole;
-  touch(Whole, Code, true, false, Into);
-  return targetOf(Var);
+  if (Var)
+    Names.respell(*Declaration, Code.getSourceRange());
+  return Var;
+}
+
+Draft ExprReader::locateVariable(const DeclRefExpr &Code) {
+  const auto *Binding = dyn_cast<BindingDecl>(Code.getDecl());
+  if (Binding && Names.isLocal(*cast<VarDecl>(Binding->getDecomposedDecl())) &&
+      isa<MemberExpr, ArraySubscriptExpr>(Binding->getBinding()->IgnoreParenImpCasts()))
+    return locateBinding(Code);
+  ir::Variable *Var = variableFor(Code);
+  if (!Var)
+    return draft(ir::Expr::Literal, Code);
+  if (Var->Ty.Kind == ir::Type::Reference)
+    return referredBy(finish(naming(Var), Code), Code);
+  Draft Named = naming(Var);
+  Named.Node.Ty = valueTypeOf(Code.getType(), *Source.Ast);
+  return Named;
 }
 
 /// A kernel has no `this`, so `f()` and `Base::f()` become `self->f()` and `self->Base::f()`.
@@ -131,169 +143,171 @@ void ExprReader::spellImplicitObject(const MemberExpr &Code) {
                                          Source.Text.original(Source.Text.bytesOf(Written)).str());
 }
 
-ExprReader::Located ExprReader::locateMember(const MemberExpr &Code, ir::Expr &Into) {
+ir::Operation memberOperation(const FieldDecl &Field) {
+  ir::Operation Node = ir::definition(
+      ir::Expr::Member, valueTypeOf(Field.getType().getNonReferenceType(), Field.getASTContext()));
+  Node.Name = Field.getQualifiedNameAsString();
+  Node.Overlaps = Field.getParent()->isUnion() || Field.isBitField();
+  return Node;
+}
+
+Draft ExprReader::locateMember(const MemberExpr &Code) {
   if (const VarDecl *Own = Callee ? nullptr : memberVariable(Code)) {
     ir::Variable *Var = Names.use(*Own, Code.getExprLoc());
     Names.respell(*Own, Code.getSourceRange());
-    return ir::Place::whole(Var);
+    return naming(Var);
   }
   const auto *Field = dyn_cast<FieldDecl>(Code.getMemberDecl());
   if (!Field && !isa<EnumConstantDecl>(Code.getMemberDecl()))
     Source.Report.unsupported(Code.getMemberLoc(), "a static member on the device");
   spellImplicitObject(Code);
-  Located What = Code.isArrow() ? pointee(Code.getBase(), Into) : locate(Code.getBase(), Into);
-  if (!What || !Field)
-    return std::nullopt;
-  if (!What->IsInsideElement && !Field->getParent()->isUnion() && !Field->isBitField())
-    What->Member = Field->getQualifiedNameAsString();
-  What->IsInsideElement = true;
-  if (!Field->getType()->isReferenceType())
-    return What;
-  touch(What, Code, true, false, Into);
+  const ExprRef Object = Code.isArrow() ? pointee(Code.getBase()) : locate(Code.getBase());
+  Draft Member(ir::Expr::Opaque, {ir::ValueType::Object});
+  if (Field)
+    Member.Node = memberOperation(*Field);
+  Member.add(Object, Code.getBase());
+  if (!Field || !Object->Target || !Field->getType()->isReferenceType())
+    return Member;
+  const ExprRef Holder = finish(Member, Code);
+  notePointerLoad(Holder, Code);
   PointerLoad = PointerLoad.isValid() ? PointerLoad : Code.getMemberLoc();
-  return ir::Place();
+  return referredBy(Holder, Code);
 }
 
-ExprReader::Located ExprReader::locate(const Expr *Code, ir::Expr &Into) {
-  Code = Code->IgnoreParens();
-  if (ir::Variable *Var = Names.standInFor(Code)) {
-    Source.Text.replaceInKernel(Code->getSourceRange(), Var->Name);
-    return ir::Place::whole(Var);
-  }
-  if (takesContainerCall(*Code))
-    return locateInContainer(*Code, Into);
-  if (const auto *Use = dyn_cast<DeclRefExpr>(Code))
-    return locateVariable(*Use, Into);
-  if (const auto *Member = dyn_cast<MemberExpr>(Code))
-    return locateMember(*Member, Into);
-  if (const auto *Literal = dyn_cast<CompoundLiteralExpr>(Code))
-    return locateLiteral(*Literal, Into);
-  if (const auto *Element = dyn_cast<ArraySubscriptExpr>(Code)) {
-    if (!Element->getBase()->getType()->isPointerType()) {
-      Source.Report.unsupported(Code->getExprLoc(), "a vector type on the device");
-      return std::nullopt;
-    }
-    const Located Start = pointee(Element->getBase(), Into);
-    return moved(Start, include(Element->getIdx(), Into));
-  }
-  if (const auto *Unary = dyn_cast<UnaryOperator>(Code); Unary && Unary->getOpcode() == UO_Deref)
-    return pointee(Unary->getSubExpr(), Into);
-  if (const auto *Whole = dyn_cast<FullExpr>(Code))
-    return locate(Whole->getSubExpr(), Into);
-  if (const auto *Conversion = dyn_cast<CastExpr>(Code); Conversion && Code->isGLValue()) {
-    if (Conversion->getCastKind() == CK_Dynamic)
-      Source.Report.unsupported(Code->getExprLoc(), "'dynamic_cast' on the device");
-    const Located What = locate(Conversion->getSubExpr(), Into);
-    return Conversion->getCastKind() == CK_NoOp ? What : anywhereIn(What);
-  }
-  if (const auto *Choice = dyn_cast<ConditionalOperator>(Code); Choice && Code->isGLValue()) {
-    include(Choice->getCond(), Into);
-    for (const Expr *Branch : {Choice->getTrueExpr(), Choice->getFalseExpr()})
-      leak(locate(Branch, Into), *Branch, Into);
-    return ir::Place();
-  }
-  if (const auto *Pair = dyn_cast<BinaryOperator>(Code); Pair && Pair->isCommaOp()) {
-    include(Pair->getLHS(), Into);
-    return locate(Pair->getRHS(), Into);
-  }
-  ir::Expr Part;
-  const auto *Call = dyn_cast<CallExpr>(Code);
-  if (Call)
-    evaluateCall(*Call, Part);
-  else
-    evaluate(Code, Part);
-  append(Into, Part);
-  const auto *Store = dyn_cast<BinaryOperator>(Code);
-  const auto *Step = dyn_cast<UnaryOperator>(Code);
-  if (((Store && Store->isAssignmentOp()) || (Step && Step->isIncrementDecrementOp())) &&
-      Code->isGLValue())
-    return Part.Accesses.empty() ? std::nullopt : Located(Part.Accesses.back().What);
-  const bool IsTemporary = !Code->isGLValue() || (Call && isStandardExtreme(*Call)) ||
+/// What is computed in some other way may be anywhere, unless it is a temporary.
+Draft ExprReader::locateResult(const Expr &Code) {
+  const auto *Call = dyn_cast<CallExpr>(&Code);
+  Draft Result = Call ? evaluateCall(*Call) : evaluate(Code);
+  const bool IsTemporary = !Code.isGLValue() || (Call && isStandardExtreme(*Call)) ||
                            isa<MaterializeTemporaryExpr, StringLiteral, PredefinedExpr>(Code);
-  return IsTemporary ? std::nullopt : Located(ir::Place());
+  if (!IsTemporary && Result.IsInlined)
+    return Result;
+  const bool HasOwnTarget = Result.Node.isTransparent() || Result.Node.Kind == ir::Expr::Load ||
+                            (IsTemporary && Code.getType()->isPointerType());
+  if (HasOwnTarget) {
+    const ExprRef Value = finish(Result, Code);
+    Result = IsTemporary && !Value->Target ? draft(ir::Expr::Same, Code)
+                                           : Draft(ir::Expr::Opaque, {ir::ValueType::Object});
+    Result.add(Value, &Code);
+  }
+  Result.Node.IsPlace = !IsTemporary;
+  return Result;
 }
 
-ExprReader::Located ExprReader::pointeeOfCast(const CastExpr &Code, ir::Expr &Into) {
+Draft ExprReader::placeOf(const Expr &Code) {
+  if (ir::Variable *Var = Names.standInFor(&Code)) {
+    Source.Text.replaceInKernel(Code.getSourceRange(), Var->Name);
+    return naming(Var);
+  }
+  if (takesContainerCall(Code))
+    return locateInContainer(Code);
+  if (const auto *Use = dyn_cast<DeclRefExpr>(&Code))
+    return locateVariable(*Use);
+  if (const auto *Member = dyn_cast<MemberExpr>(&Code))
+    return locateMember(*Member);
+  if (const auto *Literal = dyn_cast<CompoundLiteralExpr>(&Code))
+    return locateLiteral(*Literal);
+  if (const auto *Element = dyn_cast<ArraySubscriptExpr>(&Code)) {
+    if (!Element->getBase()->getType()->isPointerType()) {
+      Source.Report.unsupported(Code.getExprLoc(), "a vector type on the device");
+      return Draft();
+    }
+    Draft Result = draft(ir::Expr::Element, Code);
+    Result.add(pointee(Element->getBase()), Element->getBase());
+    return Result.add(read(Element->getIdx()), Element->getIdx());
+  }
+  if (const auto *Unary = dyn_cast<UnaryOperator>(&Code); Unary && Unary->getOpcode() == UO_Deref)
+    return draft(ir::Expr::Element, Code).add(pointee(Unary->getSubExpr()), Unary->getSubExpr());
+  if (const auto *Whole = dyn_cast<FullExpr>(&Code))
+    return draft(ir::Expr::Same, Code).add(locate(Whole->getSubExpr()), Whole->getSubExpr());
+  if (!Code.isGLValue())
+    return locateResult(Code);
+  Draft Result = draft(ir::Expr::Opaque, Code);
+  Result.Node.IsPlace = true;
+  if (const auto *Conversion = dyn_cast<CastExpr>(&Code)) {
+    if (Conversion->getCastKind() == CK_Dynamic)
+      Source.Report.unsupported(Code.getExprLoc(), "'dynamic_cast' on the device");
+    Result.Node.Kind =
+        Conversion->getCastKind() == CK_NoOp ? ir::Expr::Same : ir::Expr::Reinterpret;
+    return Result.add(locate(Conversion->getSubExpr()), Conversion->getSubExpr());
+  }
+  if (const auto *Choice = dyn_cast<ConditionalOperator>(&Code)) {
+    Result.add(read(Choice->getCond()), Choice->getCond());
+    for (const Expr *Branch : {Choice->getTrueExpr(), Choice->getFalseExpr()})
+      Result.add(leak(locate(Branch), *Branch), Branch);
+    return Result;
+  }
+  if (const auto *Pair = dyn_cast<BinaryOperator>(&Code); Pair && Pair->isCommaOp()) {
+    Result.Node.Kind = ir::Expr::Sequence;
+    Result.add(read(Pair->getLHS()), Pair->getLHS());
+    return Result.add(locate(Pair->getRHS()), Pair->getRHS());
+  }
+  return locateResult(Code);
+}
+
+ExprRef ExprReader::locate(const Expr *Code) {
+  return finish(placeOf(*Code->IgnoreParens()), *Code);
+}
+
+Draft ExprReader::pointeeOfCast(const CastExpr &Code) {
   const Expr *From = Code.getSubExpr();
   switch (Code.getCastKind()) {
   case CK_ArrayToPointerDecay: {
-    Located What = locate(From, Into);
+    const ExprRef Array = locate(From);
     // An array of unknown length stands for a pointer to its elements.
-    if (What && What->isWholeVariable() && What->Var->Ty.Kind == ir::Type::Pointer) {
-      touch(What, *From, true, false, Into);
-      return targetOf(What->Var);
-    }
-    if (What && !What->IsInsideElement)
-      What->Subscripts.push_back(ir::constant(0));
-    return What;
+    if (Array->Target && Array->Target->isWholeVariable() &&
+        Array->Target->Var->Ty.Kind == ir::Type::Pointer)
+      return loadFrom(Array, Code);
+    return draft(ir::Expr::Decay, Code).add(Array, From);
   }
   case CK_LValueToRValue:
   case CK_NoOp:
-    return pointee(From, Into);
+    return draft(ir::Expr::Same, Code).add(pointee(From), From);
   case CK_Dynamic:
     Source.Report.unsupported(Code.getExprLoc(), "'dynamic_cast' on the device");
-    return std::nullopt;
+    [[fallthrough]];
   case CK_NullToPointer:
-    return std::nullopt;
+    return draft(ir::Expr::Literal, Code);
   default:
-    if (From->getType()->isPointerType())
-      return anywhereIn(pointee(From, Into));
-    include(From, Into);
-    return ir::Place();
+    return From->getType()->isPointerType()
+               ? draft(ir::Expr::Reinterpret, Code).add(pointee(From), From)
+               : draft(ir::Expr::Opaque, Code).add(read(From), From);
   }
 }
 
-ExprReader::Located ExprReader::pointee(const Expr *Code, ir::Expr &Into) {
-  Code = Code->IgnoreParens();
-  if (ir::Variable *Var = Names.standInFor(Code); Var && Var->Ty.Kind == ir::Type::Pointer) {
-    touch(locate(Code, Into), *Code, true, false, Into);
-    return targetOf(Var);
+Draft ExprReader::pointerOf(const Expr &Code) {
+  if (Names.standInFor(&Code))
+    return evaluate(Code);
+  if (const auto *Conversion = dyn_cast<CastExpr>(&Code))
+    return pointeeOfCast(*Conversion);
+  if (const auto *Object = dyn_cast<CXXThisExpr>(&Code)) {
+    ir::Variable *Var =
+        Callee ? Names.self(Code.getType()) : Names.use(*memberVariable(Code), Code.getExprLoc());
+    if (!Callee && !Object->isImplicit())
+      Source.Text.replaceInKernel(Code.getBeginLoc(), Var->Name);
+    return loadFrom(finish(naming(Var), Code), Code);
   }
-  if (const auto *Conversion = dyn_cast<CastExpr>(Code)) {
-    const Located What = pointeeOfCast(*Conversion, Into);
-    // These casts could not take away the `const` that a kernel gives to what it only reads.
-    if (isa<CXXReinterpretCastExpr, CXXStaticCastExpr>(Code) && What && What->Var &&
-        !Code->getType()->getPointeeType().isConstQualified())
-      touch(What, *Code, false, false, Into)->TakesAddress = true;
-    return What;
-  }
-  if (isa<CXXThisExpr>(Code) && Callee)
-    return targetOf(Names.self(Code->getType()));
-  if (const auto *Object = dyn_cast<CXXThisExpr>(Code)) {
-    ir::Variable *Var = Names.use(*memberVariable(*Code), Code->getExprLoc());
-    append(Into, *ir::name(Var));
-    if (!Object->isImplicit())
-      Source.Text.replaceInKernel(Code->getBeginLoc(), Var->Name);
-    return targetOf(Var);
-  }
-  if (const auto *Sum = dyn_cast<BinaryOperator>(Code); Sum && Sum->isAdditiveOp()) {
+  if (const auto *Sum = dyn_cast<BinaryOperator>(&Code); Sum && Sum->isAdditiveOp()) {
     const bool IsOnLeft = Sum->getLHS()->getType()->isPointerType();
-    const Located Start = pointee(IsOnLeft ? Sum->getLHS() : Sum->getRHS(), Into);
-    return moved(Start, include(IsOnLeft ? Sum->getRHS() : Sum->getLHS(), Into),
-                 Sum->getOpcode() == BO_Sub);
+    const Expr *Start = IsOnLeft ? Sum->getLHS() : Sum->getRHS();
+    const Expr *Offset = IsOnLeft ? Sum->getRHS() : Sum->getLHS();
+    Draft Result = draft(operatorOf(Sum->getOpcode()), Code).add(pointee(Start), Start);
+    return Result.add(read(Offset), Offset);
   }
-  const auto *Unary = dyn_cast<UnaryOperator>(Code);
-  if (Unary && Unary->getOpcode() == UO_AddrOf) {
-    const Located What = locate(Unary->getSubExpr(), Into);
-    // Programs walk all of a matrix from the address of one element.
-    return What && What->Subscripts.size() > 1 && !What->IsInsideElement ? anywhereIn(What) : What;
-  }
-  ir::Expr Part;
-  evaluate(Code, Part);
-  append(Into, Part);
-  const bool IsVariable = isa<DeclRefExpr>(Code) || takesContainerCall(*Code) ||
-                          (!Callee && memberVariable(*Code)) ||
-                          (Unary && Unary->isIncrementDecrementOp());
-  if (!IsVariable || Part.Accesses.empty() || !Part.Accesses.back().What.isWholeVariable())
-    return ir::Place();
-  ir::Place Target = targetOf(Part.Accesses.back().What.Var);
-  // The private copy of a pointer's section is an array.
-  if (Target.Var->Ty.Kind == ir::Type::Array) {
-    Target.IsTarget = false;
-    Into.Accesses.back().Reads = false;
-  }
-  return Unary && Unary->isPostfix() ? moved(Target, ir::constant(1), Unary->isIncrementOp())
-                                     : Target;
+  if (const auto *Unary = dyn_cast<UnaryOperator>(&Code); Unary && Unary->getOpcode() == UO_AddrOf)
+    return draft(ir::Expr::AddressOf, Code).add(locate(Unary->getSubExpr()), Unary->getSubExpr());
+  Draft Result = evaluate(Code);
+  // An accessor may give the pointer by reference.
+  return Result.IsInlined && Code.isGLValue() ? loadFrom(finish(Result, Code), Code) : Result;
+}
+
+ExprRef ExprReader::pointee(const Expr *Code) {
+  const Expr &Bare = *Code->IgnoreParens();
+  const ExprRef Pointer = finish(pointerOf(Bare), *Code);
+  // These casts could not take away the `const` that a kernel gives to what it only reads.
+  const bool NeedsOwnType = isa<CXXReinterpretCastExpr, CXXStaticCastExpr>(Bare) &&
+                            !Bare.getType()->getPointeeType().isConstQualified();
+  return NeedsOwnType ? takeAddress(Pointer, Bare) : Pointer;
 }
 
 } // namespace acc2cuda::frontend

@@ -1,106 +1,100 @@
 // The values of expressions.
 #include "Frontend/Readers/ExprReader.h"
-#include "IR/Elements.h"
-#include "IR/Tokens.h"
 
-#include "Frontend/Readers/Updates.h"
+#include "Frontend/Readers/Operators.h"
+#include "IR/Operators.h"
 #include "Source/Syntax.h"
 
 #include "clang/AST/Attr.h"
 #include "clang/AST/StmtCXX.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace acc2cuda::frontend {
 
 using namespace clang;
 using ir::ExprRef;
 
-void append(ir::Expr &Into, const ir::Expr &Part) {
-  llvm::append_range(Into.Accesses, Part.Accesses);
-  llvm::append_range(Into.Divisors, Part.Divisors);
-  Into.HasEffects |= Part.HasEffects;
-  Into.MayChoose |= Part.MayChoose;
-  Into.Cost += Part.Cost;
+Draft ExprReader::draft(ir::Expr::Operator Kind, const Expr &Code) const {
+  return Draft(Kind, valueTypeOf(Code.getType(), *Source.Ast));
 }
 
-static ir::Expr::Binding bindingOf(const Expr *Code) {
-  Code = Code->IgnoreImplicit();
-  if (const auto *Binary = dyn_cast<BinaryOperator>(Code)) {
-    if (Binary->isMultiplicativeOp())
-      return ir::Expr::Factor;
-    return Binary->isAdditiveOp() ? ir::Expr::Term : ir::Expr::Loose;
-  }
-  if (isa<UnaryOperator, CStyleCastExpr, UnaryExprOrTypeTraitExpr>(Code))
-    return ir::Expr::Factor;
-  return isa<AbstractConditionalOperator, CXXOperatorCallExpr>(Code) ? ir::Expr::Loose
-                                                                     : ir::Expr::Primary;
+bool isDirectlyConstructed(const VarDecl &Var) {
+  return Var.hasInit() && isa<CXXConstructExpr>(Var.getInit()->IgnoreImplicit()) &&
+         Var.getInitStyle() != VarDecl::CInit;
+}
+
+SourceRange initialiserOf(const VarDecl &Var) {
+  return isDirectlyConstructed(Var)
+             ? cast<CXXConstructExpr>(Var.getInit()->IgnoreImplicit())->getParenOrBraceRange()
+             : Var.getInit()->getSourceRange();
+}
+
+SourceRange ExprReader::rangeOf(const Expr &Code) const {
+  const bool IsInitialiser =
+      Initialised && Code.IgnoreImplicit() == Initialised->getInit()->IgnoreImplicit();
+  return IsInitialiser ? initialiserOf(*Initialised) : Code.getSourceRange();
+}
+
+/// Gives the node the spelling of \p Code. A function that is read for its effects needs none.
+ExprRef ExprReader::finish(Draft Unspelled, const Expr &Code) {
+  if (Callee)
+    return spell(std::move(Unspelled), {}, Source.Text);
+  ir::Operation &Node = Unspelled.Node;
+  Node.Binds = bindingOf(Code);
+  // Subscripts and bounds are repeated in generated code and in messages.
+  Unspelled.DropsComments = Code.getType()->isIntegralOrEnumerationType() &&
+                            !llvm::is_contained({ir::Expr::Assign, ir::Expr::Modify}, Node.Kind);
+  return Trees[Code.IgnoreParens()] = spell(std::move(Unspelled), rangeOf(Code), Source.Text);
+}
+
+/// \p Computed stays inside only if it names a variable.
+static ExprRef asConstant(std::int64_t Value, const ExprRef &Computed, ir::ValueType Ty) {
+  if (Computed->constant() && Computed->Ty == Ty)
+    return Computed;
+  ir::Operation Node = ir::definition(ir::Expr::Constant, Ty);
+  Node.Value = Value;
+  Node.Binds = Computed->Strength;
+  if (!Computed->Accesses.empty())
+    Node.Operands = {Computed};
+  Node.Pattern = Node.Operands.empty() ? ir::literalPattern(Computed->Text) : "{0}";
+  return ir::make(std::move(Node));
 }
 
 ExprRef ExprReader::read(const Expr *Code) {
-  ir::Expr Node;
   checkNumber(*Code);
-  if (Code->getType()->isPointerType()) {
-    const Located What = pointee(Code, Node);
-    leak(What, *Code, Node);
-    Node.Kind = ir::Expr::Address;
-    Node.Target = What.value_or(ir::Place());
-  } else {
-    evaluate(Code, Node);
-  }
-  if (const std::optional<std::int64_t> Value = foldedValue(*Code, *Source.Ast)) {
-    Node.Kind = ir::Expr::Constant;
-    Node.Value = *Value;
-    Node.Operands.clear();
-    Node.Cost = 0;
-  }
-  Node.Text = Source.Text.of(Code->getSourceRange());
-  // Subscripts and bounds are told apart by their text.
-  if (Code->getType()->isIntegralOrEnumerationType() &&
-      llvm::none_of(Node.Accesses, std::mem_fn(&ir::Access::Writes)))
-    Node.Text = ir::withoutComments(Node.Text);
-  Node.Strength = bindingOf(Code);
-  return ir::share(std::move(Node));
+  if (Code->getType()->isPointerType())
+    return leak(pointee(Code), *Code);
+  const ExprRef Result = finish(evaluate(*Code->IgnoreParens()), *Code);
+  const std::optional<std::int64_t> Value = foldedValue(*Code, *Source.Ast);
+  return Value ? asConstant(*Value, Result, valueTypeOf(Code->getType(), *Source.Ast)) : Result;
 }
 
-ExprRef ExprReader::include(const Expr *Code, ir::Expr &Into) {
-  ExprRef Part = read(Code);
-  append(Into, *Part);
-  return Part;
-}
-
-/// \p Into is empty at first, and gets the structure of \p Code.
-void ExprReader::evaluate(const Expr *Code, ir::Expr &Into) {
-  Code = Code->IgnoreParens();
-  const auto *Unary = dyn_cast<UnaryOperator>(Code);
+Draft ExprReader::evaluate(const Expr &Code) {
+  const auto *Unary = dyn_cast<UnaryOperator>(&Code);
+  const auto *Call = dyn_cast<CallExpr>(&Code);
+  Draft Result;
   if (isa<DeclRefExpr, ArraySubscriptExpr, MemberExpr, CompoundLiteralExpr>(Code) ||
-      Names.standInFor(Code) || takesContainerCall(*Code) ||
-      (Unary && Unary->getOpcode() == UO_Deref)) {
-    const Located What = locate(Code, Into);
-    touch(What, *Code, true, false, Into);
-    if (What && What->isWholeVariable() && Code->getType()->isIntegralOrEnumerationType()) {
-      Into.Kind = ir::Expr::Name;
-      Into.Target = *What;
-    }
-  } else if (Unary) {
-    evaluateUnary(*Unary, Into);
-  } else if (const auto *Conversion = dyn_cast<CastExpr>(Code)) {
-    evaluateCast(*Conversion, Into);
-  } else if (const auto *Binary = dyn_cast<BinaryOperator>(Code)) {
-    evaluateBinary(*Binary, Into);
-  } else if (const auto *Choice = dyn_cast<ConditionalOperator>(Code)) {
-    evaluateChoice(*Choice, Into);
-  } else if (const auto *Call = dyn_cast<CallExpr>(Code)) {
-    evaluateCall(*Call, Into);
-    if (Call->isGLValue() && !isStandardExtreme(*Call) && !isa<CXXOperatorCallExpr>(Call))
-      touch(ir::Place(), *Code, true, false, Into);
-  } else if (isa<FullExpr, MaterializeTemporaryExpr>(Code)) {
-    evaluate(cast<Expr>(*Code->child_begin()), Into);
-  } else {
-    evaluateOther(*Code, Into);
-  }
-  respellNumber(*Code);
+      Names.standInFor(&Code) || takesContainerCall(Code) ||
+      (Unary && Unary->getOpcode() == UO_Deref) ||
+      (Call && Call->isGLValue() && !isStandardExtreme(*Call) && !isa<CXXOperatorCallExpr>(Call)))
+    Result = loadFrom(locate(&Code), Code);
+  else if (Unary)
+    Result = evaluateUnary(*Unary);
+  else if (const auto *Conversion = dyn_cast<CastExpr>(&Code))
+    Result = evaluateCast(*Conversion);
+  else if (const auto *Binary = dyn_cast<BinaryOperator>(&Code))
+    Result = evaluateBinary(*Binary);
+  else if (const auto *Choice = dyn_cast<ConditionalOperator>(&Code))
+    Result = evaluateChoice(*Choice);
+  else if (Call)
+    Result = evaluateCall(*Call);
+  else
+    Result = evaluateOther(Code);
+  respellNumber(Code);
+  return Result;
 }
 
-static const char *hostOnlyFeature(const Stmt &Node) {
+const char *hostOnlyFeature(const Stmt &Node) {
   if (isa<LambdaExpr>(Node))
     return "a lambda";
   const auto *New = dyn_cast<CXXNewExpr>(&Node);
@@ -118,16 +112,16 @@ static const char *hostOnlyFeature(const Stmt &Node) {
 }
 
 /// The kernel needs the names in the operand, with the types that they have on the host.
-void ExprReader::evaluateUnevaluated(const Expr &Code, ir::Expr &Into) {
+void ExprReader::evaluateUnevaluated(const Expr &Code, Draft &Into) {
   forEachNode(&Code, [&](const Stmt &Node) {
     const auto *Use = dyn_cast<DeclRefExpr>(&Node);
     if (!Use || !isa<VarDecl, BindingDecl>(Use->getDecl()))
       return;
-    ir::Expr Ignored;
-    if (ir::Access *Item = touch(locateVariable(*Use, Ignored), Code, false, false, Into)) {
-      Item->TakesAddress = Item->What.Var && Item->What.Var->Ty.Kind == ir::Type::Array;
-      Item->IsHidden = true;
-    }
+    const ExprRef Named = finish(locateVariable(*Use), *Use);
+    ir::Use Uses;
+    Uses.TakesAddress =
+        Named->Target && Named->Target->Var && Named->Target->Var->Ty.Kind == ir::Type::Array;
+    Into.add(touch(Named, Code, Uses));
   });
   const auto *Size = dyn_cast<UnaryExprOrTypeTraitExpr>(&Code);
   bool NamesObject = false;
@@ -143,34 +137,45 @@ void ExprReader::evaluateUnevaluated(const Expr &Code, ir::Expr &Into) {
                                   : "the size of a type that has no bytes on the device");
 }
 
-void ExprReader::evaluateOther(const Expr &Code, ir::Expr &Into) {
+Draft ExprReader::evaluateOther(const Expr &Code) {
+  Draft Result = draft(ir::Expr::Opaque, Code);
   if (const char *Feature = hostOnlyFeature(Code)) {
     Source.Report.unsupported(Code.getBeginLoc(), Twine(Feature) + " on the device");
+  } else if (isa<FloatingLiteral, StringLiteral>(Code)) {
+    Result.Node.Kind = ir::Expr::Literal;
   } else if (isa<UnaryExprOrTypeTraitExpr, CXXNoexceptExpr>(Code)) {
-    evaluateUnevaluated(Code, Into);
+    evaluateUnevaluated(Code, Result);
   } else if (const auto *Block = dyn_cast<StmtExpr>(&Code)) {
-    scan(Block->getSubStmt(), Into, NestedLocals);
+    Result.Node.Kind = ir::Expr::Statements;
+    scan(Block->getSubStmt(), Result, NestedLocals);
   } else if (const auto *Shared = dyn_cast<OpaqueValueExpr>(&Code)) {
     if (Shared->getSourceExpr())
-      include(Shared->getSourceExpr(), Into);
-  } else if (!isa<CXXThisExpr>(Code) && !evaluateObject(Code, Into)) {
-    Into.HasEffects |= isa<CXXNewExpr, CXXDeleteExpr>(Code);
+      Result.add(read(Shared->getSourceExpr()));
+  } else if (!evaluateObject(Code, Result)) {
+    if (isa<FullExpr, MaterializeTemporaryExpr>(Code))
+      Result.Node.Kind = ir::Expr::Same;
+    Result.Node.AddsEffects = isa<CXXNewExpr, CXXDeleteExpr>(Code);
     if (const auto *Delete = dyn_cast<CXXDeleteExpr>(&Code))
-      destroy(Delete->getDestroyedType(), Code, Into);
+      destroy(Delete->getDestroyedType(), Code, Result);
     for (const Stmt *Child : Code.children())
       if (const auto *Part = dyn_cast_if_present<Expr>(Child))
-        include(Part, Into);
+        Result.add(read(Part), rangeOf(*Part));
   }
+  return Result;
+}
+
+std::optional<FoldedUpdate> ExprReader::updateIn(const Stmt &Node) const {
+  return matchUpdate(Node, *Source.Ast, [&](const Expr *Code) { return Trees.lookup(Code); });
 }
 
 ExprRef ExprReader::readStatement(const Expr *Code) {
   const ExprRef Result = read(Code);
-  const std::optional<FoldedUpdate> Fold = matchUpdate(*Code, *Source.Ast);
-  if (Fold && !Fold->Var)
-    return ir::asElementUpdate(Result, Fold->Op, Fold->Rule);
-  return Fold && !(Callee && Fold->Var->isImplicit())
-             ? ir::asUpdate(Result, Names.use(*Fold->Var, Code->getExprLoc()), Fold->Op, Fold->Rule)
-             : Result;
+  const std::optional<FoldedUpdate> Fold = Callee ? std::nullopt : updateIn(*Code);
+  if (Fold && Fold->Var)
+    return ir::asUpdate(Result, Names.use(*Fold->Var, Code->getExprLoc()), Fold->Op, Fold->Rule);
+  const bool StoresElement = Fold && !Result->Accesses.empty() && Result->Accesses.back().Writes &&
+                             !Result->Accesses.back().What.Subscripts.empty();
+  return StoresElement ? ir::asUpdate(Result, nullptr, Fold->Op, Fold->Rule) : Result;
 }
 
 ExprRef ExprReader::readDeclaration(const VarDecl &Var, ir::Variable *&Declared) {
@@ -205,154 +210,53 @@ ExprRef ExprReader::readDeclaration(const VarDecl &Var, ir::Variable *&Declared)
                 !Var.getType().isDestructedType() && Construction->getNumArgs() == 0 &&
                 Construction->getParenOrBraceRange().isInvalid()))
     return nullptr;
-
+  const llvm::SaveAndRestore Current(Initialised, &Var);
   return readInitialiser(Declared, Init);
 }
 
 ExprRef ExprReader::readInitialiser(ir::Variable *Var, const Expr *Init) {
-  ir::Expr Node;
-  ExprRef Value;
-  if (Var->Ty.Kind == ir::Type::Reference) {
-    const Located What = bindReference(Init, Node);
-    Node.Kind = ir::Expr::Address;
-    Node.Target = What.value_or(ir::Place());
-    Node.Text = Source.Text.of(Init->getSourceRange());
-    Value = ir::share(Node);
-  } else {
-    Value = read(Init);
-    Node = *Value;
-    Value = storedValue(Var, Init, Value);
-  }
-  touch(ir::Place::whole(Var), *Init, false, true, Node)->Value = Value;
-  return ir::share(std::move(Node));
+  ExprRef Value = Var->Ty.Kind == ir::Type::Reference ? bindReference(Init) : read(Init);
+  // As in `Counter count;`.
+  if (Initialised && Initialised->getInit() == Init && initialiserOf(*Initialised).isInvalid())
+    Value = ir::code("", {Value});
+  ir::Operation Store = ir::definition(ir::Expr::Assign, {}, {ir::variable(Var), Value});
+  Store.Where = Source.Report.locate(Init->getExprLoc());
+  return ir::make(std::move(Store));
 }
 
 ExprRef ExprReader::readStore(const Expr *Place, ir::Variable *Var) {
-  ir::Expr Node = *ir::code("{}", {ir::name(Var)}, ir::Expr::Loose);
-  touch(locate(Place, Node), *Place, false, true, Node);
-  Node.Text = Source.Text.of(Place->getSourceRange()) + " = " + Var->Name;
-  return ir::share(std::move(Node));
+  ir::Operation Store = ir::definition(ir::Expr::Assign, {}, {locate(Place), ir::name(Var)});
+  Store.Where = Source.Report.locate(Place->getExprLoc());
+  return ir::make(std::move(Store));
 }
 
 ExprRef ExprReader::readAtomic(const Directive &Written) {
   constexpr unsigned Cost = 16;
   const AtomicForm Form = *matchAtomic(Written, Source);
-  ir::Expr Node;
-  Node.Cost = Cost;
+  ir::Operation Node;
+  std::map<const Expr *, std::string> Slots;
+  const auto Add = [&](const Expr *Code, const ExprRef &Operand) {
+    Slots[Code] = ir::slot(Node.Operands.size());
+    Node.Operands.push_back(Operand);
+  };
   for (const auto &[Sign, Term] : Form.Operand)
-    include(Term, Node);
-  const Located What = locate(Form.Target, Node);
-  if (ir::Access *Item = touch(What, *Form.Target, Form.Kind != AtomicForm::Write,
-                               Form.Kind != AtomicForm::Read, Node)) {
-    Item->IsAtomic = Item->TakesAddress = Item->IsConditional = true;
-    Item->Update = Form.Captured ? std::nullopt : Form.Fold;
-    if (What->isWholeVariable()) {
-      What->Var->Escapes = true;
-      What->Var->IsResident = What->Var->IsOuter;
-    }
+    Add(Term, read(Term));
+  const ExprRef Place = locate(Form.Target);
+  ExprRef Step = touch(ir::operation(ir::Expr::Atomic, Place->Ty, {Place}), *Form.Target,
+                       {Form.Kind != AtomicForm::Write, Form.Kind != AtomicForm::Read});
+  if (Place->Target && Form.Fold && !Form.Captured)
+    Step = ir::asUpdate(Step, nullptr, *Form.Fold, {});
+  Add(Form.Target, Step);
+  if (Place->Target && Place->Target->isWholeVariable()) {
+    Place->Target->Var->Escapes = true;
+    Place->Target->Var->IsResident = Place->Target->Var->IsOuter;
   }
   if (Form.Captured)
-    touch(locate(Form.Captured, Node), *Form.Captured, false, true, Node);
-  Node.Text = atomicText(Form, Source.Text);
-  return ir::share(std::move(Node));
-}
-
-/// A directive in code that keeps its text, so that its loops run in order.
-void ExprReader::scanDirective(const Directive &Written, ir::Expr &Into,
-                               std::vector<ir::Variable *> &Locals) {
-  if (Written.is(Atomic)) {
-    ir::Expr Part = *readAtomic(Written);
-    for (ir::Access &Item : Part.Accesses) {
-      Item.IsConditional = true;
-      Item.Guards.clear();
-    }
-    append(Into, Part);
-    if (!Callee)
-      Source.Text.replaceInKernel(Source.Text.extentOf(Written.statement()), Part.Text + ";");
-    return;
-  }
-  const bool IsLoop = Written.Info->Kinds == LoopKind;
-  const bool IsPlainLoop =
-      IsLoop && Written.find(ClauseKind::Seq) && !Written.find(ClauseKind::Private);
-  if (Callee && !Written.is(Cache) && (!IsLoop || Written.enclosing(Compute)))
-    Source.Report.error(Written.Where,
-                        "'" + Written.Info->Name + "' cannot be in a function that a region calls");
-  else if (!Callee && !Written.is(Cache) && !IsPlainLoop)
-    Source.Report.unsupported(Written.Where, "this directive inside a 'switch' or beside a label");
-  else if (Written.is(Cache))
-    Source.Report.remark(Source.Report.locate(Written.Where),
-                         "'cache' is not followed: one thread runs this code");
-  scan(&Written.statement(), Into, Locals);
-}
-
-void ExprReader::scan(const Stmt *Node, ir::Expr &Into, std::vector<ir::Variable *> &Locals) {
-  if (!Node)
-    return;
-  if (const Directive *Inner = Source.directiveAt(Node)) {
-    scanDirective(*Inner, Into, Locals);
-    return;
-  }
-  const std::size_t Known = Into.Accesses.size();
-  const auto *Return = dyn_cast<ReturnStmt>(Node);
-  if (const auto *Code = dyn_cast<Expr>(Node)) {
-    include(Code, Into);
-  } else if (const auto *Declarations = dyn_cast<DeclStmt>(Node)) {
-    const std::size_t Declared = Locals.size();
-    if (!Callee && isa<DecompositionDecl>(*Declarations->decl_begin()))
-      Source.Report.unsupported(Node->getBeginLoc(), "a structured binding in this place");
-    for (const Decl *Item : Declarations->decls())
-      if (const auto *Var = dyn_cast<VarDecl>(Item))
-        if (const ExprRef Init = readDeclaration(*Var, Locals.emplace_back()))
-          append(Into, *Init);
-    for (const ir::Variable *Var : llvm::drop_begin(Locals, Declared))
-      if (Var->Count || (!Callee && Var->Ty.differsOnHost()))
-        Source.Report.unsupported(
-            Node->getBeginLoc(),
-            Twine("declaring ") +
-                (Var->Count ? "a variable-length array" : "'_Complex' or 'long double' data") +
-                " in this place");
-  } else if (Return && Return->getRetValue() && Return->getRetValue()->isGLValue()) {
-    bindReference(Return->getRetValue(), Into);
-  } else if (const char *Feature = hostOnlyFeature(*Node)) {
-    Source.Report.unsupported(Node->getBeginLoc(), Twine(Feature) + " on the device");
-  } else {
-    constexpr unsigned LoopCost = 100;
-    Into.Cost += isa<ForStmt, WhileStmt, DoStmt>(Node) ? LoopCost : 0;
-    for (const Stmt *Child : Node->children()) {
-      const auto *Code = dyn_cast_if_present<Expr>(Child);
-      if (Code && isa<CompoundStmt, SwitchCase, LabelStmt>(Node))
-        append(Into, *readStatement(Code));
-      else
-        scan(Child, Into, Locals);
-    }
-  }
-  for (ir::Access &Item : llvm::drop_begin(Into.Accesses, Known)) {
-    Item.IsConditional = true;
-    Item.Guards.clear();
-  }
-}
-
-ir::Expr ExprReader::readFunction() {
-  ir::Expr Body;
-  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Callee))
-    for (const CXXCtorInitializer *Member : Constructor->inits())
-      initialisePart(Member->getInit(), Body);
-  if (!Callee->getBody())
-    return Body;
-  if (const char *Feature = hostOnlyFeature(*Callee->getBody())) {
-    Source.Report.unsupported(Callee->getLocation(), Twine(Feature) + " on the device");
-    return Body;
-  }
-  // The expressions at the start of the body always run.
-  bool IsCertain = true;
-  for (const Stmt *Node : Callee->getBody()->children()) {
-    forEachNode(Node, [&](const Stmt &Part) { IsCertain &= !isa<ReturnStmt, GotoStmt>(Part); });
-    if (const auto *Code = dyn_cast<Expr>(Node); Code && IsCertain)
-      include(Code, Body);
-    else
-      scan(Node, Body, NestedLocals);
-  }
-  return Body;
+    Add(Form.Captured,
+        touch(locate(Form.Captured), *Form.Captured, {/*Reads=*/false, /*Writes=*/true}));
+  Node.AddedCost = Cost;
+  Node.Pattern = atomicText(Form, [&](const Expr *Code) { return Slots.at(Code); });
+  return ir::make(std::move(Node));
 }
 
 } // namespace acc2cuda::frontend

@@ -1,10 +1,11 @@
-// Reads Clang's expressions into the IR: their text, the memory that they touch and, for integer
-// arithmetic, their structure. It refuses what cannot run on a device.
+// Reads Clang's expressions into the IR's trees. It refuses what cannot run on a device.
 #ifndef ACC2CUDA_FRONTEND_READERS_EXPRREADER_H
 #define ACC2CUDA_FRONTEND_READERS_EXPRREADER_H
 
 #include "Frontend/Functions/DeviceFunctions.h"
 #include "Frontend/Readers/Atomics.h"
+#include "Frontend/Readers/Spelling.h"
+#include "Frontend/Readers/Updates.h"
 #include "Frontend/Readers/Variables.h"
 
 #include "clang/AST/ExprCXX.h"
@@ -30,11 +31,13 @@ public:
   ir::ExprRef readAtomic(const Directive &Written);
   /// The standard container from outside the region that \p Object names, or null.
   const clang::VarDecl *outerContainer(const clang::Expr &Object) const;
-  /// Adds all that a statement may do to \p Into, without its structure, and what it declares to
-  /// \p Locals.
-  void scan(const clang::Stmt *Node, ir::Expr &Into, std::vector<ir::Variable *> &Locals);
+  /// All that a statement may do, without its structure. What it declares is added to \p Locals.
+  ir::ExprRef readOpaque(const clang::Stmt &Node, clang::SourceRange Range,
+                         std::vector<ir::Variable *> &Locals);
   /// All that the callee does.
-  ir::Expr readFunction();
+  ir::ExprRef readFunction();
+  /// Whether \p Node, which has been read, only folds a value into a variable or an element.
+  std::optional<FoldedUpdate> updateIn(const clang::Stmt &Node) const;
 
   /// The variables that statement expressions have declared since the last call.
   std::vector<ir::Variable *> takeLocals() { return std::exchange(NestedLocals, {}); }
@@ -58,73 +61,94 @@ public:
   const Routines &routines() const { return Functions.routines(); }
 
 private:
-  /// Empty for a temporary or a literal, which no other code can see.
-  using Located = std::optional<ir::Place>;
-
   // In ExprReader.cpp.
-  void evaluate(const clang::Expr *Code, ir::Expr &Into);
-  void evaluateOther(const clang::Expr &Code, ir::Expr &Into);
-  void evaluateUnevaluated(const clang::Expr &Code, ir::Expr &Into);
-  ir::ExprRef include(const clang::Expr *Code, ir::Expr &Into);
-  void scanDirective(const Directive &Written, ir::Expr &Into, std::vector<ir::Variable *> &Locals);
+  Draft draft(ir::Expr::Operator Kind, const clang::Expr &Code) const;
+  clang::SourceRange rangeOf(const clang::Expr &Code) const;
+  ir::ExprRef finish(Draft Unspelled, const clang::Expr &Code);
+  Draft evaluate(const clang::Expr &Code);
+  Draft evaluateOther(const clang::Expr &Code);
+  void evaluateUnevaluated(const clang::Expr &Code, Draft &Into);
+
+  // In ExprStatements.cpp.
+  void scan(const clang::Stmt *Node, Draft &Into, std::vector<ir::Variable *> &Locals);
+  void scanDeclarations(const clang::DeclStmt &Node, Draft &Into,
+                        std::vector<ir::Variable *> &Locals);
+  void scanDirective(const Directive &Written, Draft &Into, std::vector<ir::Variable *> &Locals);
 
   // In ExprOperators.cpp.
-  void evaluateCast(const clang::CastExpr &Code, ir::Expr &Into);
-  void evaluateUnary(const clang::UnaryOperator &Code, ir::Expr &Into);
-  void evaluateBinary(const clang::BinaryOperator &Code, ir::Expr &Into);
-  void evaluateAssignment(const clang::BinaryOperator &Code, ir::Expr &Into);
-  void evaluateChoice(const clang::ConditionalOperator &Code, ir::Expr &Into);
-  ir::ExprRef storedValue(const ir::Variable *Var, const clang::Expr *Code,
-                          const ir::ExprRef &Value) const;
+  Draft evaluateCast(const clang::CastExpr &Code);
+  Draft evaluateUnary(const clang::UnaryOperator &Code);
+  Draft evaluateBinary(const clang::BinaryOperator &Code);
+  Draft evaluateAssignment(const clang::BinaryOperator &Code);
+  Draft evaluateChoice(const clang::ConditionalOperator &Code);
+  Draft storeTo(ir::Expr::Operator Kind, const clang::Expr *Place, const clang::Expr &Code);
 
-  // In ExprPlaces.cpp.
-  Located locate(const clang::Expr *Code, ir::Expr &Into);
-  Located locateVariable(const clang::DeclRefExpr &Code, ir::Expr &Into);
-  Located locateBinding(const clang::DeclRefExpr &Code, ir::Expr &Into);
+  // In ExprPlaces.cpp. `locate` reads a place and `pointee` a pointer, and neither adds an access.
+  ir::ExprRef locate(const clang::Expr *Code);
+  ir::ExprRef pointee(const clang::Expr *Code);
+  Draft placeOf(const clang::Expr &Code);
+  Draft pointerOf(const clang::Expr &Code);
+  Draft pointeeOfCast(const clang::CastExpr &Code);
+  ir::Variable *variableFor(const clang::DeclRefExpr &Code);
+  Draft locateVariable(const clang::DeclRefExpr &Code);
+  Draft locateBinding(const clang::DeclRefExpr &Code);
+  Draft locateMember(const clang::MemberExpr &Code);
+  Draft locateResult(const clang::Expr &Code);
+  Draft referredBy(const ir::ExprRef &Holder, const clang::Expr &Code);
   void spellImplicitObject(const clang::MemberExpr &Code);
-  Located locateMember(const clang::MemberExpr &Code, ir::Expr &Into);
-  Located pointee(const clang::Expr *Code, ir::Expr &Into);
-  Located pointeeOfCast(const clang::CastExpr &Code, ir::Expr &Into);
-  ir::Access *touch(const Located &What, const clang::Expr &Code, bool Reads, bool Writes,
-                    ir::Expr &Into);
-  void leak(const Located &What, const clang::Expr &Code, ir::Expr &Into);
+  void notePointerLoad(const ir::ExprRef &Place, const clang::Expr &Code);
+  Draft loadFrom(const ir::ExprRef &Place, const clang::Expr &Code);
+  ir::ExprRef touch(const ir::ExprRef &Operand, const clang::Expr &Code, ir::Use Uses);
+  ir::ExprRef takeAddress(const ir::ExprRef &Operand, const clang::Expr &Code);
+  ir::ExprRef leak(const ir::ExprRef &Operand, const clang::Expr &Code);
 
   // In ExprCalls.cpp.
-  void evaluateCall(const clang::CallExpr &Code, ir::Expr &Into);
-  void evaluateExtreme(const clang::CallExpr &Code, ir::Expr &Into);
-  void evaluateArguments(const clang::FunctionDecl &Function, const clang::Expr &Call,
-                         const clang::Expr *Object, llvm::ArrayRef<const clang::Expr *> Arguments,
-                         ir::Expr &Into);
-  void pass(const clang::Expr &Argument, const Located &What, const ArgumentUse &Use,
-            ir::Expr &Into);
+  struct Argument {
+    const clang::Expr *Code;
+    ir::ExprRef Value;
+    /// What the callee does through it, if it is a pointer or a reference.
+    std::optional<ArgumentUse> Use;
+    bool IsDivisor = false;
+  };
+  Draft evaluateCall(const clang::CallExpr &Code);
+  Draft evaluateExtreme(const clang::CallExpr &Code);
+  Draft evaluateArguments(const clang::FunctionDecl &Function, const clang::Expr &Call,
+                          const clang::Expr *Object, llvm::ArrayRef<const clang::Expr *> Written);
+  std::optional<Draft> tryInlining(const clang::CallExpr &Call, bool HasObject,
+                                   llvm::ArrayRef<Argument> Arguments);
+  ir::ExprRef pass(const ir::ExprRef &Operand, const clang::Expr &Code, const ArgumentUse &Use);
   const FunctionFacts &require(const clang::FunctionDecl &Function, clang::SourceLocation Where,
-                               ir::Expr &Into);
+                               Draft &Into);
   const clang::FunctionDecl &boundCallee(const clang::CallExpr &Code);
   void openMethod(const clang::CallExpr &Code, const clang::CXXMethodDecl &Method);
 
   // In ExprObjects.cpp.
-  bool evaluateObject(const clang::Expr &Code, ir::Expr &Into);
-  void evaluateDefault(const clang::Expr &Value, const clang::Expr &Use, ir::Expr &Into);
-  void inheritConstructor(const clang::CXXInheritedCtorInitExpr &Code, ir::Expr &Into);
-  void initialisePart(const clang::Expr *Init, ir::Expr &Into);
-  Located bindReference(const clang::Expr *Code, ir::Expr &Into);
-  Located locateLiteral(const clang::CompoundLiteralExpr &Code, ir::Expr &Into);
-  void destroy(clang::QualType Ty, const clang::Expr &Code, ir::Expr &Into);
-  void followPointers(const clang::Expr &Code, ir::Expr &Into);
+  bool evaluateObject(const clang::Expr &Code, Draft &Into);
+  void evaluateDefault(const clang::Expr &Value, const clang::Expr &Use, Draft &Into);
+  void inheritConstructor(const clang::CXXInheritedCtorInitExpr &Code, Draft &Into);
+  void initialisePart(const clang::Expr *Init, Draft &Into);
+  ir::ExprRef bindReference(const clang::Expr *Code);
+  Draft locateLiteral(const clang::CompoundLiteralExpr &Code);
+  void destroy(clang::QualType Ty, const clang::Expr &Code, Draft &Into);
+  void followPointers(const clang::Expr &Code, Draft &Into);
 
   // In ExprContainers.cpp.
   bool takesContainerCall(const clang::Expr &Code) const;
-  Located locateInContainer(const clang::Expr &Code, ir::Expr &Into);
+  Draft locateInContainer(const clang::Expr &Code);
 
   // In ExprNumbers.cpp.
   void checkNumber(const clang::Expr &Code);
   void respellNumber(const clang::Expr &Code);
-  bool evaluateNumberCall(const clang::CallExpr &Code, ir::Expr &Into);
+  bool evaluateNumberCall(const clang::CallExpr &Code, Draft &Into);
 
   Unit &Source;
   Variables &Names;
   DeviceFunctions &Functions;
   const clang::FunctionDecl *Callee;
+  /// The variable whose initialiser is being read, or null.
+  const clang::VarDecl *Initialised = nullptr;
+  /// The latest tree of each expression in a region.
+  llvm::DenseMap<const clang::Expr *, ir::ExprRef> Trees;
   std::vector<ir::Variable *> NestedLocals;
   unsigned ActingDestructors = 0;
   clang::SourceLocation PointerLoad;
@@ -135,8 +159,14 @@ private:
 /// Such as `s.inner.p` or `q->p`, whose address follows from the variable alone.
 bool isDirectMember(const clang::Expr &Code);
 
-/// Adds what \p Part does to \p Into.
-void append(ir::Expr &Into, const ir::Expr &Part);
+/// It has no operand yet.
+ir::Operation memberOperation(const clang::FieldDecl &Field);
+/// What to call \p Node in an error, if no device can run it. Otherwise null.
+const char *hostOnlyFeature(const clang::Stmt &Node);
+/// Where the initialiser's text is. That of a constructor call is its brackets alone, unless it
+/// follows `=`.
+clang::SourceRange initialiserOf(const clang::VarDecl &Var);
+bool isDirectlyConstructed(const clang::VarDecl &Var);
 
 } // namespace acc2cuda::frontend
 

@@ -99,14 +99,6 @@ LoopForm matchLoop(const ForStmt &Node, const ASTContext &Ast) {
   return Form;
 }
 
-/// \p Value, whose structure has the conversion already, with a cast in its text too.
-static ir::ExprRef withCast(const ir::ExprRef &Value, const ir::Type &Ty) {
-  ir::Expr Node = *Value;
-  Node.Text = "(" + Ty.declare("") + ")" + Value->operand();
-  Node.Strength = ir::Expr::Factor;
-  return ir::share(std::move(Node));
-}
-
 /// Whether an index of at most 32 bits may pass an end of its type in a loop that ends.
 static bool mayWrap(const ir::LoopHeader &Header, const ir::Type &LimitType, bool Breaks) {
   const ir::Type &Ty = Header.Index->Ty;
@@ -151,7 +143,7 @@ static void compareAsTest(ir::LoopHeader &Header, QualType Written, QualType Com
                                 "((double){p}), " + (Header.CountsDown ? "true)" : "false)"),
                             {Header.Limit});
     if (!Ty.IsSigned && Ty.Size == 8)
-      Header.First = withCast(Header.First, ir::Type::longLong());
+      Header.First = ir::withCast(Header.First, ir::Type::longLong());
     Header.MayWrap = mayWrap(Header, ir::Type::longLong(), Breaks);
     return;
   }
@@ -171,7 +163,7 @@ static void compareAsTest(ir::LoopHeader &Header, QualType Written, QualType Com
   if (!Header.MustMeetLimit || Header.MayWrap || Header.UnsignedBits == 0 || Low->constant() == 0)
     return;
   const ir::Type Signed = Ty.Size == 8 || !Ty.IsSigned ? ir::Type::longLong() : Ty;
-  Header.First = Ty.IsSigned ? Header.First : withCast(Header.First, Signed);
+  Header.First = Ty.IsSigned ? Header.First : ir::withCast(Header.First, Signed);
   Header.Limit = ir::converted(Header.Limit, Signed);
   Header.UnsignedBits = 0;
 }
@@ -195,7 +187,7 @@ ir::LoopHeader readHeader(const ForStmt &Node, const LoopForm &Form, Unit &Sourc
       Header.First->constant() >= 0 && Header.First->constant() < 128 && Written->isIntegerType();
   if (!Form.Index->getType()->isPointerType() && !IsSmall &&
       !Ast.hasSameUnqualifiedType(Written, Form.Index->getType()))
-    Header.First = withCast(Header.First, Header.Index->Ty);
+    Header.First = ir::withCast(Header.First, Header.Index->Ty);
 
   const Expr *Limit =
       Form.Limit->getType()->isPointerType() ? Form.Limit : Form.Limit->IgnoreImpCasts();
@@ -206,13 +198,8 @@ ir::LoopHeader readHeader(const ForStmt &Node, const LoopForm &Form, Unit &Sourc
   if (!Form.Index->getType()->isPointerType())
     compareAsTest(Header, Limit->getType(), Form.Limit->getType(),
                   findExit(Node.getBody(), Stmt::BreakStmtClass) != nullptr, Ast);
-  for (const Stmt *Part : {Node.getCond(), Node.getInc()})
-    forEachNode(Part, [&](const Stmt &Use) {
-      if (isa<DeclRefExpr>(Use) && variableIn(cast<Expr>(&Use)) == Form.Index)
-        Names.respell(*Form.Index, Use.getSourceRange());
-    });
-  Header.Test = Source.Text.of(Node.getCond()->getSourceRange());
-  Header.Advance = Source.Text.of(Node.getInc()->getSourceRange());
+  Header.Test = Reader.read(Node.getCond());
+  Header.Advance = Reader.read(Node.getInc());
   return Header;
 }
 

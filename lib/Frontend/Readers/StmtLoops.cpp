@@ -230,20 +230,16 @@ ir::StmtRef StmtReader::rangeLoop(const CXXForRangeStmt &Node, const Schedule *P
   ir::Variable *Index = Code.addTemporary(Item->Name + "_index", ir::Type::longLong());
   const std::shared_ptr<ir::Loop> New = ir::makeLoop(Index, ir::constant(0), Count);
   New->Mode = Order::Unknown;
-  New->Header.Test = Index->Name + " < (long long)" + Count->Text;
+  New->Header.Test = ir::code("{} < (long long){}", {ir::name(Index), Count});
 
   const bool IsPointer = Data->Ty.Kind == ir::Type::Pointer;
   const bool IsReference = Item->Ty.Kind == ir::Type::Reference;
-  ir::Expr Element =
-      *ir::code("{}[{}]", {IsPointer ? ir::name(Data) : ir::mention(Data), ir::name(Index)});
-  ir::Access &Use = Element.Accesses.emplace_back();
-  Use.What = {Data, IsPointer, {ir::name(Index)}, "", false, false};
-  Use.Reads = !IsReference;
-  Use.TakesAddress = IsReference;
-  Element.Kind = IsReference ? ir::Expr::Address : ir::Expr::Opaque;
-  Element.Target = Use.What;
+  ir::Use Binding;
+  Binding.TakesAddress = true;
+  const ir::ExprRef Element = ir::element(Data, {ir::name(Index)});
   Data->Escapes |= IsReference && !IsPointer;
-  New->Inner = {ir::makeDeclare(Item, ir::share(std::move(Element)))};
+  New->Inner = {
+      ir::makeDeclare(Item, IsReference ? ir::touch(Element, Binding) : ir::load(Element))};
   if (Plan && Plan->Loops > 1)
     Source.Report.unsupported(Where, "joining a range-based 'for' with the loops inside it");
   llvm::append_range(New->Inner, loopBody(Node.getBody(), Plan, New->Privates));

@@ -2,13 +2,13 @@
 
 #include "Frontend/Clauses/Aliases.h"
 #include "Frontend/Readers/Updates.h"
-#include "IR/Printer.h"
 #include "IR/Walk.h"
 
 #include "Frontend/Clauses/ReductionClauses.h"
 #include "Source/Syntax.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
+#include "llvm/ADT/TypeSwitch.h"
 
 namespace acc2cuda::frontend {
 
@@ -249,6 +249,18 @@ ir::Body StmtReader::dispatch(const Stmt &Node, const Schedule *Plan) {
   return {Other};
 }
 
+static void keepSpelling(ir::Declare &Node, const VarDecl &Var, SourceRange Whole,
+                         const SourceText &Text) {
+  if (!Node.Init) {
+    Node.Text = Text.of(Whole);
+    return;
+  }
+  Draft Store;
+  Store.Node = *Node.Init;
+  Store.Ranges = {SourceRange(), initialiserOf(Var)};
+  Node.Init = spell(std::move(Store), Whole, Text);
+}
+
 ir::Body StmtReader::declarations(const DeclStmt &Node) {
   if (!llvm::all_of(Node.decls(), llvm::IsaPred<VarDecl>))
     return {opaque(Node)};
@@ -263,22 +275,13 @@ ir::Body StmtReader::declarations(const DeclStmt &Node) {
     New->Init = Expressions.readDeclaration(Var, New->Var);
     if (Expressions.actingDestructors() > Destructors && !New->Var->Ty.isScalar())
       Acting.insert(New->Var);
+    New->IsDirect = New->Init && isDirectlyConstructed(Var);
     if (isa<DecompositionDecl>(Var))
       New->Var->Name = Code.freshName("bound");
     else if (Node.isSingleDecl() && !New->Var->Ty.differsOnHost())
-      New->Text = Source.Text.of(Node.getSourceRange());
-    // The text of a constructor call starts with the variable's name.
-    if (const auto *Call = dyn_cast_if_present<CXXConstructExpr>(
-            Var.getInit() ? Var.getInit()->IgnoreImplicit() : nullptr);
-        New->Init && Call && Var.getInitStyle() != VarDecl::CInit) {
-      ir::Expr Arguments = *New->Init;
-      Arguments.Text = Source.Text.of(Call->getParenOrBraceRange());
-      New->Init = ir::share(std::move(Arguments));
-      New->IsDirect = true;
-    }
-    if (const unsigned Bits = Var.getMaxAlignment(); Bits != 0 && New->Text.empty())
-      New->Text =
-          "alignas(" + std::to_string(Bits / 8) + ") " + StringRef(ir::print({New})).rtrim().str();
+      keepSpelling(*New, Var, Node.getSourceRange(), Source.Text);
+    if (const unsigned Bits = Var.getMaxAlignment(); Bits != 0 && !New->isSpelled())
+      New->spell("alignas(" + std::to_string(Bits / 8) + ") " + New->usualStart(), ";");
     Result.push_back(New);
     if (!holdsStatements(Var.getInit()) || constantValue(Var))
       continue;
@@ -308,11 +311,12 @@ ir::Body StmtReader::branch(const IfStmt &Node) {
   New->Condition = condition(*Node.getCond(), Result);
   New->Inner = body(Node.getThen());
   New->Else = body(Node.getElse());
-  if (const std::optional<FoldedUpdate> Fold = matchUpdate(Node, *Source.Ast))
+  if (const std::optional<FoldedUpdate> Fold = Expressions.updateIn(Node))
     ir::walk({New}, [&](ir::Stmt &Part) {
       for (ir::ExprRef *Code : ir::expressionsOf(Part))
-        *Code =
-            ir::asUpdate(*Code, Names.use(*Fold->Var, Node.getBeginLoc()), Fold->Op, Fold->Rule);
+        if (!isa<ir::Declare>(Part))
+          *Code =
+              ir::asUpdate(*Code, Names.use(*Fold->Var, Node.getBeginLoc()), Fold->Op, Fold->Rule);
     });
   Result.push_back(New);
   return Result;
@@ -320,11 +324,8 @@ ir::Body StmtReader::branch(const IfStmt &Node) {
 
 ir::StmtRef StmtReader::opaque(const Stmt &Node) {
   auto New = std::make_shared<ir::Leaf>();
-  ir::Expr Code;
-  Expressions.scan(&Node, Code, New->Locals);
+  New->Code = Expressions.readOpaque(Node, Source.Text.extentOf(Node), New->Locals);
   llvm::append_range(New->Locals, Expressions.takeLocals());
-  Code.Text = Source.Text.of(Source.Text.extentOf(Node));
-  New->Code = ir::share(std::move(Code));
   New->IsWhole = true;
   New->OpensScope = isa<DeclStmt>(Node);
   New->Breaks = findExit(&Node, Stmt::BreakStmtClass) != nullptr;
@@ -346,26 +347,26 @@ ir::StmtRef StmtReader::opaque(const Stmt &Node) {
 /// A loop that is not counted, without the statements \p Inner that it repeats.
 ir::StmtRef StmtReader::repeatHead(const Stmt &Node, const Stmt &Inner) {
   auto New = std::make_shared<ir::Repeat>();
-  ir::Expr Head;
+  Draft Control;
   for (const Stmt *Part : Node.children()) {
     const auto *Code = dyn_cast_if_present<Expr>(Part);
     if (Code && isa<ForStmt>(Node) && Part == cast<ForStmt>(Node).getInit())
-      append(Head, *Expressions.read(Code));
-    else if (Part != &Inner)
-      Expressions.scan(Part, Head, New->Locals);
+      Control.add(Expressions.read(Code), Code);
+    else if (Part && Part != &Inner)
+      Control.add(Expressions.readOpaque(*Part, Part->getSourceRange(), New->Locals),
+                  Part->getSourceRange());
   }
   llvm::append_range(New->Locals, Expressions.takeLocals());
   if (const auto *Do = dyn_cast<DoStmt>(&Node)) {
-    Head.Text = "do";
-    New->Tail = " " + Source.Text.of(SourceRange{Do->getWhileLoc(), Do->getRParenLoc()}) + ";";
-  } else if (const auto *While = dyn_cast<WhileStmt>(&Node)) {
-    Head.Text = Source.Text.of(SourceRange{Node.getBeginLoc(), While->getRParenLoc()});
+    New->Head = ir::code("do");
+    New->Tail =
+        ir::code(" {};", {spell(Control, {Do->getWhileLoc(), Do->getRParenLoc()}, Source.Text)});
   } else {
-    const auto *Range = dyn_cast<CXXForRangeStmt>(&Node);
-    Head.Text = Source.Text.of(SourceRange{
-        Node.getBeginLoc(), Range ? Range->getRParenLoc() : cast<ForStmt>(Node).getRParenLoc()});
+    const SourceLocation End = llvm::TypeSwitch<const Stmt *, SourceLocation>(&Node)
+                                   .Case<WhileStmt, CXXForRangeStmt, ForStmt>(
+                                       [](const auto *Typed) { return Typed->getRParenLoc(); });
+    New->Head = spell(Control, {Node.getBeginLoc(), End}, Source.Text);
   }
-  New->Head = ir::share(std::move(Head));
   if (!PendingUnrollHint.empty())
     New->Comments = std::exchange(PendingUnrollHint, "") + "\n";
   return New;

@@ -1,6 +1,7 @@
 #include "Frontend/Readers/Updates.h"
 
 #include "Frontend/Cxx/Members.h"
+#include "IR/Trees.h"
 #include "Source/Syntax.h"
 
 namespace acc2cuda::frontend {
@@ -119,8 +120,8 @@ struct Extreme {
 
 class Matcher {
 public:
-  Matcher(const Expr *Target, const ASTContext &Ast)
-      : Target(Target), Var(variableIn(Target)), Ast(Ast) {}
+  Matcher(const Expr *Target, const ASTContext &Ast, TreeFinder TreeOf)
+      : Target(Target), Var(variableIn(Target)), Ast(Ast), TreeOf(TreeOf) {}
 
   /// How \p Code combines the variable and values that do not depend on it.
   std::optional<Fold> fold(const Expr *Code) const {
@@ -198,9 +199,14 @@ private:
   }
 
   bool hasTarget(const Expr *Code) const {
-    bool Found = false;
+    const ir::ExprRef Stored = Var ? nullptr : treeOf(Target);
+    const ir::ExprRef Value = Stored && Stored->Target ? TreeOf(withoutWrapping(Code)) : nullptr;
+    // An inlined function may read the element too.
+    bool Found = Value && llvm::any_of(Value->Accesses, [&](const ir::Access &Item) {
+                   return ir::areSameElement(Item.What, *Stored->Target);
+                 });
     forEachNode(Code, [&](const Stmt &Node) {
-      Found |= isa<DeclRefExpr, MemberExpr, ArraySubscriptExpr, CXXOperatorCallExpr>(Node) &&
+      Found |= isa<DeclRefExpr, MemberExpr, ArraySubscriptExpr, UnaryOperator, CallExpr>(Node) &&
                isTarget(cast<Expr>(&Node));
     });
     return Found;
@@ -218,7 +224,23 @@ private:
     return Own->isIntegerType() && !Own->isEnumeralType() && Computed->isIntegerType();
   }
 
-  bool same(const Expr *First, const Expr *Second) const { return areSame(First, Second, Ast); }
+  /// The place that \p Code loads, or else its own tree. Null if it may change or be changed.
+  ir::ExprRef treeOf(const Expr *Code) const {
+    const ir::ExprRef Tree = TreeOf(withoutWrapping(Code));
+    if (!Tree || Tree->HasEffects || llvm::any_of(Tree->Accesses, [](const ir::Access &Item) {
+          return Item.Writes || !Item.What.Var || Item.What.Var->Ty.innermost().IsVolatile;
+        }))
+      return nullptr;
+    return Tree->meaning().Kind == ir::Expr::Load ? Tree->meaning().Operands.front() : Tree;
+  }
+
+  bool same(const Expr *First, const Expr *Second) const {
+    if (areSame(First, Second, Ast))
+      return true;
+    const ir::ExprRef One = treeOf(First);
+    const ir::ExprRef Other = treeOf(Second);
+    return One && Other && ir::areSame(One, Other);
+  }
 
   std::optional<Extreme> extreme(const Expr *Code) const {
     if (const auto *Choice = dyn_cast<ConditionalOperator>(Code))
@@ -262,6 +284,7 @@ private:
   /// Null if the target is an element.
   const VarDecl *Var;
   const ASTContext &Ast;
+  TreeFinder TreeOf;
 };
 
 } // namespace
@@ -289,7 +312,8 @@ static std::optional<Fold> matchAssignment(const BinaryOperator &Store, const If
             : std::nullopt;
 }
 
-std::optional<FoldedUpdate> matchUpdate(const Stmt &Node, const ASTContext &Ast) {
+std::optional<FoldedUpdate> matchUpdate(const Stmt &Node, const ASTContext &Ast,
+                                        TreeFinder TreeOf) {
   const auto *Guard = dyn_cast<IfStmt>(&Node);
   if (Guard && (Guard->getElse() || Guard->getInit() || !Guard->getCond()))
     return std::nullopt;
@@ -306,8 +330,9 @@ std::optional<FoldedUpdate> matchUpdate(const Stmt &Node, const ASTContext &Ast)
   const bool Stores = Store && Store->isAssignmentOp();
   const VarDecl *Var = Stores ? variableIn(Store->getLHS()) : nullptr;
   const std::optional<Fold> Found =
-      Var || (Stores && !Guard) ? matchAssignment(*Store, Guard, Matcher(Store->getLHS(), Ast))
-                                : std::nullopt;
+      Var || (Stores && !Guard)
+          ? matchAssignment(*Store, Guard, Matcher(Store->getLHS(), Ast, TreeOf))
+          : std::nullopt;
   return Found ? std::optional(FoldedUpdate{Var, Found->Op, Found->Rule}) : std::nullopt;
 }
 

@@ -9,6 +9,9 @@
 
 namespace acc2cuda::frontend {
 
+/// Gives the tree of an expression that has been read, and else null.
+using TreeFinder = llvm::function_ref<ir::ExprRef(const clang::Expr *)>;
+
 struct FoldedUpdate {
   /// Null for an element, which is then what the expression stores to last.
   const clang::VarDecl *Var;
@@ -17,7 +20,8 @@ struct FoldedUpdate {
 };
 
 /// Such as `s += e`, `s = e * s`, `m = fmax(m, e)` or `if (e > m) m = e;`.
-std::optional<FoldedUpdate> matchUpdate(const clang::Stmt &Node, const clang::ASTContext &Ast);
+std::optional<FoldedUpdate> matchUpdate(const clang::Stmt &Node, const clang::ASTContext &Ast,
+                                        TreeFinder TreeOf);
 
 } // namespace acc2cuda::frontend
 

@@ -47,13 +47,8 @@ static bool reachesZero(const Polynomial &Excess, const std::map<SymbolId, Count
 
 /// A statement that names the first row of the section of \p Var, and the row after its last.
 static StmtRef probeOf(Variable *Var) {
-  Expr Probe;
-  for (const ExprRef &Row : {Var->MappedFirst, add(Var->MappedFirst, Var->MappedCount)}) {
-    Access &Item = Probe.Accesses.emplace_back();
-    Item.What = {Var, Var->Ty.Kind == Type::Pointer, {Row}, ""};
-    Item.Reads = true;
-  }
-  return makeLeaf(share(std::move(Probe)));
+  return makeLeaf(code("", {load(element(Var, {Var->MappedFirst})),
+                            load(element(Var, {add(Var->MappedFirst, Var->MappedCount)}))}));
 }
 
 static void warnOfOverruns(const Region &Code, Diagnostics &Report) {

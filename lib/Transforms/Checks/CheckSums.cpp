@@ -38,7 +38,7 @@ static void checkSumsOf(Region &Code, Launch &Kernel) {
   std::vector<ExprRef> Sums;
   std::vector<ExprRef> Checks;
   const auto Add = [](std::vector<ExprRef> &List, const ExprRef &Item) {
-    if (!hasTest(List, Item))
+    if (!hasSame(List, Item))
       List.push_back(Item);
   };
   for (const WideTest &Test : Facts.WideTests) {

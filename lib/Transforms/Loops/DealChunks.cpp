@@ -36,7 +36,7 @@ static void deal(Region &Code, Loop &Node, const ExprRef &Size) {
 
   Node.Header = makeLoop(Chunk, constant(0), Trips)->Header;
   Node.Header.Step = Size;
-  Node.Header.Advance = Chunk->Name + " += " + Size->Text;
+  Node.Header.Advance = code("{} += {}", {name(Chunk), Size});
   Node.Asked.Worker = Node.Asked.Vector = {};
   Node.TakesNoThreads = true;
   Node.Privates.clear();

@@ -6,7 +6,6 @@
 //   for (i...) { b[i] = 2 * a[i]; c[i] = b[i] + 1; }
 #include "Analysis/Dependence.h"
 #include "Analysis/Nests.h"
-#include "IR/Tokens.h"
 #include "Transforms/Passes.h"
 #include "Transforms/Schemes/Versions.h"
 
@@ -14,12 +13,6 @@ namespace acc2cuda::transforms {
 
 using namespace ir;
 using llvm::cast;
-
-static bool areSame(const ExprRef &First, const ExprRef &Second) {
-  return tokensOf(First->Text) == tokensOf(Second->Text) &&
-         llvm::equal(First->Accesses, Second->Accesses,
-                     [](const Access &A, const Access &B) { return A.What.Var == B.What.Var; });
-}
 
 static bool haveSameIterations(const Loop &First, const Loop &Second) {
   const auto IsPlain = [](const Loop &Node) {
@@ -33,7 +26,7 @@ static bool haveSameIterations(const Loop &First, const Loop &Second) {
   return IsPlain(First) && IsPlain(Second) && areSame(A.First, B.First) &&
          areSame(A.Limit, B.Limit) && areSame(A.Step, B.Step) && A.CountsDown == B.CountsDown &&
          A.IncludesLimit == B.IncludesLimit && A.MustMeetLimit == B.MustMeetLimit &&
-         A.Index->Ty.declare(A.Index->Name) == B.Index->Ty.declare(B.Index->Name);
+         A.UnsignedBits == B.UnsignedBits && A.Index->Ty.declare("") == B.Index->Ty.declare("");
 }
 
 /// Whether they use some array in common, and no scalar that either changes.
@@ -59,18 +52,31 @@ static Body ownBody(Loop &Node) {
   return Declares ? Body{makeScope(Node.Inner)} : Node.Inner;
 }
 
+/// Gives both loops one index. If theirs have different names, either could hide something that the
+/// other loop names, so it gets a new one.
+static bool shareIndex(Region &Code, Loop &First, Loop &Second) {
+  Variable *Own = First.Header.Index;
+  const Variable *Other = Second.Header.Index;
+  Variable *Joint =
+      Own->Name == Other->Name ? Own : Code.addTemporary(Own->Name + "_" + Other->Name, Own->Ty);
+  if (!canRebind(only(First), Own, Joint) || !canRebind(Second.Inner, Other, Joint))
+    return false;
+  rebind(only(First), Own, Joint);
+  rebind(Second.Inner, Other, Joint);
+  return true;
+}
+
 /// Moves \p Second into \p First, and adds the loops that must be independent to \p Joined.
-static bool join(Loop &First, Loop &Second, std::vector<Loop *> &Joined) {
-  if (!haveSameIterations(First, Second))
+static bool join(Region &Code, Loop &First, Loop &Second, std::vector<Loop *> &Joined) {
+  if (!haveSameIterations(First, Second) || !shareIndex(Code, First, Second))
     return false;
   Joined.push_back(&First);
-  rebind(Second.Inner, Second.Header.Index, First.Header.Index);
   First.Mode = First.Mode == Second.Mode ? First.Mode : Loop::Order::Unknown;
   llvm::append_range(First.Reductions, Second.Reductions);
   Loop *Inner = First.Privates.empty() ? onlyChild(First) : nullptr;
   Loop *OtherInner = Second.Privates.empty() ? onlyChild(Second) : nullptr;
   if (Inner && OtherInner)
-    return join(*Inner, *OtherInner, Joined);
+    return join(Code, *Inner, *OtherInner, Joined);
   // A tight nest would lose its inner loop's threads, unless that is a sweep.
   for (Loop *Child : {Inner, OtherInner})
     if (Child &&
@@ -84,14 +90,14 @@ static bool join(Loop &First, Loop &Second, std::vector<Loop *> &Joined) {
 
 /// Puts the joined nest in place of the first in \p Statements, a part of \p Whole, if that is
 /// right.
-static bool fuseAt(Body &Statements, std::size_t Position, const Body &Whole,
+static bool fuseAt(Region &Code, Body &Statements, std::size_t Position, const Body &Whole,
                    std::vector<ExprRef> &Tests) {
   if (!llvm::isa<Loop>(*Statements[Position]) || !llvm::isa<Loop>(*Statements[Position + 1]))
     return false;
   const Body Pair = clone({Statements[Position], Statements[Position + 1]});
   std::vector<Loop *> Joined;
   if (!shareOnlyData(cast<Loop>(*Pair[0]), cast<Loop>(*Pair[1])) ||
-      !join(cast<Loop>(*Pair[0]), cast<Loop>(*Pair[1]), Joined))
+      !join(Code, cast<Loop>(*Pair[0]), cast<Loop>(*Pair[1]), Joined))
     return false;
   const Body Before = Statements;
   Statements[Position] = Pair[0];
@@ -105,7 +111,7 @@ static bool fuseAt(Body &Statements, std::size_t Position, const Body &Whole,
       return false;
     }
     for (const ExprRef &Condition : Verdict.Needs.Conditions)
-      if (const ExprRef Test = code("{p}", {Condition}); !hasTest(Needed, Test))
+      if (const ExprRef Test = code("{p}", {Condition}); !hasSame(Needed, Test))
         Needed.push_back(Test);
   }
   Tests = std::move(Needed);
@@ -141,7 +147,7 @@ static void fuseLaunches(Body &Statements, Region &Code, Diagnostics &Report) {
     std::vector<ExprRef> Tests;
     for (; Next != Statements.end() && asSimpleLaunch(*Next, Code); ++Next) {
       Body Pair{Fused->Inner.front(), (*Next)->Inner.front()};
-      if (!fuseAt(Pair, 0, Pair, Tests))
+      if (!fuseAt(Code, Pair, 0, Pair, Tests))
         break;
       Fused->Inner = Pair;
       Report.remark((*Next)->Inner.front()->Where, "loop is fused with the one before it");
@@ -168,7 +174,7 @@ void fuse(Region &Code, Diagnostics &Report) {
         const Location Where = Around->Inner[Position]->Where;
         if (!llvm::isa<Loop>(*Around->Inner[Position - 1]) || Kernel.IsGangRedundant ||
             !hasKnownObjects(Kernel.Inner) ||
-            !fuseAt(Around->Inner, Position - 1, Kernel.Inner, Tests))
+            !fuseAt(Code, Around->Inner, Position - 1, Kernel.Inner, Tests))
           continue;
         HasChanged = true;
         Report.remark(Where, "loop is fused with the one before it");

@@ -45,15 +45,8 @@ private:
   }
 
   static bool isElement(const Access &Item, const Place &What) {
-    return areSpelledAlike(Item.What, What) && Item.What.IsTarget == What.IsTarget &&
-           !Item.What.IsAnywhere && !Item.What.IsInsideElement && !Item.TakesAddress &&
-
-           llvm::equal(
-               Item.What.Subscripts, What.Subscripts, [](const ExprRef &A, const ExprRef &B) {
-                 return llvm::equal(A->Accesses, B->Accesses, [](const Access &X, const Access &Y) {
-                   return X.What.Var == Y.What.Var;
-                 });
-               });
+    return areSameElement(Item.What, What) && !Item.What.IsAnywhere && !Item.What.IsInsideElement &&
+           !Item.TakesAddress;
   }
 
   /// Whether the statement leaves the element where it is, and reaches its array in no other way.
@@ -64,10 +57,9 @@ private:
       Fits &= isSteady(Index, Changed);
     forEachAccess(only(Node), [&](const Access &Item) {
       Fits &= Item.What.Var != What.Var || isElement(Item, What) ||
-              (What.IsTarget && Item.What.isWholeVariable());
+              (Item.What.isWholeVariable() && (What.IsTarget || (!Item.Reads && !Item.Writes)));
     });
-    return Fits && !exitsOf(only(Node)).any() &&
-           canReplaceElements(only(Node), What.Var, {{subscriptText(What), {code(""), nullptr}}}) &&
+    return Fits && !exitsOf(only(Node)).any() && canReplaceElements(only(Node), What) &&
            llvm::none_of(Facts.References, [&](const analysis::Reference &Item) {
              return (Item.Base.Var == What.Var) != (Item.Written.Var == What.Var);
            });
@@ -107,7 +99,7 @@ private:
     const analysis::Summary Facts = analysis::summarise(Kernel.Inner);
     for (const analysis::Reference *Item : Facts.within(Node)) {
       const Place &What = Item->Written;
-      if (!Item->Writes || !What.Var->IsOuter || What.Subscripts.empty() || What.IsInsideElement ||
+      if (!Item->Writes || !What.Var->IsOuter || !What.Element || What.IsInsideElement ||
           !typeOf(What).isScalar() || typeOf(What).Kind == Type::Pointer ||
           typeOf(What).IsVolatile || typeOf(What).differsOnHost() || !allows(Node, What, Facts))
         continue;
@@ -153,14 +145,13 @@ private:
     const bool IsSetFirst = First != Here && !sureUse(**First, What)->Reads;
 
     Variable *Copy = Code.addTemporary(What.Var->Name + "_element", typeOf(What).withConst(false));
-    replaceElements(Run, What.Var, {{subscriptText(What), {code(Copy->Name), Copy}}});
+    replaceElements(Run, {{What, variable(Copy)}});
     for (Loop *Inner : Loops)
       if (Fold && writtenVariables(Inner->Inner).contains(Copy))
         Inner->Reductions.emplace_back(Reduction{Copy, *Fold, true}).Rule = Rule;
-    const ExprRef Load = Exists
-                             ? code("{} ? {} : 0", {Exists, conditional(loadOf(What))}, Expr::Loose)
-                             : loadOf(What);
-    const StmtRef Store = makeLeaf(storeOf(What, name(Copy)));
+    const ExprRef Load = Exists ? code("{} ? {} : 0", {Exists, conditionalLoad(What)}, Expr::Loose)
+                                : load(What.Element);
+    const StmtRef Store = makeLeaf(assign(What.Element, name(Copy)));
     const std::ptrdiff_t Start = First - Statements.begin();
     Statements.insert(End, Exists ? makeIf(Exists, {Store}) : Store);
     Statements.insert(Statements.begin() + Start, makeDeclare(Copy, IsSetFirst ? nullptr : Load));
@@ -169,10 +160,10 @@ private:
     return true;
   }
 
-  static ExprRef conditional(const ExprRef &Load) {
-    Expr Node = *Load;
-    Node.Accesses.back().IsConditional = true;
-    return share(std::move(Node));
+  static ExprRef conditionalLoad(const Place &What) {
+    Use Uses;
+    Uses.Reads = Uses.IsConditional = true;
+    return touch(What.Element, Uses);
   }
 
   Region &Code;

@@ -41,8 +41,7 @@ private:
   /// The declaration of a constant in the host's part of the region, which may size an array.
   const Declare *constantDeclaration(const Variable *Var) const {
     for (const Declare *Node : collect<Declare>(Code.Statements))
-      if (Node->Var == Var && Var->Ty.IsConst && Node->Init && Node->Init->Accesses.back().Value &&
-          Node->Init->Accesses.back().Value->constant())
+      if (Node->Var == Var && Var->Ty.IsConst && Node->Init && Node->value()->constant())
         return Node;
     return nullptr;
   }
@@ -68,8 +67,8 @@ private:
     else if (Var->Ty.varyingRank() != 0)
       passAsVarying(Var);
     else if (const Declare *Known = constantDeclaration(Var))
-      Prologue.push_back(makeLeaf(code(Var->Ty.declare(Var->Name) + " = {}",
-                                       {constant(Known->Init->Accesses.back().Value->Value)})));
+      Prologue.push_back(
+          makeLeaf(code(Var->Ty.declare(Var->Name) + " = {}", {constant(Known->value()->Value)})));
     else if (Var->Ty.Kind == Type::Pointer ||
              (Var->Ty.Kind == Type::Array && !Addressed.contains(Var)))
       addPointer(Var, qualified(Var, *Var->Ty.Element), Var->Name, address(Var, name(Var)));

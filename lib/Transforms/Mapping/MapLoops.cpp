@@ -70,7 +70,7 @@ ExprRef times(const ExprRef &Left, const ExprRef &Right) {
 }
 
 ExprRef larger(const ExprRef &Left, const ExprRef &Right) {
-  if (!Left || !Right || Left->Text == Right->Text)
+  if (!Left || !Right || areSame(Left, Right))
     return Left ? Left : Right;
   if (Left->constant() && Right->constant())
     return Left->Value < Right->Value ? Right : Left;

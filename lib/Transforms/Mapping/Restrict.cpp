@@ -73,7 +73,7 @@ static void restrictIn(Region &Code, Launch &Kernel, Diagnostics &Report) {
       }))
     return;
   if (const ExprRef Test = Kernel.IsUnaliased ? nullptr : overlapTest(Code, Kernel);
-      Test && !hasTest(Kernel.Proven, Test)) {
+      Test && !hasSame(Kernel.Proven, Test)) {
     if (!hasLoadsToMove(Kernel, References))
       return;
     Kernel.UnaliasedTest = code(Code.freshName("unaliased"));

@@ -155,21 +155,21 @@ private:
   }
 
   /// Initialises a thread's own variable where it lies, since a temporary would be as large.
-  std::string constructed(const Declare &Node, const std::string &Slice) {
+  void construct(Declare &Node, const std::string &Slice) {
     const Variable &Var = *Node.Var;
     const std::string Holder = Code.freshName(Var.Name + "_holder");
     const std::string Spelling = Var.Ty.declare("");
-    const llvm::StringRef Init = Node.Init ? llvm::StringRef(Node.Init->Text).trim() : "";
-    const bool HasBrackets = Node.IsDirect || Init.empty() || Init.starts_with("{");
-    return "const acc2cuda::InSlice<" + Spelling + "> " + Holder + "(::new ((void *)&" + Slice +
-           ") " + "acc2cuda::Same<" + Spelling + ">" +
-           (HasBrackets                  ? Init.str()
-            : Var.Ty.Kind == Type::Array ? "{" + Init.str() + "}"
-                                         : "(" + Init.str() + ")") +
-           ");\nauto &" + Var.Name + " = *" + Holder + ".Object;";
+    const bool HasBrackets =
+        Node.IsDirect || !Node.Init || Node.value()->meaning().Kind == Expr::List;
+    const std::string Brackets = Var.Ty.Kind == Type::Array ? "{}" : "()";
+    Node.spell("const acc2cuda::InSlice<" + Spelling + "> " + Holder + "(::new ((void *)&" + Slice +
+                   ") acc2cuda::Same<" + Spelling + ">" +
+                   (HasBrackets ? "" : Brackets.substr(0, 1)),
+               (HasBrackets ? "" : Brackets.substr(1)) + ");\nauto &" + Var.Name + " = *" + Holder +
+                   ".Object;");
   }
 
-  std::string inGlobalMemory(const Declare &Node) {
+  void putInGlobalMemory(Declare &Node) {
     const Variable &Var = *Node.Var;
     const std::string All = Code.freshName(Var.Name + "_slices");
     const Type &Unit = Var.Count ? *Var.Ty.Element : Var.Ty;
@@ -183,14 +183,16 @@ private:
               {code(quoted(Var.Name)), multiply(code("{}.size()", {Kernel.Grid}), OfBlock)})});
     const ExprRef First = multiply(code("acc2cuda::blockInGrid()"), Owners);
     const ExprRef Owner = Owners->Value == 1 ? First : add(First, code(ownerOf(Var)));
-    if (!Var.Count && (Node.Init || !Var.Ty.IsTrivial))
-      return constructed(Node, All + "[" + Owner->Text + "]");
-    if (!Var.Count)
-      return "auto &" + Var.Name + " = " + All + "[" + Owner->Text + "];";
-    const ExprRef Slice =
-        add(code(All), multiply(Owner, parameter(Var.Name + "_count", Var.Count)));
-    return "auto *" + Var.Name + " = " +
-           subtract(Slice, parameter(Var.Name + "_first", Var.First))->Text + ";";
+    if (!Var.Count && (Node.Init || !Var.Ty.IsTrivial)) {
+      construct(Node, All + "[" + Owner->Text + "]");
+    } else if (!Var.Count) {
+      Node.Text = "auto &" + Var.Name + " = " + All + "[" + Owner->Text + "];";
+    } else {
+      const ExprRef Slice =
+          add(code(All), multiply(Owner, parameter(Var.Name + "_count", Var.Count)));
+      Node.Text = "auto *" + Var.Name + " = " +
+                  subtract(Slice, parameter(Var.Name + "_first", Var.First))->Text + ";";
+    }
   }
 
   Body allocate(const StmtRef &Node) {
@@ -212,7 +214,10 @@ private:
     Body Result{Node};
     if (Declaration.Init && TooLarge.count(&Var) == 0)
       Result.push_back(Code.detachInitialiser(Declaration));
-    Declaration.Text = Where == Home::Shared ? inSharedMemory(Var) : inGlobalMemory(Declaration);
+    if (Where == Home::Shared)
+      Declaration.Text = inSharedMemory(Var);
+    else
+      putInGlobalMemory(Declaration);
     return Result;
   }
 

@@ -189,7 +189,7 @@ void applyHints(Region &Code, Diagnostics &Report) {
       return {Node};
     const StmtRef Plain = clone({Node}).front();
     const ExprRef Test = overlapTest(Code, *Kernel);
-    if (!Applier(Code, *Kernel, Report).run() || !Test || hasTest(Kernel->Proven, Test))
+    if (!Applier(Code, *Kernel, Report).run() || !Test || hasSame(Kernel->Proven, Test))
       return {Node};
     Kernel->Proven.push_back(Test);
     return {makeIf(Test, {Node}, {Code.addFallback(Plain, "_uncached")})};

@@ -99,8 +99,11 @@ private:
     return StaysPut && (Array->Ty.Kind != Type::Pointer || !Changed.contains(Array)) &&
            !hasPartitionedLoop(Statements) && !hasBarrier(Statements) &&
            !(IsWritten && (HasOtherUses || exitsOf(Statements).any())) &&
-           whenUsed(*Statements.front(), Changed) &&
-           canReplaceElements(Statements, Array, {{Subscripts, {code(""), nullptr}}});
+           whenUsed(*Statements.front(), Changed) && Uses.front().What.Element &&
+           llvm::all_of(
+               Uses,
+               [&](const Access &Item) { return areSameElement(Item.What, Uses.front().What); }) &&
+           canReplaceElements(Statements, Uses.front().What);
   }
 
   Body cached(Body Statements) {
@@ -118,10 +121,10 @@ private:
     const Place &What = Uses.front().What;
     Variable *Copy = Code.addTemporary(Array->Name + "_element", typeOf(What).withConst(false));
     const Body Original = IsUsed->constant() ? Body() : clone(Statements);
-    replaceElements(Statements, Array, {{Subscripts, {code(Copy->Name), Copy}}});
-    Statements.insert(Statements.begin(), makeDeclare(Copy, loadOf(What)));
+    replaceElements(Statements, {{What, variable(Copy)}});
+    Statements.insert(Statements.begin(), makeDeclare(Copy, load(What.Element)));
     if (llvm::any_of(Uses, std::mem_fn(&Access::Writes)))
-      Statements.push_back(makeLeaf(storeOf(What, name(Copy))));
+      Statements.push_back(makeLeaf(assign(What.Element, name(Copy))));
     HasCached = true;
     if (IsUsed->constant())
       return Statements;

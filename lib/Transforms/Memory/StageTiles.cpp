@@ -111,11 +111,9 @@ public:
     if (IsWritten && exitsOf(Scope).any())
       return "a jump could skip the stores at the end";
     Body Before = declareTile();
-    const Replacements With = replacements();
-    if (!canReplaceElements(Scope, Array, With))
-      return "it is used through a macro or a pointer";
-    replaceElements(Scope, Array, With);
-
+    if (!canReplaceElements(Scope, llvm::to_vector(llvm::make_first_range(Box.Coordinates))))
+      return "it is used through a pointer";
+    replaceElements(Scope, replacements());
     Bounds = Code.passBounds(Kernel, Array);
     // Other gangs own some cells of the box, so only those that have changed go back.
     Variable *Loaded = IsWritten ? Code.addTemporary(Array->Name + "_loaded", Cells) : nullptr;
@@ -150,25 +148,21 @@ private:
     return Declarations;
   }
 
-  Replacements replacements() const {
-    Replacements With;
-    for (const auto &[Text, Coordinates] : Box.Coordinates) {
+  std::vector<Replacement> replacements() const {
+    std::vector<Replacement> With;
+    for (const auto &[What, Coordinates] : Box.Coordinates) {
       ExprRef Cell = constant(0);
       for (const auto &[Item, First, Coordinate] : llvm::zip(Box.Dimensions, Firsts, Coordinates))
         Cell = add(multiply(Cell, constant(Item.Count)),
                    code("int({})", {subtract(Coordinate, First)}));
-      With[Text] = {code(Staged->Name + "[{}]", {Cell}), Staged};
+      With.push_back({What, element(Staged, {Cell})});
     }
     return With;
   }
 
   /// \p Text, which also reads or writes some element of the array.
   ExprRef withElement(const ExprRef &Text, bool Writes) const {
-    Expr Node = *Text;
-    Access &Use = Node.Accesses.emplace_back();
-    Use.What = Place::anywhereIn(Array);
-    (Writes ? Use.Writes : Use.Reads) = true;
-    return share(std::move(Node));
+    return also(Text, touchData(Array, {!Writes, Writes}));
   }
 
   /// A loop in which the gang's threads share the cells that lie in mapped memory.

@@ -12,13 +12,9 @@ using namespace ir;
 
 /// The name of a pointer, as the start of its data.
 static ExprRef asAddress(const ExprRef &Pointer) {
-  Expr Node = *Pointer;
-  Node.Kind = Expr::Address;
-  Node.Target = {Pointer->Target.Var, true, {constant(0)}, ""};
-  Access &Leak = Node.Accesses.emplace_back();
-  Leak.What = Node.Target;
-  Leak.TakesAddress = true;
-  return share(std::move(Node));
+  Use Kept;
+  Kept.TakesAddress = true;
+  return touch(Pointer, Kept);
 }
 
 static Body localCopy(Region &Code, Variable *Var) {
@@ -40,13 +36,11 @@ static Body localSection(Region &Code, Variable *Var) {
   rebind(Code.Statements, Var, Copy);
   Variable *Initial = Code.addAlias(Var, "_initial");
   const ExprRef Start = Code.addHostValue(Var->Name + "_first", First);
-  Expr Fill = *code("memcpy(&{}[{}], &{}[{}], {} * sizeof *{})",
-                    {mention(Copy), Start, name(Initial), Start,
-                     Code.addHostValue(Var->Name + "_count", Count), mention(Copy)});
-  Access &Source = Fill.Accesses.emplace_back();
-  Source.What = {Initial, true, {}, "", false, true};
-  Source.Reads = true;
-  return {makeDeclare(Copy, nullptr), makeLeaf(alsoChangingData(share(std::move(Fill)), Copy))};
+  const ExprRef Fill = code("memcpy(&{}[{}], &{}[{}], {} * sizeof *{})",
+                            {mention(Copy), Start, name(Initial), Start,
+                             Code.addHostValue(Var->Name + "_count", Count), mention(Copy)});
+  return {makeDeclare(Copy, nullptr),
+          makeLeaf(alsoChangingData(also(Fill, touchData(Initial, {/*Reads=*/true})), Copy))};
 }
 
 void copyFirstPrivates(Region &Code, Diagnostics &Report) {

@@ -19,7 +19,7 @@ using analysis::Reference;
 static constexpr std::int64_t MostBytes = 32 << 10;
 
 /// Each addition is one access, as in `h[k] += 1`, and the data decide which element it goes to.
-static bool isHistogram(const Reduction &Item, const Launch &Kernel, Replacements &Atomic) {
+static bool isHistogram(const Reduction &Item, const Launch &Kernel, std::vector<Place> &Elements) {
   bool Fits = !Item.isScalar() && Item.Op == ReductionOp::Sum && Item.Fields.empty() &&
               Item.Var->IsOuter && Item.Var->Ty.Element &&
               Item.Var->Ty.innermost().Kind == Type::Integer && Item.Var->Ty.innermost().Size >= 4;
@@ -33,22 +33,27 @@ static bool isHistogram(const Reduction &Item, const Launch &Kernel, Replacement
            });
     IsScattered |= !llvm::all_of(
         Use.What.Subscripts, [](const ExprRef &Index) { return Index->constant().has_value(); });
-    Expr Text = *call("acc2cuda::atomically", {loadOf(Use.What)});
-    Access &Changed = Text.Accesses.back() = Use;
-    Changed.IsAtomic = Changed.TakesAddress = Changed.IsConditional = true;
-    Atomic[subscriptText(Use.What)] = {share(std::move(Text)), nullptr};
+    Fits &= Use.What.Element != nullptr;
+    Elements.push_back(Use.What);
   });
-  return Fits && IsScattered && canReplaceElements(Kernel.Inner, Item.Var, Atomic);
+  return Fits && IsScattered && canReplaceElements(Kernel.Inner, Elements);
 }
 
 /// A copy for each thread would be far more data than the histogram has additions.
 static void makeAtomic(Launch &Kernel, Diagnostics &Report) {
   const Loop *Outer = Kernel.IsGangRedundant ? nullptr : onlyChild(Kernel);
   for (const Reduction &Item : Outer ? Outer->Reductions : std::vector<Reduction>()) {
-    Replacements Atomic;
-    if (!isHistogram(Item, Kernel, Atomic))
+    std::vector<Place> Elements;
+    if (!isHistogram(Item, Kernel, Elements))
       continue;
-    replaceElements(Kernel.Inner, Item.Var, Atomic);
+    std::vector<Replacement> Atomic;
+    for (const Place &What : Elements) {
+      Operation Wrapped = definition(Expr::Atomic, What.Element->Ty, {What.Element});
+      Wrapped.Pattern = "acc2cuda::atomically({0})";
+      Wrapped.Binds = Expr::Primary;
+      Atomic.push_back({What, make(std::move(Wrapped))});
+    }
+    replaceElements(Kernel.Inner, Atomic);
     for (Loop *Node : collect<Loop>(Kernel.Inner))
       llvm::erase_if(Node->Reductions,
                      [&](const Reduction &Other) { return Other.Var == Item.Var; });

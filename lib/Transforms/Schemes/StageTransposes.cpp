@@ -47,7 +47,7 @@ std::optional<Transpose> match(const Chain &Loops, const Launch &Kernel) {
   for (const Reference &Item : llvm::make_range(Facts.References.begin(), Store)) {
     Loop *Down = Plan.Columns && isPlainElement(Item) ? ContiguousLoop(Item) : nullptr;
     const Place &What = Item.Written;
-    const auto IsSame = [&](const Place &Other) { return areSpelledAlike(Other, What); };
+    const auto IsSame = [&](const Place &Other) { return areSameElement(Other, What); };
     if (!Down || Down == Plan.Columns || (Plan.Rows && Down != Plan.Rows) ||
         !analysis::varies(Item, *Plan.Columns, Facts) || llvm::any_of(Plan.Staged, IsSame) ||
         Bytes >= 24 || !surelyUses(Plan.Statements, What) ||
@@ -77,10 +77,10 @@ Body lower(Region &Code, const Transpose &Plan) {
     Variable *Copy = Code.addTemporary(
         What.Var->Name + "_square",
         Type::opaque("__shared__ " + Class + "::Elements<" + typeOf(What).Name + ">"));
-    const ExprRef Element = code(Copy->Name + "[{}]", {name(Spot)});
+    const ExprRef Element = element(Copy, {name(Spot)});
     Result.push_back(makeDeclare(Copy, nullptr));
-    Loads.push_back(makeLeaf(code("{} = {}", {Element, loadOf(What)})));
-    replaceElements(Plan.Statements, What.Var, {{subscriptText(What), {Element, Copy}}});
+    Loads.push_back(makeLeaf(assign(Element, load(What.Element))));
+    replaceElements(Plan.Statements, {{What, Element}});
   }
   Result.push_back(withLambda(code("{}.downColumns(", {name(Square)}), {Spot},
                               withDefinitions(Indices, withDefinitions(Plan.Definitions, Loads))));

@@ -65,14 +65,11 @@ bool addUse(const Reference &Item, const Loop &Sweep, const analysis::Summary &F
   return true;
 }
 
-Replacements stagedUses(const Strip &Item, Variable *Staged) {
-  Replacements With;
-  for (const Place &What : Item.Uses) {
-    ExprRef Text = code(Staged ? Staged->Name : "");
-    for (const ExprRef &Index : What.Subscripts)
-      Text = code("{}[{}]", {Text, Index});
-    With[subscriptText(What)] = {Text, Staged};
-  }
+std::vector<Replacement> stagedUses(const Strip &Item, Variable *Staged) {
+  std::vector<Replacement> With;
+  With.reserve(Item.Uses.size());
+  for (const Place &What : Item.Uses)
+    With.push_back({What, element(Staged, subscriptsOf(What))});
   return With;
 }
 
@@ -98,7 +95,7 @@ std::optional<AllPairs> match(const Chain &Loops, const Launch &Kernel) {
   std::uint64_t Bytes = 0;
   for (const auto &[Var, Item] : Plan.Strips) {
     Bytes += std::max(Item.Pitch, Item.High - Item.Low + 1) * Var->Ty.Element->Size;
-    if (!canReplaceElements(Sweep->Inner, Var, stagedUses(Item, nullptr)))
+    if (!canReplaceElements(Sweep->Inner, Item.Uses))
       return std::nullopt;
   }
   if (Bytes == 0 || Bytes > MostBytes / 16)
@@ -140,7 +137,7 @@ StmtRef sweepInStrips(Region &Code, const AllPairs &Plan, Launch &Kernel, const 
                  constant(Item.Low)),
              subtract(multiply(name(Count), constant(Item.Pitch)), constant(Item.Pitch - Reach)),
              code(Valid)})));
-    replaceElements(Statements, Var, stagedUses(Item, Staged));
+    replaceElements(Statements, stagedUses(Item, Staged));
   }
   Pass.push_back(makeLeaf(code("acc2cuda::awaitStaged()")));
   const std::shared_ptr<Loop> Inner = makeLoop(Step, constant(0), name(Count));

@@ -61,7 +61,7 @@ bool findOperands(Contraction &Plan, const Chain &Loops, const analysis::Summary
     // The rest stay where they are: each is one load for many cells.
     if (!varies(*Item, Sweep, Facts) || (!ByRow && !ByColumn) ||
         llvm::any_of(Plan.Operands,
-                     [&](const Operand &Known) { return areSpelledAlike(Known.What, What); }))
+                     [&](const Operand &Known) { return areSameElement(Known.What, What); }))
       continue;
     if (!isPlainElement(*Item) || !isAffineIn(*Item, {Plan.Rows, Plan.Columns, &Sweep}, Facts) ||
         !surelyUses(Sweep.Inner, What) || !isComputable(What, Definitions, Nest) ||
@@ -143,8 +143,7 @@ public:
       Result.push_back(panel(Item, Panel, std::exchange(Offset, Offset + Plan.bytesOf(Item))));
       Variable *Value = Parameters.emplace_back(
           Code.addTemporary(Item.What.Var->Name + "_value", typeOf(Item.What).withConst(false)));
-      replaceElements(Steps, Item.What.Var,
-                      {{subscriptText(Item.What), {code(Value->Name), Value}}});
+      replaceElements(Steps, {{Item.What, variable(Value)}});
       Panels += ", " + Panel;
     }
     Body Start = without(Plan.Parts.Before, Plan.Definitions);
@@ -156,8 +155,7 @@ public:
       Result.push_back(makeDeclare(Cells, nullptr));
       Start.push_back(makeLeaf(code("{} = {}", {Own, name(Var)})));
       auto &Alias = llvm::cast<Declare>(*Aliases.emplace_back(makeDeclare(Var, Own)));
-      Alias.Text =
-          Type::derived(Type::Reference, Var->Ty).declare(Var->Name) + " = " + Own->Text + ";";
+      Alias.spell(Type::derived(Type::Reference, Var->Ty).declare(Var->Name) + " = ", ";");
     }
     Body OfStep{indexAt(*Plan.Parts.Sweep, name(Step))};
     llvm::append_range(OfStep, Plan.StepDefinitions);
@@ -188,8 +186,8 @@ private:
   }
 
   StmtRef panel(const Operand &Item, const std::string &Name, std::int64_t Offset) const {
-    Body Address =
-        withDefinitions(Plan.StepDefinitions, {makeLeaf(code("return &{}", {loadOf(Item.What)}))});
+    Body Address = withDefinitions(Plan.StepDefinitions,
+                                   {makeLeaf(code("return &{p}", {load(Item.What.Element)}))});
     Address =
         at(Item.IsOfRows ? name(Across) : constant(0), Item.IsOfRows ? constant(0) : name(Across),
            withDefinitions({indexAt(*Plan.Parts.Sweep, name(Step))}, Address));

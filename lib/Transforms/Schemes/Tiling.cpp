@@ -96,7 +96,7 @@ bool surelyUses(const Body &Statements, const Place &What) {
   return !exitsOf(Statements).any() && llvm::any_of(Statements, [&](const StmtRef &Node) {
     return llvm::any_of(expressionsOf(*Node), [&](const ExprRef *Code) {
       return llvm::any_of((*Code)->Accesses, [&](const Access &Item) {
-        return !Item.IsConditional && areSpelledAlike(Item.What, What);
+        return !Item.IsConditional && areSameElement(Item.What, What);
       });
     });
   });
@@ -105,8 +105,7 @@ bool surelyUses(const Body &Statements, const Place &What) {
 bool isPlainElement(const Reference &Item) {
   const Place &What = Item.Written;
   if (!Item.Base.Var || !What.Var || (!Item.Base.IsTarget && !Item.Base.Var->IsOuter) ||
-      Item.IsAnywhere || Item.IsInside || What.Subscripts.empty() ||
-      What.Var->Ty.Kind == Type::Reference)
+      Item.IsAnywhere || Item.IsInside || !What.Element || What.Var->Ty.Kind == Type::Reference)
     return false;
   const Type &Ty = typeOf(What);
   return (Ty.Kind == Type::Integer || Ty.Kind == Type::Floating) && Ty.Size <= 8 &&
@@ -142,13 +141,11 @@ static Variable *definedBy(Stmt &Node) {
     return Declaration->Var;
   if (!llvm::isa<Declare, Leaf>(Node) || (llvm::isa<Leaf>(Node) && llvm::cast<Leaf>(Node).IsWhole))
     return nullptr;
-  const ExprRef &Code = **expressionsOf(Node).begin();
-  if (Code->Accesses.empty())
+  const Expr &Store = (**expressionsOf(Node).begin())->meaning();
+  if (Store.Kind != Expr::Assign || !isPureScalar(Store.Operands.back()))
     return nullptr;
-  const Access &Store = Code->Accesses.back();
-  const bool Sets =
-      Store.Writes && !Store.Reads && !Store.IsConditional && Store.What.isWholeVariable();
-  return Sets && isPureScalar(withoutStore(Code)) ? Store.What.Var : nullptr;
+  const std::optional<Place> &What = Store.Operands.front()->Target;
+  return What && What->isWholeVariable() ? What->Var : nullptr;
 }
 
 Body definitionsIn(const Body &Statements, const Body &Whole) {

@@ -56,7 +56,7 @@ std::vector<ExprRef> testsFor(const std::vector<Loop *> &Loops, const Region &Co
                               const Launch &Kernel) {
   std::vector<ExprRef> Tests;
   const auto Add = [&](const ExprRef &Test) {
-    if (!hasTest(Tests, Test) && !hasTest(Kernel.Proven, Test))
+    if (!hasSame(Tests, Test) && !hasSame(Kernel.Proven, Test))
       Tests.push_back(Test);
   };
   for (const Loop *Node : Loops) {

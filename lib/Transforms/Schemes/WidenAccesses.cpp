@@ -42,7 +42,7 @@ bool startsAtArray(const Reference &Item, const Loop &Node, const analysis::Summ
 bool addStream(const Reference &Item, Streaming &Plan, bool IsUnaliased) {
   const Place &What = Item.Written;
   const auto Known = llvm::find_if(
-      Plan.Streams, [&](const Stream &Other) { return areSpelledAlike(Other.What, What); });
+      Plan.Streams, [&](const Stream &Other) { return areSameElement(Other.What, What); });
   for (auto Other = Plan.Streams.begin(); Other != Plan.Streams.end(); ++Other) {
     const bool MayMeet =
         Other->What.Var == What.Var ||
@@ -101,13 +101,11 @@ Body lower(Region &Code, const Streaming &Plan) {
     Statements.push_back(makeDeclare(Packet, nullptr));
     if (Item.IsLoaded)
       Moves.push_back(
-          makeLeaf(code(Packet->Name + ".load(&{}, {})", {loadOf(Item.What), name(Count)})));
+          makeLeaf(code(Packet->Name + ".load(&{p}, {})", {load(Item.What.Element), name(Count)})));
     if (Item.IsStored)
-      Stores.push_back(
-          makeLeaf(code(Packet->Name + ".store(&{}, {})", {loadOf(Item.What), name(Count)})));
-    replaceElements(
-        Plan.Statements, Item.What.Var,
-        {{subscriptText(Item.What), {code(Packet->Name + "[{}]", {name(Lane)}), Packet}}});
+      Stores.push_back(makeLeaf(
+          code(Packet->Name + ".store(&{p}, {})", {load(Item.What.Element), name(Count)})));
+    replaceElements(Plan.Statements, {{Item.What, element(Packet, {name(Lane)})}});
   }
   Moves.push_back(
       withLambda(code("acc2cuda::forEachLane<" + Lanes + ">({}, ", {name(Count)}), {Lane},

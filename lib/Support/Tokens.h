@@ -1,6 +1,6 @@
 // Splits program text, so that a search in it passes over comments and the insides of literals.
-#ifndef ACC2CUDA_IR_TOKENS_H
-#define ACC2CUDA_IR_TOKENS_H
+#ifndef ACC2CUDA_SUPPORT_TOKENS_H
+#define ACC2CUDA_SUPPORT_TOKENS_H
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-namespace acc2cuda::ir {
+namespace acc2cuda::support {
 
 /// The words, literals and signs of \p Text, as parts of it. A sign is one character, but for `::`,
 /// `->` and `--`.
@@ -33,6 +33,6 @@ private:
   llvm::StringRef Rest;
 };
 
-} // namespace acc2cuda::ir
+} // namespace acc2cuda::support
 
 #endif

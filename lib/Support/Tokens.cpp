@@ -1,9 +1,9 @@
-#include "IR/Tokens.h"
+#include "Support/Tokens.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
-namespace acc2cuda::ir {
+namespace acc2cuda::support {
 
 using llvm::StringRef;
 
@@ -90,4 +90,4 @@ void TokenEditor::replace(llvm::ArrayRef<StringRef> Run, StringRef With) {
   Rest = Rest.drop_front(Run.back().end() - Rest.begin());
 }
 
-} // namespace acc2cuda::ir
+} // namespace acc2cuda::support
