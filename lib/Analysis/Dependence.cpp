@@ -15,7 +15,7 @@ VariableSet sharedScalars(Loop &Loop) {
   VariableSet Found = writtenVariables(only(Loop));
   Found.remove_if([&](Variable *Var) {
     return !Var->isTracked() || findReduction(Loop.Reductions, Var) ||
-           llvm::is_contained(Loop.Settled, Var);
+           llvm::is_contained(Loop.Uncontested, Var);
   });
   return Found;
 }

@@ -238,7 +238,7 @@ llvm::ArrayRef<Option> optionTable() {
        "The translator"},
       {"-Minfo=* -Mneginfo=*", readTopics, "Likewise, if `accel` or `all` is among the topics."},
       {"--strict --dialect=* --schedule=* --schedule_ --list-knobs --remarks=- --disable-pass=* "
-       "--print-after=*",
+       "--print-after=* --load-pass=*",
        addTo(&Given::ForTranslator), "As for `acc2cuda`."},
 
       {"-std=* --std=* --std_", store(&Given::Standard),

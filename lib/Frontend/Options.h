@@ -1,6 +1,9 @@
 #ifndef ACC2CUDA_FRONTEND_OPTIONS_H
 #define ACC2CUDA_FRONTEND_OPTIONS_H
 
+#include <set>
+#include <string>
+
 namespace acc2cuda::frontend {
 
 struct Options {
@@ -14,6 +17,8 @@ struct Options {
   bool IgnoresAsync = false;
   /// The output may hold absolute paths.
   bool KeepsFullPaths = false;
+  /// The clauses that plug-ins add to `#pragma openarc`.
+  std::set<std::string> CustomClauses;
 };
 
 } // namespace acc2cuda::frontend

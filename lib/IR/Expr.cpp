@@ -44,7 +44,7 @@ ExprRef meaningOf(ExprRef Code) {
 
 using Located = std::optional<Place>;
 
-static Located placeOf(const ExprRef &Operand) {
+Located placeOf(const ExprRef &Operand) {
   Located What = Operand->Target;
   if (What && Operand->Kind == Expr::Element && !What->IsInsideElement)
     What->Element = Operand;
@@ -298,6 +298,33 @@ const char *problemWith(const Operation &Node) {
   return nullptr;
 }
 
+static const char *typeProblemOf(const Expr &Node) {
+  const auto Is = [](const ExprRef &Code, ValueType::Category Kind) {
+    return Code->resultType().Kind == Kind;
+  };
+  const auto IsPlace = [](const ExprRef &Code) {
+    return Code->IsPlace && Code->Ty.Kind != ValueType::Object;
+  };
+  for (const ExprRef &Operand : Node.Operands)
+    if (Operand->Mistyped)
+      return Operand->Mistyped;
+  if (Node.Kind == Expr::Element) {
+    const ExprRef &Start = Node.Operands.front(), &Index = Node.Operands.back();
+    if (Start->resultType().isInteger() || Is(Start, ValueType::Floating))
+      return "an element is taken from a number";
+    if (Index != Start && (Is(Index, ValueType::Floating) || Is(Index, ValueType::Pointer)))
+      return "a subscript is not an integer";
+  }
+  const bool Computes =
+      Node.Kind == Expr::Element || (Node.Kind >= Expr::Add && Node.Kind <= Expr::Or);
+  if (Computes && llvm::any_of(Node.Operands, IsPlace))
+    return "an operand is a place that is not loaded";
+  const bool Stores = Node.Kind == Expr::Assign || Node.Kind == Expr::Modify;
+  const Expr::Operator Into = Stores ? Node.Operands.front()->meaning().Kind : Expr::Named;
+  return Into == Expr::Constant || Into == Expr::Load ? "a store goes to a value, not to a place"
+                                                      : nullptr;
+}
+
 ExprRef make(Operation Definition) {
   const auto Node = std::make_shared<Expr>();
   static_cast<Operation &>(*Node) = std::move(Definition);
@@ -306,6 +333,7 @@ ExprRef make(Operation Definition) {
     Node->Value = Node->Operands.front()->Value;
   Node->Text = Node->Written.empty() ? expansionOf(*Node) : Node->Written;
   Node->Strength = Node->Binds ? *Node->Binds : usualStrength(*Node);
+  Node->Mistyped = typeProblemOf(*Node);
   Node->Target = targetOf(*Node);
   includeOperands(*Node);
   addOwnAccesses(*Node);

@@ -158,6 +158,8 @@ struct Expr : Operation {
   bool MayChoose = false;
   /// Roughly how many arithmetic instructions it takes.
   unsigned Cost = 0;
+  /// What is wrong with the types or the accesses of this node or of one inside it, or null.
+  const char *Mistyped = nullptr;
 
   /// The node inside all transparent ones.
   const Expr &meaning() const { return isTransparent() ? Operands.front()->meaning() : *this; }
@@ -176,6 +178,8 @@ struct Expr : Operation {
 /// Why no node can be made of \p Definition, or null.
 const char *problemWith(const Operation &Definition);
 ExprRef make(Operation Definition);
+/// The Target of \p Operand, for a node round it: that also knows which node names the element.
+std::optional<Place> placeOf(const ExprRef &Operand);
 /// Like Expr::meaning.
 ExprRef meaningOf(ExprRef Code);
 

@@ -27,7 +27,7 @@ std::string describe(const Mapping &Map) {
     Words.push_back(std::string("blockIdx.") + spelling(Map.Blocks));
   if (Map.Threads != Axis::None)
     Words.push_back(std::string("threadIdx.") + spelling(Map.Threads));
-  if (Map.IsFused)
+  if (Map.IsCollapsed)
     Words.emplace_back("in one sequence with the loop round it");
   if (Map.PerThread > 1)
     Words.push_back(std::to_string(Map.PerThread) + " iterations a thread");
@@ -51,6 +51,22 @@ static std::string attributesOf(const Loop &Node) {
   if (const std::string Where = describe(Node.Map); !Where.empty())
     Text += " on " + Where;
   return Text;
+}
+
+std::string headOf(const Stmt &Node) {
+  if (const auto *Simple = llvm::dyn_cast<Leaf>(&Node))
+    return Simple->Code->Text + (Simple->IsWhole ? "" : ";");
+  if (const auto *Choice = llvm::dyn_cast<If>(&Node))
+    return "if (" + Choice->Condition->Text + ")";
+  if (const auto *Item = llvm::dyn_cast<Declare>(&Node)) {
+    if (Item->isSpelled())
+      return Item->Init ? Item->Init->Text : Item->Text;
+    return Item->usualStart() + (Item->Init ? Item->value()->Text : "") + ";";
+  }
+  const LoopHeader &Header = llvm::cast<Loop>(Node).Header;
+  const std::string &Name = Header.Index->Name;
+  return "for (" + (Header.DeclaresIndex ? Header.Index->Ty.declare(Name) : Name) + " = " +
+         Header.First->Text + "; " + Header.Test->Text + "; " + Header.Advance->Text + ")";
 }
 
 namespace {
@@ -91,7 +107,8 @@ private:
     line("}" + Tail);
   }
 
-  void statement(const Leaf &Node) { line(Node.Code->Text + (Node.IsWhole ? "" : ";")); }
+  void statement(const Leaf &Node) { line(headOf(Node)); }
+  void statement(const Declare &Node) { line(headOf(Node)); }
   void statement(const Jump &Node) { line(Node.IsBreak ? "break;" : "continue;"); }
   void statement(const Scope &Node) { braced("", Node.Inner); }
   void statement(const Repeat &Node) {
@@ -102,15 +119,8 @@ private:
     line(Node.Among == Team::Gang ? "__syncthreads();" : "acc2cuda::syncWorker();");
   }
 
-  void statement(const Declare &Node) {
-    if (Node.isSpelled())
-      line(Node.Init ? Node.Init->Text : Node.Text);
-    else
-      line(Node.usualStart() + (Node.Init ? Node.value()->Text : "") + ";");
-  }
-
   void statement(const If &Node, const std::string &Before = "") {
-    line(Before + "if (" + Node.Condition->Text + ") {");
+    line(Before + headOf(Node) + " {");
     nested(Node.Inner);
     const If *Next = Node.Else.size() == 1 ? llvm::dyn_cast<If>(Node.Else.front().get()) : nullptr;
     if (Next && Next->Comments.empty())
@@ -122,16 +132,11 @@ private:
   }
 
   void statement(const Loop &Node) {
-    const LoopHeader &Header = Node.Header;
     if (Options.Annotates)
       line("[" + attributesOf(Node) + "]");
     if (!Node.UnrollHint.empty())
       line(Node.UnrollHint);
-    const Body Statements = withPrivates(Node);
-    const std::string &Name = Header.Index->Name;
-    braced("for (" + (Header.DeclaresIndex ? Header.Index->Ty.declare(Name) : Name) + " = " +
-               Header.First->Text + "; " + Header.Test->Text + "; " + Header.Advance->Text + ")",
-           Statements);
+    braced(headOf(Node), withPrivates(Node));
   }
 
   void statement(const Launch &Node) {

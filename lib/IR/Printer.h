@@ -16,6 +16,8 @@ struct PrintOptions {
 };
 
 std::string print(const Body &Statements, const PrintOptions &Options = {});
+/// The first line of a leaf, a declaration, an `if` or a loop, with no brace.
+std::string headOf(const Stmt &Node);
 std::string dump(const Region &Code);
 
 /// Such as `gang vector(32)`.

@@ -1,5 +1,6 @@
 #include "IR/Region.h"
 
+#include "IR/Module.h"
 #include "IR/Walk.h"
 
 namespace acc2cuda::ir {
@@ -9,6 +10,12 @@ const char *spelling(DataClause::Action Kind) {
       "copy",   "copyin",   "copyout", "create", "present", "discard",  "firstprivate",
       "borrow", "noCreate", "attach",  "detach", "follow",  "useDevice"};
   return Spellings[static_cast<int>(Kind)];
+}
+
+const char *spelling(Phase Which) {
+  static constexpr const char *Spellings[] = {"source", "kernels", "levels",  "mapped",
+                                              "sized",  "lowered", "outlined"};
+  return Spellings[static_cast<int>(Which)];
 }
 
 ExprRef sectionOf(const Variable &Var, const ExprRef &First, const ExprRef &Count) {
@@ -22,10 +29,7 @@ ExprRef sectionOf(const Variable &Var, const ExprRef &First, const ExprRef &Coun
 }
 
 std::string Region::freshName(const std::string &Hint) {
-  std::string Name = Hint;
-  for (int Attempt = 2; IsNameTaken(Name) || !GeneratedNames.insert(Name).second; ++Attempt)
-    Name = Hint + std::to_string(Attempt);
-  return Name;
+  return *GeneratedNames.insert(Parent->untakenName(Hint, GeneratedNames)).first;
 }
 
 Variable *Region::addTemporary(const std::string &Hint, Type Ty) {
@@ -102,11 +106,12 @@ StmtRef Region::detachInitialiser(Declare &Node) {
   return makeScope({Source, makeLeaf(alsoWriting(Fill, Var))});
 }
 
-StmtRef Region::addFallback(const StmtRef &Kernel, const std::string &Suffix) {
+StmtRef Region::addFallback(const StmtRef &Kernel, const std::string &Suffix, std::string Reason) {
   StmtRef Node = clone({Kernel}).front();
   auto &Copy = llvm::cast<Launch>(*Node);
-  Copy.IsFallback = Copy.IsLastResort = true;
-  Copy.Tiled.reset();
+  Copy.Version.Rank = KernelVersion::LastResort;
+  Copy.Version.Reason = std::move(Reason);
+  Copy.Nest.reset();
   Copy.Name =
       freshName(llvm::StringRef(Copy.Name).ends_with(Suffix) ? Copy.Name : Copy.Name + Suffix);
   for (const Variable *Var : declaredVariables(Copy.Inner))

@@ -4,6 +4,8 @@
 
 #include "IR/Stmt.h"
 
+#include "llvm/ADT/MapVector.h"
+
 #include <deque>
 #include <functional>
 #include <map>
@@ -11,7 +13,20 @@
 
 namespace acc2cuda::ir {
 
-class Schedule;
+struct Module;
+
+/// How far the passes have taken a compute region.
+enum class Phase : unsigned char {
+  Source,   ///< It has the user's statements.
+  Kernels,  ///< It has host statements and launches.
+  Levels,   ///< Loops have their gangs, workers and lanes.
+  Mapped,   ///< They have their axes of the grid and the block.
+  Sized,    ///< Launches have their grids and blocks.
+  Lowered,  ///< Kernels have the statements of one thread.
+  Outlined, ///< They have their parameters.
+};
+
+const char *spelling(Phase Which);
 
 /// How well a section fits what a region reaches.
 enum class Fit : unsigned char {
@@ -57,8 +72,8 @@ const char *spelling(DataClause::Action Kind);
 ExprRef sectionOf(const Variable &Var, const ExprRef &First, const ExprRef &Count);
 
 /// Something that the region's text may name and a kernel must therefore declare again.
-struct AmbientDeclaration {
-  /// Empty if it always applies.
+struct LocalDeclaration {
+  /// Empty if it declares none.
   std::string Name;
   std::string Text;
 };
@@ -121,8 +136,8 @@ struct Region {
   std::string Comment;
   /// Those of a compute construct, with macros expanded and a space after each.
   std::string Tokens;
-  /// Shared by the regions of a file.
-  Schedule *Tuning = nullptr;
+  Module *Parent = nullptr;
+  Phase Reached = Phase::Source;
   /// The name of the acc2cuda::Region object.
   std::string Handle;
 
@@ -138,20 +153,6 @@ struct Region {
   bool DefaultsToPresent = false;
   /// It calls a routine in another file, which may use any global variable that is declared.
   bool CallsOtherFiles = false;
-  /// The next thing that the host does is to start another compute region.
-  bool IsFollowedByRegion = false;
-  /// The compute regions that lead up to it with nothing in between.
-  unsigned RegionsBefore = 0;
-  /// It is in a loop where the host only starts regions and computes with its own scalars.
-  bool IsInQuietLoop = false;
-  /// It relies on a wait at the end of that loop.
-  bool WaitsAfterLoop = false;
-  /// A host loop that starts it again and again, and that leaves all data alone or else may not.
-  Location IdleLoop, BusyLoop;
-  /// It relies on an acc2cuda::KeptData round its idle loop.
-  bool KeepsData = false;
-  /// The program may map data in some other place.
-  bool MayBeMappedOutside = true;
   std::vector<DataClause> Clauses;
   std::vector<Reduction> Reductions;
   std::vector<Variable *> FirstPrivates;
@@ -159,36 +160,35 @@ struct Region {
   std::vector<Variable *> StandIns;
   /// The first element and the length of each firstprivate section of a pointer. Only those that
   /// the region changes are left after the passes.
-  std::map<const Variable *, std::pair<ExprRef, ExprRef>> SectionCopies;
+  llvm::MapVector<const Variable *, std::pair<ExprRef, ExprRef>> SectionCopies;
+
+  /// The members of outer structs that separate-members may make variables of their own.
+  std::vector<Variable *> Parts;
 
   std::vector<Hint> Hints;
+  std::vector<CustomClause> Custom;
   /// The program forbids interchange.
   bool KeepsLoopOrder = false;
-  /// The constant memory that the file's kernels have taken so far.
-  std::shared_ptr<std::uint64_t> ConstantBytes;
   /// What the host runs, if the user's own text would not do.
   Body HostVersion;
-  /// The host version is to use all cores.
-  bool IsForCores = false;
   std::vector<CoreLoop> CoreLoops;
 
   /// Host names for the globals and members that the region cannot name plainly. The clauses use
   /// them.
   std::string HostNames;
+  /// Host declarations that the clauses and the statements may both use.
+  Body BeforeClauses;
   /// Host declarations that come before the statements.
   Body Aliases;
   /// The calls on the acc2cuda::Region that tell its checks what the statements read and write.
   std::string Uses;
   /// Scalars that the host version, which is otherwise the user's own text, must leave unchanged.
   std::vector<Variable *> HostPrivates;
-  std::vector<AmbientDeclaration> Ambient;
+  std::vector<LocalDeclaration> LocalDeclarations;
   std::vector<LateType> LateTypes;
   /// In a template: the constant expression that holds in this instance alone.
   std::string Instance;
   Body Statements;
-
-  /// Whether the user's program gives the name a meaning here.
-  std::function<bool(const std::string &)> IsNameTaken;
 
   bool isCompute() const { return Kind <= Construct::Serial; }
 
@@ -210,11 +210,12 @@ struct Region {
   /// Takes the initialiser off \p Node, and returns the statement that stores the same value.
   StmtRef detachInitialiser(Declare &Node);
   /// A second version of \p Kernel with its own variables, for when a test at launch fails.
-  StmtRef addFallback(const StmtRef &Kernel, const std::string &Suffix);
+  StmtRef addFallback(const StmtRef &Kernel, const std::string &Suffix, std::string Reason);
+
+  std::set<std::string> GeneratedNames;
 
 private:
   std::deque<Variable> Variables;
-  std::set<std::string> GeneratedNames;
 };
 
 } // namespace acc2cuda::ir

@@ -85,6 +85,15 @@ StmtRef makeIf(ExprRef Condition, Body Then, Body Else) {
   return Node;
 }
 
+StmtRef makeVersions(const std::vector<ExprRef> &Tests, const StmtRef &Preferred, Body Else) {
+  auto Node = std::make_shared<Versions>();
+  Node->Condition = join(" && ", Tests);
+  Node->Inner = {Preferred};
+  Node->Else = std::move(Else);
+  llvm::append_range(llvm::cast<Launch>(*Preferred).Version.Guards, Tests);
+  return Node;
+}
+
 StmtRef makeScope(Body Inner) {
   auto Node = std::make_shared<Scope>();
   Node->Inner = std::move(Inner);

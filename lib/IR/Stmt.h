@@ -3,8 +3,7 @@
 #define ACC2CUDA_IR_STMT_H
 
 #include "IR/Builders.h"
-
-#include <functional>
+#include "IR/Schemes.h"
 
 #include "llvm/Support/Casting.h"
 
@@ -23,6 +22,7 @@ enum class StmtKind : unsigned char {
   Barrier,
   Scope,
   If,
+  Versions,
   Repeat,
   Loop,
   Launch
@@ -93,9 +93,21 @@ struct Barrier : StmtOf<StmtKind::Barrier> {
 
 struct Scope : StmtOf<StmtKind::Scope> {};
 
-struct If : StmtOf<StmtKind::If> {
+struct If : Stmt {
+  explicit If(StmtKind Kind = StmtKind::If) : Stmt(Kind) {}
+  static bool classof(const Stmt *Node) {
+    return Node->Kind == StmtKind::If || Node->Kind == StmtKind::Versions;
+  }
+
   ExprRef Condition;
   Body Else;
+};
+
+/// A test at launch. The kernel in Inner relies on it, or pays only then. Else does the same work
+/// in any case.
+struct Versions : If {
+  Versions() : If(StmtKind::Versions) {}
+  static bool classof(const Stmt *Node) { return Node->Kind == StmtKind::Versions; }
 };
 
 /// Any loop that is not in canonical form, and a canonical one once it is lowered.
@@ -167,7 +179,7 @@ enum class Axis : unsigned char { X, Y, Z, All, None };
 struct Mapping {
   Axis Blocks = Axis::None, Threads = Axis::None;
   /// It shares the axes of the loop round it, as one sequence of iterations.
-  bool IsFused = false;
+  bool IsCollapsed = false;
   /// Each iteration has a row of the block, whose lanes the loops inside it share out.
   bool LeavesLanes = false;
   /// How many iterations a thread takes at a time.
@@ -181,7 +193,7 @@ struct Mapping {
   bool IsReversed = false;
   /// The launch has a thread for every iteration, so that no thread strides.
   bool IsCovered = false;
-  /// It has exactly that many.
+  /// The launch has exactly one thread for each iteration.
   bool IsExact = false;
 };
 
@@ -201,6 +213,14 @@ struct LaunchTest {
   bool empty() const { return Disjoint.empty() && Conditions.empty(); }
 };
 
+/// A clause that a plug-in has added to `#pragma openarc`.
+struct CustomClause {
+  std::string Name;
+  /// As they are written, without spaces.
+  std::vector<std::string> Arguments;
+  Location Where;
+};
+
 struct Loop : StmtOf<StmtKind::Loop> {
   enum class Order : unsigned char { Sequential, Unknown, Independent };
 
@@ -217,7 +237,7 @@ struct Loop : StmtOf<StmtKind::Loop> {
   std::vector<Variable *> Privates;
   std::vector<Reduction> Reductions;
   /// Scalars that no iteration reads, and in which all that write store the same value.
-  std::vector<Variable *> Settled;
+  std::vector<Variable *> Uncontested;
   /// The names of the scalars to which added code gives the value that the last iteration left.
   std::vector<std::string> LastValues;
   /// Its iterations are independent only if this holds.
@@ -233,6 +253,7 @@ struct Loop : StmtOf<StmtKind::Loop> {
   std::string SerialReason;
   /// The user's `#pragma unroll` line.
   std::string UnrollHint;
+  std::vector<CustomClause> Custom;
   Mapping Map;
 
   bool isIndependent() const { return Mode == Order::Independent; }
@@ -283,31 +304,30 @@ struct Parameter {
   bool ComesFirst = false;
 };
 
-/// A scheme for a kernel's whole nest, in place of a mapping for each loop.
-struct Tiling {
-  std::string Description;
-  /// The grid, which has one dimension, as the block has.
-  ExprRef Blocks;
-  unsigned Threads = 256;
-  /// The blocks that a multiprocessor must hold, which limits their registers. Zero leaves it to
-  /// nvcc.
-  unsigned LeastBlocks = 0;
-  std::int64_t SharedBytes = 0;
-  /// Gives the statements that take the place of the nest.
-  std::function<Body()> Lower;
+/// Where a kernel stands among the Versions of its statements.
+struct KernelVersion {
+  enum Order : unsigned char {
+    First,
+    Fallback,   ///< It runs when a test has failed.
+    LastResort, ///< Likewise, and it gets no further versions for speed.
+  };
+  enum Aliasing : unsigned char { Unknown, Disjoint, Overlapping };
+
+  Order Rank = First;
+  /// When a fallback runs, as in "the arrays overlap".
+  std::string Reason;
+  /// The tests that have held when it starts.
+  std::vector<ExprRef> Guards;
+  /// What those have shown about its arrays.
+  Aliasing Arrays = Unknown;
 };
 
 /// A kernel, with the host statement that starts it.
 struct Launch : StmtOf<StmtKind::Launch> {
   /// Statements outside gang loops run in every gang, as in `parallel`.
   bool IsGangRedundant = false;
-  /// It stands in for another launch whose test has failed.
-  bool IsFallback = false;
-  /// It is such a launch, and gets no further versions for speed.
-  bool IsLastResort = false;
-  /// A test has shown whether its arrays overlap.
-  bool IsUnaliased = false, IsAliased = false;
-  std::optional<Tiling> Tiled;
+  KernelVersion Version;
+  std::optional<Scheme> Nest;
   /// The arrays of which each block adds to a copy of its own.
   std::vector<Variable *> BlockSums;
   /// A block that the host shapes at launch, for the threads that share the nest's inner loops.
@@ -320,7 +340,7 @@ struct Launch : StmtOf<StmtKind::Launch> {
   /// Each gang has a copy, and the copies are combined at the end.
   std::vector<Reduction> Reductions;
   /// Scalars of the host that the kernel changes in device memory.
-  std::vector<Variable *> Cells;
+  std::vector<Variable *> ScalarsInMemory;
 
   /// The size of each axis. Null is 1 in the block, and enough for the loops in the grid.
   std::array<ExprRef, 3> BlockSizes, GridSizes;
@@ -334,8 +354,6 @@ struct Launch : StmtOf<StmtKind::Launch> {
   /// Host declarations that the launch uses.
   Body Prelude;
 
-  /// The launch is made only if these hold.
-  std::vector<ExprRef> Proven;
   /// Pointers and arrays whose data the kernel follows, and those whose data it changes.
   std::vector<Variable *> Followed, Changed;
   std::vector<Variable *> Unaliased;
@@ -350,6 +368,9 @@ struct Launch : StmtOf<StmtKind::Launch> {
   /// Declarations that stand before the kernel.
   Body Globals;
 
+  bool isFallback() const { return Version.Rank != KernelVersion::First; }
+  bool isLastResort() const { return Version.Rank == KernelVersion::LastResort; }
+  bool isUnaliased() const { return Version.Arrays == KernelVersion::Disjoint; }
   const Hint *hintFor(const std::string &Variable, std::initializer_list<Hint::Clause> Kinds) const;
 
   std::string Name;
@@ -362,6 +383,8 @@ StmtRef makeDeclare(Variable *Var, const ExprRef &Init);
 /// Takes the initialiser off a scalar's declaration, and returns it as an assignment.
 StmtRef splitInitialiser(Declare &Node);
 StmtRef makeIf(ExprRef Condition, Body Then, Body Else = {});
+/// Runs the launch \p Preferred if all \p Tests hold, and adds those to its guards.
+StmtRef makeVersions(const std::vector<ExprRef> &Tests, const StmtRef &Preferred, Body Else);
 StmtRef makeScope(Body Inner);
 StmtRef makeBarrier(Team Among);
 StmtRef makeRepeat(ExprRef Head, std::vector<Variable *> Locals, Body Inner,

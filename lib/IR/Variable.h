@@ -82,8 +82,6 @@ struct Variable {
   bool IsLiveAfter = false;
   /// An array or a struct with no initialiser, which nothing but the region's statements names.
   bool IsOnlyUsedHere = false;
-  /// The region that directly follows names it.
-  bool IsUsedNext = false;
   /// It may be in the present table when the region starts.
   bool MayBePresent = false;
   /// A C++ reference, so that another name may stand for the same object.
@@ -125,6 +123,9 @@ struct Variable {
   bool IsImplicitCopy = false;
   /// It stands for an element or a member while that is reduced.
   bool IsStandIn = false;
+  /// For a part of a struct that has become a variable: the struct, and the ir::Place::Member.
+  Variable *Whole = nullptr;
+  std::string Member;
   Storage Place = Storage::Thread;
 
   bool isOfTeam() const { return Place >= Storage::Worker; }

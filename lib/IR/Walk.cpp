@@ -209,9 +209,9 @@ std::vector<Loop *> chainOf(Loop &Outer) {
   return Chain;
 }
 
-std::vector<Loop *> fusedWith(Loop &First) {
+std::vector<Loop *> collapsedWith(Loop &First) {
   std::vector<Loop *> Group{&First};
-  for (Loop *Next = onlyChild(First); Next && Next->Map.IsFused; Next = onlyChild(*Next))
+  for (Loop *Next = onlyChild(First); Next && Next->Map.IsCollapsed; Next = onlyChild(*Next))
     Group.push_back(Next);
   return Group;
 }
@@ -309,12 +309,12 @@ const Reduction *findReduction(const std::vector<Reduction> &List, const Variabl
 Body clone(const Body &Statements) {
   Body Copies;
   for (const StmtRef &Node : Statements) {
-    Copies.push_back(llvm::TypeSwitch<Stmt *, StmtRef>(Node.get())
-                         .Case<Leaf, Declare, Jump, Barrier, Scope, If, Repeat, Loop, Launch>(
-                             [](auto *Original) -> StmtRef {
-                               return std::make_shared<std::decay_t<decltype(*Original)>>(
-                                   *Original);
-                             }));
+    Copies.push_back(
+        llvm::TypeSwitch<Stmt *, StmtRef>(Node.get())
+            .Case<Leaf, Declare, Jump, Barrier, Scope, Versions, If, Repeat, Loop, Launch>(
+                [](auto *Original) -> StmtRef {
+                  return std::make_shared<std::decay_t<decltype(*Original)>>(*Original);
+                }));
     for (Body *Inner : bodiesOf(*Copies.back()))
       *Inner = clone(*Inner);
   }
@@ -340,7 +340,7 @@ void rebind(const Body &Statements, const Variable *Old, Variable *New) {
         .Case([&](Loop *Counted) {
           Swap(Counted->Header.Index);
           llvm::for_each(Counted->Privates, Swap);
-          llvm::for_each(Counted->Settled, Swap);
+          llvm::for_each(Counted->Uncontested, Swap);
           for (Reduction &Item : Counted->Reductions) {
             Swap(Item.Var);
             Item.First = rebind(Item.First, Old, New);

@@ -75,7 +75,7 @@ Loop *onlyChild(const Stmt &Outer);
 /// \p Outer and the loops that join it, outermost first.
 std::vector<Loop *> chainOf(Loop &Outer);
 /// \p First and the loops that are fused with it.
-std::vector<Loop *> fusedWith(Loop &First);
+std::vector<Loop *> collapsedWith(Loop &First);
 /// The iterations of all of these together.
 ExprRef tripsOf(llvm::ArrayRef<Loop *> Loops);
 /// The loops for which \p Wanted holds and that are in no other such loop.

@@ -2,15 +2,11 @@
 #ifndef ACC2CUDA_TRANSFORMS_PASSES_H
 #define ACC2CUDA_TRANSFORMS_PASSES_H
 
-#include "IR/Region.h"
-#include "IR/Walk.h"
-
-#include "llvm/ADT/STLExtras.h"
+#include "Transforms/Pass.h"
 
 namespace acc2cuda::transforms {
 
-using PassFunction = void(ir::Region &Code, ir::Diagnostics &Report);
-
+PassFunction separateMembers;
 PassFunction findBarriers;
 PassFunction findReductions;
 PassFunction privatise;

@@ -1,33 +1,48 @@
-// Takes a compute region from the user's statements to host code and kernels.
+// The passes in their order, which takes a compute region from the user's statements to host code
+// and kernels. Plug-ins add to it.
 #ifndef ACC2CUDA_TRANSFORMS_PIPELINE_H
 #define ACC2CUDA_TRANSFORMS_PIPELINE_H
 
-#include "Transforms/Passes.h"
+#include "Transforms/Pass.h"
 
-#include "llvm/ADT/ArrayRef.h"
-#include "llvm/Support/raw_ostream.h"
+#include "llvm/Support/Error.h"
 
 namespace acc2cuda::transforms {
 
-struct Pass {
-  const char *Name;
-  PassFunction *Run;
-  /// The program is right without it.
-  bool IsOptional;
-  const char *Purpose;
+class Pipeline {
+public:
+  /// Has the passes of acc2cuda itself.
+  Pipeline();
+
+  /// Adds an optional pass, which keeps the phase that the pass \p Earlier leaves.
+  llvm::Error addPassAfter(llvm::StringRef Earlier, std::string Name, PassFunction *Run,
+                           std::string Purpose);
+  /// Lets programs write `#pragma openarc NAME(arguments)`, which becomes an ir::CustomClause.
+  void addClause(std::string Name) { Clauses.insert(std::move(Name)); }
+  /// Calls acc2cudaRegisterPasses in a shared library.
+  llvm::Error loadPlugin(const std::string &Path);
+
+  const std::vector<Pass> &passes() const { return Passes; }
+  const std::set<std::string> &clauses() const { return Clauses; }
+  llvm::Expected<const Pass &> find(llvm::StringRef Name) const;
+  /// A line for each pass.
+  void list(llvm::raw_ostream &Out) const;
+
+private:
+  std::vector<Pass> Passes;
+  std::set<std::string> Clauses;
 };
 
-llvm::ArrayRef<Pass> passes();
-
-struct PipelineOptions {
-  bool Optimises = true;
-  std::set<std::string> Disabled, PrintAfter;
-};
-
-/// Stops at the first error. What PrintAfter asks for goes to \p Dumps.
-void runPipeline(ir::Region &Code, const PipelineOptions &Options, ir::Diagnostics &Report,
-                 llvm::raw_ostream &Dumps);
+/// Runs \p Passes on each compute region, and verifies it after each. Stops at the first error.
+/// \p AfterEach may be null.
+void runPasses(llvm::ArrayRef<const Pass *> Passes, ir::Module &Program, ir::Schedule &Tuning,
+               ir::Diagnostics &Report,
+               llvm::function_ref<void(const Pass &, ir::Region &)> AfterEach = nullptr);
 
 } // namespace acc2cuda::transforms
+
+/// A plug-in defines this. The label gives it a symbol that can be looked up.
+llvm::Error
+acc2cudaRegisterPasses(acc2cuda::transforms::Pipeline &Passes) __asm__("acc2cudaRegisterPasses");
 
 #endif

@@ -37,6 +37,7 @@ Translates C or C++ with OpenACC directives into CUDA. Build the result with
   --list-passes         List the passes, in order
   --disable-pass=NAME   Skip an optional pass
   --print-after=NAME    Print each region after a pass
+  --load-pass=FILE.so   Add the passes of a plug-in
   --nvcc-flags          Print what nvcc needs to find the runtime
   --version, --help
 )";
@@ -46,15 +47,20 @@ static constexpr std::pair<StringRef, std::string CommandLine::*> FileOptions[] 
     {"--schedule", &CommandLine::Schedule}, {"--profile", &CommandLine::Profile},
     {"--remarks", &CommandLine::Remarks},   {"--report", &CommandLine::Report}};
 
-static llvm::Error readPasses(StringRef List, bool MustBeOptional, std::set<std::string> &Into) {
-  for (const StringRef Name : llvm::split(List, ',')) {
-    const auto *Found = llvm::find_if(
-        transforms::passes(), [&](const transforms::Pass &Step) { return Step.Name == Name; });
-    if (Found == transforms::passes().end())
-      return llvm::createStringError("there is no pass '" + Name + "'; see --list-passes");
-    if (MustBeOptional && !Found->IsOptional)
-      return llvm::createStringError("the pass '" + Name + "' is required, and cannot be disabled");
+static void readNames(StringRef List, std::set<std::string> &Into) {
+  for (const StringRef Name : llvm::split(List, ','))
     Into.insert(Name.str());
+}
+
+/// This waits until all plug-ins are loaded.
+static llvm::Error checkPassNames(const CommandLine &Given) {
+  for (const std::string &Name :
+       llvm::concat<const std::string>(Given.Disabled, Given.PrintAfter)) {
+    llvm::Expected<const transforms::Pass &> Found = Given.Passes.find(Name);
+    if (!Found)
+      return Found.takeError();
+    if (!Found->IsOptional && Given.Disabled.count(Name) != 0)
+      return llvm::createStringError("the pass '" + Name + "' is required, and cannot be disabled");
   }
   return llvm::Error::success();
 }
@@ -82,10 +88,10 @@ static bool readSwitch(StringRef Word, CommandLine &Result) {
       {"--line-directives", &Result.Writing.HasLineDirectives, true},
       {"--host-only", &Result.Writing.IsHostOnly, true},
       {"--multicore", &Result.Writing.IsMulticore, true},
-      {"-O0", &Result.Passes.Optimises, false},
-      {"-O1", &Result.Passes.Optimises, true},
-      {"-O2", &Result.Passes.Optimises, true},
-      {"-O3", &Result.Passes.Optimises, true}};
+      {"-O0", &Result.Optimises, false},
+      {"-O1", &Result.Optimises, true},
+      {"-O2", &Result.Optimises, true},
+      {"-O3", &Result.Optimises, true}};
   for (const auto &[Name, Wanted] : Tasks) {
     if (Word == Name) {
       Result.Wanted = Wanted;
@@ -111,12 +117,14 @@ static llvm::Error readWord(StringRef Word, CommandLine &Result, std::string &Ou
                                     : llvm::Error::success();
     }
   }
+  if (Word.consume_front("--load-pass="))
+    return Result.Passes.loadPlugin(Word.str());
   if (Word.consume_front("--disable-pass="))
-    return readPasses(Word, true, Result.Passes.Disabled);
-  if (Word.consume_front("--print-after="))
-    return readPasses(Word, false, Result.Passes.PrintAfter);
-  if (Word.starts_with("-I") || Word.starts_with("-D") || Word.starts_with("-U") ||
-      Word.starts_with("-std="))
+    readNames(Word, Result.Disabled);
+  else if (Word.consume_front("--print-after="))
+    readNames(Word, Result.PrintAfter);
+  else if (Word.starts_with("-I") || Word.starts_with("-D") || Word.starts_with("-U") ||
+           Word.starts_with("-std="))
     Result.ClangFlags.push_back(Word.str());
   else if (Word.consume_front("--host-option="))
     Result.HostFlags.push_back(Word.str());
@@ -149,6 +157,8 @@ llvm::Expected<CommandLine> parseCommandLine(llvm::ArrayRef<const char *> Words)
       return Failure;
   }
   llvm::append_range(Result.ClangFlags, Words.drop_front(Words.empty() ? 0 : 1));
+  if (llvm::Error Failure = checkPassNames(Result))
+    return Failure;
   if (Result.Wanted == CommandLine::Task::Translate && Result.Input.empty())
     return llvm::createStringError("no input file; see --help");
   if (!Result.Profile.empty() && Result.Report.empty())
@@ -156,12 +166,16 @@ llvm::Expected<CommandLine> parseCommandLine(llvm::ArrayRef<const char *> Words)
   if (!Result.HostFile.empty() && Result.Writing.IsStandalone)
     return llvm::createStringError(
         "--standalone makes one file, and --host-file two; use one of them");
+  if (Result.EmitsIr && (Result.ListsKnobs || !Result.Report.empty() || !Result.Remarks.empty()))
+    return llvm::createStringError("--emit-ir runs no pass, so it has no remarks, report or knobs");
+  Result.Reading.CustomClauses = Result.Passes.clauses();
   Result.Writing.HostPath = Result.HostFile;
   Result.Reading.HasLegacySections |= Result.Reading.IsOpenArc;
   Result.Writing.IsHostOnly |= Result.Writing.IsMulticore;
   if (Output != "-")
-    Result.Writing.OutputPath =
-        Output.empty() ? llvm::sys::path::stem(Result.Input).str() + ".cu" : Output;
+    Result.Writing.OutputPath = Output.empty() ? llvm::sys::path::stem(Result.Input).str() +
+                                                     (Result.EmitsIr ? ".ir" : ".cu")
+                                               : Output;
   return Result;
 }
 

@@ -21,12 +21,17 @@ struct CommandLine {
   std::vector<std::string> HostFlags;
   bool PrintsRemarks = false;
   bool ListsKnobs = false;
+  /// The output is the IR, before any pass.
+  bool EmitsIr = false;
   /// Files to read, or nothing.
   std::string Schedule, Profile;
   /// Files to write beside the output, or nothing.
   std::string HostFile, Remarks, Report;
   frontend::Options Reading;
-  transforms::PipelineOptions Passes;
+  transforms::Pipeline Passes;
+  bool Optimises = true;
+  /// Names of passes.
+  std::set<std::string> Disabled, PrintAfter;
   codegen::Options Writing;
 };
 

@@ -30,8 +30,6 @@ llvm::Error readStored(const std::string &Path, llvm::Expected<Content> (*Parse)
 }
 
 std::string asJsonLines(const std::vector<support::Message> &Messages);
-/// Takes paths with their text. An empty path, or `-`, is the standard output.
-llvm::Error writeOutputs(const std::vector<std::pair<std::string, std::string>> &Outputs);
 
 } // namespace acc2cuda
 

@@ -12,9 +12,12 @@
 #include "Frontend/Directives/Preprocessing.h"
 #include "Frontend/Names/Clashes.h"
 #include "Frontend/Names/HostMacros.h"
+#include "IR/Printer.h"
 #include "LowerC/CDifferences.h"
 #include "LowerC/LowerC.h"
 #include "Report/Page.h"
+#include "Support/Outputs.h"
+#include "Support/Stack.h"
 #include "Translator/ClangFlags.h"
 #include "Translator/Files.h"
 #include "Translator/HostCompiler.h"
@@ -81,10 +84,15 @@ private:
         [&] { lowerC(); },
         [&] { frontend::lowerOlderCxx(*Source); },
         [&] { Regions = frontend::readRegions(*Source); },
-        [&] { transform(); },
-        [&] { codegen::editHostCode(*Source, Regions, Given.Writing); },
-        [&] { Work.Failure = llvm::toString(write()); },
+        [&] { Regions.Code->IsForCores = Given.Writing.IsMulticore; },
     };
+    runAll(Stages);
+    runAll({[&] { transform(); }, [&] { codegen::editHostCode(*Source, Regions, Given.Writing); },
+              [&] { Work.Failure = llvm::toString(write()); }});
+  }
+
+  /// Stops at the first error.
+  void runAll(llvm::ArrayRef<std::function<void()>> Stages) const {
     for (const std::function<void()> &Stage : Stages)
       if (!Source->Report.hasErrors())
         Stage();
@@ -129,14 +137,16 @@ private:
   }
 
   void transform() {
-    for (auto &[Written, Code] : Regions.Regions) {
-      Code.IsForCores = Given.Writing.IsMulticore;
-      Code.Tuning = &Work.Tuning;
-    }
-    for (const frontend::Directive &Written : Source->Directives)
-      if (Written.is(frontend::Compute) && !Written.isTemplated() && !Source->Report.hasErrors())
-        transforms::runPipeline(Regions.Regions.at(&Written), Given.Passes, Source->Report,
-                                llvm::errs());
+    std::vector<const transforms::Pass *> Chosen;
+    for (const transforms::Pass &Step : Given.Passes.passes())
+      if ((Given.Optimises || !Step.IsOptional || Step.IsAdded) &&
+          Given.Disabled.count(Step.Name) == 0)
+        Chosen.push_back(&Step);
+    transforms::runPasses(Chosen, *Regions.Code, Work.Tuning, Source->Report,
+                          [&](const transforms::Pass &Step, const ir::Region &Code) {
+                            if (Given.PrintAfter.count(Step.Name) != 0)
+                              llvm::errs() << "after " << Step.Name << ": " << ir::dump(Code);
+                          });
     // The remarks so far are about kernels.
     if (Given.Writing.IsHostOnly)
       Source->Report.dropRemarks();
@@ -148,11 +158,17 @@ private:
           Source->Report);
   }
 
-  llvm::Error write() {
+  llvm::Error checkHeaders() const {
     for (const frontend::Inclusion &Item : Source->Inclusions)
       if (llvm::Error Failure =
               checkNotOverwritten(Item.Header->getName(), "a header of the input", Given))
         return Failure;
+    return llvm::Error::success();
+  }
+
+  llvm::Error write() {
+    if (llvm::Error Failure = checkHeaders())
+      return Failure;
     const codegen::CudaFile Generated = generate();
     if (isCInOneFile() && !isValidAsCxx(Generated))
       return llvm::Error::success();
@@ -234,7 +250,7 @@ llvm::Error translate(CommandLine Asked) {
   const auto Files = llvm::makeIntrusiveRefCnt<clang::FileManager>(
       clang::FileSystemOptions(), llvm::vfs::createPhysicalFileSystem());
   bool HasSucceeded = false;
-  frontend::runWithLargeStack([&] {
+  support::runWithLargeStack([&] {
     HasSucceeded =
         tooling::ToolInvocation(Work.Command, std::make_unique<Translator>(Work), Files.get())
             .run();
@@ -242,7 +258,7 @@ llvm::Error translate(CommandLine Asked) {
   if (!HasSucceeded || !Work.Failure.empty())
     return llvm::createStringError(Work.Failure);
   // With -verify, a run succeeds on the errors that it expects, and has no outputs.
-  return writeOutputs(Work.Outputs);
+  return support::writeOutputs(Work.Outputs);
 }
 
 } // namespace acc2cuda

@@ -24,9 +24,7 @@ static llvm::Error run(llvm::ArrayRef<const char *> Words) {
     llvm::outs() << llvm::formatv("-I{0}/include -L{0}/lib -lacc2cuda\n", driver::installPrefix());
     break;
   case CommandLine::Task::ListPasses:
-    for (const transforms::Pass &Step : transforms::passes())
-      llvm::outs() << llvm::formatv("{0,-20}{1,-10}{2}\n", Step.Name,
-                                    Step.IsOptional ? "optional" : "required", Step.Purpose);
+    Given->Passes.list(llvm::outs());
     break;
   }
   return llvm::Error::success();

@@ -136,13 +136,15 @@ static std::string hostData(const ir::Region &Code) {
   return Text + Hiding;
 }
 
-static std::string statementsOf(const ir::Region &Code) {
+/// \p IsDeclared says that a region which outlives its directive has been declared already.
+static std::string statementsOf(const ir::Region &Code, bool IsDeclared = false) {
 
   const std::string Calls = queues(Code) + clauses(Code) + action(Code) + ";\n";
   switch (Code.Kind) {
   case Construct::Data:
   case Construct::Declare:
-    return Code.HostNames + declaration(Code) + guard(Code) + Code.Handle + Calls;
+    return Code.HostNames + (IsDeclared ? "" : declaration(Code)) + guard(Code) + Code.Handle +
+           Calls;
   case Construct::HostData:
     return Code.HostNames + declaration(Code) + hostData(Code);
   case Construct::StaticDeclare:
@@ -168,10 +170,8 @@ std::string hostStatements(const std::vector<ir::Region *> &Instances) {
     return First;
   // A region that outlives the directive is declared once, outside the branches.
   const bool Lasts = outlivesItsDirective(*Instances.front());
-  const std::size_t Shared = Lasts ? First.find(";\n", First.find("acc2cuda::Region ")) + 2 : 0;
-  return First.substr(0, Shared) + byInstance(Instances, [&](const ir::Region &Code) {
-           return statementsOf(Code).substr(Shared);
-         });
+  return (Lasts ? declaration(*Instances.front()) : "") +
+         byInstance(Instances, [&](const ir::Region &Code) { return statementsOf(Code, Lasts); });
 }
 
 /// In a template, the text must do for every instance.

@@ -78,7 +78,7 @@ static std::string entryPoint(const Launch &Kernel, const std::string &Suffix, b
                               const std::optional<std::string> &Body) {
   // Up to this size a block fits whatever number of registers nvcc picks.
   constexpr unsigned AlwaysFits = 256;
-  const unsigned LeastBlocks = Kernel.Tiled ? Kernel.Tiled->LeastBlocks : 0;
+  const unsigned LeastBlocks = Kernel.Nest ? Kernel.Nest->LeastBlocks : 0;
   const std::string Bounds =
       Kernel.MostThreads > AlwaysFits || LeastBlocks != 0
           ? "__launch_bounds__(" + std::to_string(Kernel.MostThreads) +
@@ -94,14 +94,12 @@ static std::string printKernel(const Region &Code, const Launch &Kernel, bool Ha
   Options.LineFile = HasLineDirectives ? Code.File : "";
   const std::string Statements = print(Kernel.Inner, Options);
   std::string Body;
-  const std::vector<llvm::StringRef> Tokens = tokensOf(Statements);
-  for (const AmbientDeclaration &Item : Code.Ambient)
-    if (Item.Name.empty() || llvm::is_contained(Tokens, Item.Name))
-      Body += Item.Text + "\n";
+  for (const LocalDeclaration &Item : Code.LocalDeclarations)
+    Body += Item.Text + "\n";
   const bool MayClash =
       !Body.empty() && llvm::any_of(declaredVariables(Kernel.Inner), [&](const Variable *Var) {
-        return llvm::any_of(Code.Ambient,
-                            [&](const AmbientDeclaration &Item) { return Item.Name == Var->Name; });
+        return llvm::any_of(Code.LocalDeclarations,
+                            [&](const LocalDeclaration &Item) { return Item.Name == Var->Name; });
       });
   Body += MayClash ? "{\n" + Statements + "}\n" : Statements;
 
@@ -110,7 +108,7 @@ static std::string printKernel(const Region &Code, const Launch &Kernel, bool Ha
            ? "#line " + std::to_string(Kernel.Where.Line) + " " + quoted(Code.File) + "\n"
            : "") +
       (IsDeclared || Kernel.Globals.empty() ? "" : print(Kernel.Globals) + "\n") + Code.Comment +
-      "\n" + (Kernel.IsFallback ? "// For when the test before the launch fails.\n" : "");
+      "\n" + (Kernel.isFallback() ? "// For when " + Kernel.Version.Reason + ".\n" : "");
   if (!Kernel.UnaliasedTest)
     return Heading + templateHead(Code) + entryPoint(Kernel, "", true, Body);
   const std::string Call =

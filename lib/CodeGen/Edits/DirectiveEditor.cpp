@@ -3,31 +3,21 @@
 #include "CodeGen/Edits/Layout.h"
 #include "Support/Tokens.h"
 
-#include "llvm/ADT/SetVector.h"
-
 namespace acc2cuda::codegen {
 
 using namespace frontend;
 using clang::FileID;
 using llvm::StringRef;
 
-std::vector<HostLoop> findLoopsToSurround(const Unit &Source, Program &Regions) {
-  llvm::SetVector<const clang::Stmt *> Waiting;
-  std::set<const Directive *> Seen;
-  // The first instance of a template speaks for all.
-  for (const Directive &Written : Source.Directives) {
-    const Directive *Pattern = Written.Pattern ? Written.Pattern : &Written;
-    if (const auto Found = Regions.Regions.find(&Written); Found != Regions.Regions.end() &&
-                                                           Seen.insert(Pattern).second &&
-                                                           Found->second.WaitsAfterLoop)
-      Waiting.insert(Regions.QuietLoops.at(Pattern));
-  }
+std::vector<HostLoop> findLoopsToSurround(const Program &Regions) {
   std::vector<HostLoop> Loops;
-  for (const auto &[Loop, Inside] : Regions.IdleLoops)
-    if (llvm::any_of(Inside, std::mem_fn(&ir::Region::KeepsData)))
-      Loops.push_back({Loop, Inside.front(), Waiting.remove(Loop)});
-  for (const clang::Stmt *Loop : Waiting)
-    Loops.push_back({Loop, nullptr, true});
+  const std::string Keeper = Regions.Code->untakenName("kept");
+  for (ir::Function &Function : Regions.Code->Functions)
+    ir::walk(Function.Body, [&](const ir::HostStmt &Node) {
+      if (Node.KeepsData || Node.Waits)
+        Loops.push_back(
+            {Regions.Loops.at(Node.Where.Encoded), Node.KeepsData ? Keeper : "", Node.Waits});
+    });
   return Loops;
 }
 

@@ -11,12 +11,12 @@ namespace acc2cuda::codegen {
 /// A loop of the host that keeps data on the device, or that waits for its regions at its end.
 struct HostLoop {
   const clang::Stmt *Loop;
-  /// Null if it keeps none.
-  ir::Region *Keeper;
+  /// The name of its acc2cuda::KeptData. Empty if it keeps none.
+  std::string Keeper;
   bool Waits;
 };
 
-std::vector<HostLoop> findLoopsToSurround(const frontend::Unit &Source, frontend::Program &Regions);
+std::vector<HostLoop> findLoopsToSurround(const frontend::Program &Regions);
 
 class DirectiveEditor {
 public:

@@ -50,12 +50,12 @@ public:
     }
     if (Source.HostText)
       return;
-    for (const auto &[Loop, Keeper, Waits] : findLoopsToSurround(Source, Regions))
+    for (const auto &[Loop, Keeper, Waits] : findLoopsToSurround(Regions))
       if (!Settings.IsHostOnly)
         surround(*Loop,
-                 Keeper ? "const acc2cuda::KeptData " + Keeper->freshName("kept") + "(" +
-                              placeOf(Loop->getBeginLoc()) + ");"
-                        : "",
+                 !Keeper.empty() ? "const acc2cuda::KeptData " + Keeper + "(" +
+                                       placeOf(Loop->getBeginLoc()) + ");"
+                                 : "",
                  Waits ? "acc2cuda::waitForRegions();" : "");
     for (const auto &[Function, Declarations] : Source.MovedTypes)
       Kernels.try_emplace(Function);

@@ -246,12 +246,11 @@ std::string hostFile(Unit &Source, const DeviceParts &Parts, const Interface &Ca
   for (const Directive &Written : Source.Directives)
     Writer.edit(Written, Targets[&Written]);
   if (!Settings.IsHostOnly) {
-    for (const auto &[Loop, Keeper, Waits] : findLoopsToSurround(Source, Regions))
+    for (const auto &[Loop, Keeper, Waits] : findLoopsToSurround(Regions))
       Writer.surround(*Loop,
-                      Keeper ? "ACC2CUDA_KEEP_DATA(" +
-                                   Keeper->freshName("kept" + std::to_string(Keeper->Where.Line)) +
-                                   ", " + Writer.placeOf(Loop->getBeginLoc()) + ");"
-                             : "",
+                      !Keeper.empty() ? "ACC2CUDA_KEEP_DATA(" + Keeper + ", " +
+                                            Writer.placeOf(Loop->getBeginLoc()) + ");"
+                                      : "",
                       Waits ? "acc2cuda_wait_for_regions();" : "");
     for (const FunctionDecl *Routine : Parts.Exported)
       if (Routine->hasBody())

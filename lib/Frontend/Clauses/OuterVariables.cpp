@@ -92,6 +92,9 @@ public:
     check(Declared, Entry, Mentions);
     if (!Var.IsDevicePointer)
       reachMembers(Declared, Var, Mentions);
+    // A struct that is present may have other values on the device.
+    if (Var.Ty.Kind == ir::Type::Record && !Host.mayBePresent(Declared))
+      offerParts(*Declared.getType()->getAsRecordDecl(), Var);
   }
 
   void checkDefault(const VarDecl &Declared, const Variables::Outer &Entry) const {
@@ -134,6 +137,31 @@ public:
   }
 
 private:
+  void offerParts(const RecordDecl &Record, ir::Variable &Var) const {
+    std::set<std::string> Used;
+    ir::forEachAccess(Code.Statements, [&](const ir::Access &Item) {
+      if (Item.What.Var == &Var)
+        Used.insert(Item.What.Member);
+    });
+    for (const FieldDecl *Field : Record.fields()) {
+      ir::Variable Part;
+      Part.Member = Field->getQualifiedNameAsString();
+      if (Used.count(Part.Member) == 0 || Field->getAccess() == AS_private ||
+          Field->getAccess() == AS_protected)
+        continue;
+      Part.Name = Var.Name + "." + Source.Text.nameOf(*Field);
+      Part.Ty = readType(Field->getType(), *Source.Ast);
+      Part.Whole = &Var;
+      // The kernel finds a pointer in the struct's copy, and the region maps nothing for it.
+      Part.IsOuter = Part.HasClause = true;
+      Part.IsDevicePointer = Part.Ty.Kind == ir::Type::Pointer;
+      const bool IsNumberOrData =
+          Part.IsDevicePointer ? Part.Ty.Element->Size != 0 : Part.Ty.Kind == ir::Type::Integer;
+      if (IsNumberOrData && !Part.Ty.IsVolatile && !Var.Ty.IsVolatile)
+        Code.Parts.push_back(Code.addVariable(std::move(Part)));
+    }
+  }
+
   bool isReduced(const ir::Variable &Var) const {
     return ir::findReduction(Code.Reductions, &Var) ||
            llvm::any_of(ir::collect<ir::Loop>(Code.Statements), [&](const ir::Loop *Node) {

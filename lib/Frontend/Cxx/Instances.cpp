@@ -85,7 +85,7 @@ private:
                                      : readType(Ty, *Source.Ast).Name;
     const std::string Value = literal(APValue(Argument.getAsIntegral()));
     Tests.push_back((Ty->isEnumeralType() ? "(long long)" : "") + Name + " == " + Value);
-    Code.Ambient.push_back(
+    Code.LocalDeclarations.push_back(
         {"", "[[maybe_unused]] constexpr auto " + Name + " = (" + Spelling + ")" + Value + ";"});
   }
 
@@ -106,7 +106,7 @@ private:
         Tag && !isEarly(Ty, Written, Source) && hasNamesake(*Tag))
       spellFromGlobalScope(*Tag);
     if (isEarly(Ty, Written, Source))
-      Code.Ambient.push_back(
+      Code.LocalDeclarations.push_back(
           {"", "typedef " + readType(Ty, *Source.Ast).declare(Name + " [[maybe_unused]]") + ";"});
     else if (!passedLambda(Ty, Written))
       Code.LateTypes.push_back({readType(Ty, *Source.Ast).declare(""), Name, Name});

@@ -8,7 +8,8 @@
 
 namespace acc2cuda::frontend {
 
-/// Fills in the region's Instance and LateTypes, and declares the other arguments in its Ambient.
+/// Fills in the region's Instance and LateTypes, and declares the other arguments in its
+/// LocalDeclarations.
 void describeInstance(const Directive &Written, Unit &Source, ir::Region &Code);
 
 /// Whether the type can be named, and is complete, before the function of the directive.

@@ -31,7 +31,7 @@ public:
     // nvcc lets device code read a global constant, but not take its address.
     if (Value && !Use->hasQualifier() &&
         (isLocal(*Var) || isOfClass(*Var) || Use->isNonOdrUse() == NOUR_None))
-      addConstant(*Var, readType(Var->getType(), *Source.Ast).Name, *Value, Use->getLocation());
+      addConstant(*Var, readType(Var->getType(), *Source.Ast).Name, *Value);
     if (const auto *Enumerator = dyn_cast<EnumConstantDecl>(Named);
         Enumerator && !Use->hasQualifier() &&
         (isLocal(*Named) ? isOutside(*Named)
@@ -39,9 +39,9 @@ public:
       addConstant(
           *Named,
           readType(cast<EnumDecl>(Named->getDeclContext())->getPromotionType(), *Source.Ast).Name,
-          APValue(Enumerator->getInitVal()), Use->getLocation());
+          APValue(Enumerator->getInitVal()));
     if (!Use->hasQualifier() && (!Var || constantValue(*Var)))
-      keepUnhidden(*Use->getFoundDecl(), Use->getLocation());
+      keepUnhidden(*Use->getFoundDecl());
     return true;
   }
 
@@ -59,7 +59,7 @@ public:
   bool VisitTypedefTypeLoc(TypedefTypeLoc Use) override {
     const TypedefNameDecl &Alias = *Use.getDecl();
     if (!Use.getQualifierLoc())
-      keepUnhidden(Alias, Use.getBeginLoc());
+      keepUnhidden(Alias);
     if (Use.getQualifierLoc() || (isLocal(Alias) ? !isOutside(Alias) : !isOfClass(Alias)))
       return true;
     if (const char *Problem = typeProblem(Alias.getUnderlyingType(), *Source.Ast))
@@ -67,19 +67,18 @@ public:
     add(Alias,
         "typedef " +
             readType(Alias.getUnderlyingType(), *Source.Ast).declare(Source.Text.nameOf(Alias)) +
-            attributesOf(Alias),
-        Use.getBeginLoc());
+            attributesOf(Alias));
     return true;
   }
 
   bool VisitTagTypeLoc(TagTypeLoc Use) override {
     if (const std::string Name = movedName(*Use.getDecl()); !Name.empty())
-      add(*Use.getDecl(), "using " + Name, Use.getBeginLoc());
+      add(*Use.getDecl(), "using " + Name, /*MayBeUnused=*/false);
     else if (isLocal(*Use.getDecl()) && isOutside(*Use.getDecl()))
       Source.Report.unsupported(Use.getBeginLoc(),
                                 "a type that has no name outside its function in a compute region");
     else if (!Use.getQualifierLoc())
-      keepUnhidden(*Use.getDecl(), Use.getBeginLoc());
+      keepUnhidden(*Use.getDecl());
     return true;
   }
 
@@ -104,7 +103,7 @@ public:
             Found.push_back({"", Source.Text.of(Node->getSourceRange())});
   }
 
-  std::vector<ir::AmbientDeclaration> Found;
+  std::vector<ir::LocalDeclaration> Found;
 
 private:
   static bool isLocal(const Decl &Named) { return Named.getParentFunctionOrMethod() != nullptr; }
@@ -122,7 +121,7 @@ private:
   }
 
   /// `using namespace` hides nothing, so a name that two namespaces declare must be singled out.
-  void keepUnhidden(const NamedDecl &Named, SourceLocation Use) {
+  void keepUnhidden(const NamedDecl &Named) {
     const DeclContext *Owner = Named.getDeclContext()->getRedeclContext();
     if (Opened.empty() || !Owner->isFileContext() || !Named.getIdentifier() ||
         !Source.Text.isUserCode(Named.getLocation()))
@@ -135,30 +134,25 @@ private:
           return Scope->isFileContext() && !Scope->Equals(Owner) &&
                  !Scope->lookup(Named.getDeclName()).empty();
         }))
-      add(Named, "using ::" + fullName(Named), Use);
+      add(Named, "using ::" + fullName(Named), /*MayBeUnused=*/false);
   }
 
-  void addConstant(const NamedDecl &Named, const std::string &Type, const APValue &Value,
-                   SourceLocation Use) {
+  void addConstant(const NamedDecl &Named, const std::string &Type, const APValue &Value) {
     const bool IsEnum = isa<VarDecl>(Named) && cast<VarDecl>(Named).getType()->isEnumeralType();
-    add(Named,
-        "constexpr " + Type + " " + Source.Text.nameOf(Named) + " = " +
-            (IsEnum ? "(" + Type + ")" : "") + literal(Value),
-        Use);
+    add(Named, "constexpr " + Type + " " + Source.Text.nameOf(Named) + " = " +
+                   (IsEnum ? "(" + Type + ")" : "") + literal(Value));
   }
 
-  void add(const NamedDecl &Named, const std::string &Text, SourceLocation Use) {
-    const auto [Entry, IsNew] = Positions.try_emplace(&Named, Found.size());
-    if (IsNew)
-      Found.push_back({Source.Text.nameOf(Named), Text + ";"});
-    // A macro hides the name from a search of the kernel's text.
-    if (Use.isMacroID() && !Source.Text.sources().isMacroArgExpansion(Use))
-      Found[Entry->second] = {"", (isa<TagDecl>(Named) ? "" : "[[maybe_unused]] ") + Text + ";"};
+  /// Each kernel of the region gets the declaration, and some may not need it.
+  void add(const NamedDecl &Named, const std::string &Text, bool MayBeUnused = true) {
+    if (Added.insert(&Named).second)
+      Found.push_back(
+          {Source.Text.nameOf(Named), (MayBeUnused ? "[[maybe_unused]] " : "") + Text + ";"});
   }
 
   Unit &Source;
   const Directive &Construct;
-  std::map<const NamedDecl *, std::size_t> Positions;
+  std::set<const NamedDecl *> Added;
   std::set<const FunctionDecl *> Entered;
   /// The namespaces that the kernel's code comes from, but that the kernel does not stand in.
   std::vector<const DeclContext *> Opened;
@@ -166,7 +160,7 @@ private:
 
 } // namespace
 
-std::vector<ir::AmbientDeclaration> findAmbient(Unit &Source, const Directive &Construct) {
+std::vector<ir::LocalDeclaration> findLocalDeclarations(Unit &Source, const Directive &Construct) {
   Finder Search(Source, Construct);
   Search.addUsingDeclarations();
   Search.TraverseStmt(&Construct.statement());

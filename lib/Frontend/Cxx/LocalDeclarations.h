@@ -9,7 +9,7 @@
 namespace acc2cuda::frontend {
 
 /// Constants, typedefs and `using` declarations, for the kernels to repeat.
-std::vector<ir::AmbientDeclaration> findAmbient(Unit &Source, const Directive &Construct);
+std::vector<ir::LocalDeclaration> findLocalDeclarations(Unit &Source, const Directive &Construct);
 
 } // namespace acc2cuda::frontend
 

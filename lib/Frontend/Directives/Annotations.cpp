@@ -21,24 +21,29 @@ struct WrittenClause {
 
 class Parser {
 public:
-  Parser(const Preprocessor &PP, Annotation &Result, Reporter &Report)
-      : PP(PP), Result(Result), Report(Report) {}
+  Parser(const Preprocessor &PP, const std::set<std::string> &Custom, Annotation &Result,
+         Reporter &Report)
+      : PP(PP), Custom(Custom), Result(Result), Report(Report) {}
 
   void run(ArrayRef<Token> Tokens) {
     const std::string Family = Tokens.front().is(tok::eod) ? "" : PP.getSpelling(Tokens.front());
-    if (isOneOf(Family,
+    const bool HasNoFamily = Custom.count(Family) != 0;
+    if (!HasNoFamily &&
+        isOneOf(Family,
                 "opencl resilience ftregion ftinject profile enter exit ainfo impacc devicetask")) {
       Report.warning(Result.Where, "'#pragma openarc " + Family + "' is ignored");
       return;
     }
-    if (Family != "cuda" && Family != "transform") {
+    if (!HasNoFamily && Family != "cuda" && Family != "transform") {
       Report.error(Tokens.front().getLocation(),
                    "expected 'cuda', 'transform' or '#define' after '#pragma openarc'");
       return;
     }
-    for (ArrayRef<Token> Rest = Tokens.drop_front(); !Rest.front().is(tok::eod);) {
+    for (ArrayRef<Token> Rest = Tokens.drop_front(HasNoFamily ? 0 : 1);
+         !Rest.front().is(tok::eod);) {
       WrittenClause Next;
-      if (!split(Rest, Next) || !(Family == "cuda" ? placement(Next) : transformation(Next)))
+      if (!split(Rest, Next) ||
+          !(custom(Next) || (Family == "cuda" ? placement(Next) : transformation(Next))))
         return;
     }
   }
@@ -77,6 +82,16 @@ private:
     for (const Token &Next : Tokens)
       Text += PP.getSpelling(Next);
     return Text;
+  }
+
+  bool custom(const WrittenClause &Given) {
+    if (Custom.count(Given.Name) == 0)
+      return false;
+    ir::CustomClause New{Given.Name, {}, Report.locate(Given.Where)};
+    for (const ArrayRef<Token> Item : Given.Items)
+      New.Arguments.push_back(spell(Item));
+    Result.Custom.push_back(std::move(New));
+    return true;
   }
 
   bool placement(const WrittenClause &Given) {
@@ -131,15 +146,17 @@ private:
   }
 
   const Preprocessor &PP;
+  const std::set<std::string> &Custom;
   Annotation &Result;
   Reporter &Report;
 };
 
 } // namespace
 
-void parseAnnotation(ArrayRef<Token> Tokens, const Preprocessor &PP, Annotation &Result,
+void parseAnnotation(ArrayRef<Token> Tokens, const Preprocessor &PP,
+                     const std::set<std::string> &CustomClauses, Annotation &Result,
                      Reporter &Report) {
-  Parser(PP, Result, Report).run(Tokens);
+  Parser(PP, CustomClauses, Result, Report).run(Tokens);
 }
 
 } // namespace acc2cuda::frontend

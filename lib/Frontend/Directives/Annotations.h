@@ -16,6 +16,7 @@ struct Annotation {
   clang::SourceLocation Target;
 
   std::vector<ir::Hint> Hints;
+  std::vector<ir::CustomClause> Custom;
   std::vector<std::string> Permutation;
   std::string UnrollHint;
   bool KeepsLoopOrder = false;
@@ -26,8 +27,10 @@ struct Annotation {
 };
 
 /// Fills in \p Result from the tokens after `openarc`, which end with the end of the line.
+/// \p CustomClauses are those of plug-ins.
 void parseAnnotation(llvm::ArrayRef<clang::Token> Tokens, const clang::Preprocessor &PP,
-                     Annotation &Result, Reporter &Report);
+                     const std::set<std::string> &CustomClauses, Annotation &Result,
+                     Reporter &Report);
 
 } // namespace acc2cuda::frontend
 

@@ -1,36 +1,23 @@
 #include "Frontend/Directives/Limits.h"
 
+#include "Support/Stack.h"
+
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "llvm/Support/Process.h"
-#include "llvm/Support/thread.h"
 
 namespace acc2cuda::frontend {
 
 using namespace clang;
 
-static constexpr unsigned MostLevels = 4000, MostLoops = 32, MostNodes = 500'000;
-static constexpr unsigned StackBytes = 1 << 30, ParserBytes = 1 << 25;
-
-static thread_local std::uintptr_t StackStart = 0;
-
-static std::uintptr_t stackNow() {
-  return reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
-}
+static constexpr unsigned MostLoops = 32, MostNodes = 500'000, ParserBytes = 1 << 25;
 
 static std::string tooDeep() {
   return "statements and expressions are nested too deeply here; the limit is " +
-         std::to_string(MostLevels) + " levels";
-}
-
-void runWithLargeStack(llvm::function_ref<void()> Work) {
-  llvm::thread(std::optional(StackBytes), [&] {
-    StackStart = stackNow();
-    Work();
-  }).join();
+         std::to_string(support::DeepestNesting) + " levels";
 }
 
 void checkParserDepth(SourceLocation Where, Reporter &Report) {
-  if (StackStart == 0 || StackStart - stackNow() < ParserBytes)
+  if (support::stackInUse() < ParserBytes)
     return;
   Report.error(Where, tooDeep());
   // Nothing else stops Clang's parser from outside, and no output has been opened.
@@ -66,7 +53,7 @@ public:
 
   bool TraverseStmt(const Stmt *Root) override {
     walkLevels(Root, [&](const Stmt &Node, unsigned Outer) -> std::optional<unsigned> {
-      if (Outer < MostLevels)
+      if (Outer < support::DeepestNesting)
         return Outer + 1;
       Source.Report.error(isa<Expr>(Node) ? cast<Expr>(Node).getExprLoc() : Node.getBeginLoc(),
                           tooDeep());

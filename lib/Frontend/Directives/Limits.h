@@ -7,8 +7,6 @@
 
 namespace acc2cuda::frontend {
 
-/// Runs \p Work with enough stack for any input within the limits.
-void runWithLargeStack(llvm::function_ref<void()> Work);
 /// Ends the process with an error if the parser, now at \p Where, is far beyond the limits.
 void checkParserDepth(clang::SourceLocation Where, Reporter &Report);
 /// For the parsed file, before anything walks its tree.

@@ -155,7 +155,7 @@ private:
     Found.Report.extension(Line.Where,
                            Line.IsDefinition ? "'#define' in a pragma" : "'#pragma openarc'");
     if (!Line.IsDefinition)
-      parseAnnotation(Line.Tokens, PP, New, Found.Report);
+      parseAnnotation(Line.Tokens, PP, Found.Settings.CustomClauses, New, Found.Report);
   }
 
   void directive(const PragmaLine &Line) {

@@ -4,6 +4,7 @@
 #include "Frontend/Functions/VirtualCalls.h"
 #include "Frontend/Names/Clashes.h"
 #include "Frontend/Readers/ExprReader.h"
+#include "IR/Module.h"
 #include "Source/Syntax.h"
 
 #include "clang/AST/DeclTemplate.h"
@@ -145,8 +146,8 @@ bool DeviceFunctions::leavesFile(const FunctionDecl &Function) const {
 }
 
 void DeviceFunctions::readDefinition(const FunctionDecl &Definition, FunctionFacts &Facts) {
-  ir::Region Scratch;
-  Variables Names(Source, Scratch);
+  ir::Module Scratch;
+  Variables Names(Source, Scratch.addRegion());
   ExprReader Reader(Source, Names, *this, &Definition);
   std::vector<ir::Variable *> Parameters;
   for (const ParmVarDecl *Parameter : Definition.parameters())

@@ -20,6 +20,11 @@ static std::map<const VarDecl *, unsigned> countMentions(const Stmt &Root) {
   return Counts;
 }
 
+/// A section of a pointer leaves the struct that holds the pointer on the host.
+static bool mapsOwnBytes(const DataItem &Item) {
+  return Item.Dimensions.empty() || !Item.Name->Resolved->getType()->isPointerType();
+}
+
 HostFacts::HostFacts(const Unit &Source, const FunctionDecl &Function)
     : Source(Source), Mentions(countMentions(*Function.getBody())) {
   CFG::BuildOptions Options;
@@ -36,7 +41,7 @@ HostFacts::HostFacts(const Unit &Source, const FunctionDecl &Function)
     for (const Clause &Given : Written.Clauses)
       for (const DataItem &Item : Given.Items)
         if (Given.isData() && Written.Function == &Function && !Written.is(Compute))
-          Mapped.insert(Item.variable());
+          Mapped.insert({Item.variable(), mapsOwnBytes(Item) ? Item.root() : nullptr});
 }
 
 HostFacts::~HostFacts() = default;

@@ -296,9 +296,7 @@ Draft ExprReader::pointerOf(const Expr &Code) {
   }
   if (const auto *Unary = dyn_cast<UnaryOperator>(&Code); Unary && Unary->getOpcode() == UO_AddrOf)
     return draft(ir::Expr::AddressOf, Code).add(locate(Unary->getSubExpr()), Unary->getSubExpr());
-  Draft Result = evaluate(Code);
-  // An accessor may give the pointer by reference.
-  return Result.IsInlined && Code.isGLValue() ? loadFrom(finish(Result, Code), Code) : Result;
+  return evaluate(Code);
 }
 
 ExprRef ExprReader::pointee(const Expr *Code) {

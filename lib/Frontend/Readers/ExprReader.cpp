@@ -90,6 +90,9 @@ Draft ExprReader::evaluate(const Expr &Code) {
     Result = evaluateCall(*Call);
   else
     Result = evaluateOther(Code);
+  // An operator that is an accessor gives a place.
+  if (Call && Call->isGLValue() && Result.IsInlined)
+    Result = loadFrom(finish(Result, Code), Code);
   respellNumber(Code);
   return Result;
 }

@@ -1,9 +1,8 @@
 #include "Frontend/Readers/RegionReader.h"
-#include "Frontend/Host/HostLoops.h"
+#include "Frontend/Host/HostReader.h"
 
 #include "Frontend/Cxx/LocalDeclarations.h"
 #include "Frontend/Host/HostFacts.h"
-#include "Frontend/Host/Waiting.h"
 #include "IR/Walk.h"
 
 #include "Frontend/Clauses/DataClauses.h"
@@ -69,18 +68,13 @@ public:
     llvm::append_range(Code.Statements, HasPrivates && ir::declaresAny(Inner)
                                             ? ir::Body{ir::makeScope(Inner)}
                                             : Inner);
-    llvm::append_range(Code.Ambient, findAmbient(Source, Written));
+    llvm::append_range(Code.LocalDeclarations, findLocalDeclarations(Source, Written));
 
-    const Directive *Next = adjacentRegion(Source, Written);
-    Code.IsFollowedByRegion = Next != nullptr;
     Code.Tokens = Source.Text.spellingsOf(Source.Text.extentOf(Written.statement()));
     readHints();
     Code.CallsOtherFiles = Expressions.leavesFile();
     describeOuterVariables(Written, Source, Code, Names, Clauses, Expressions, Host,
                            Statements.indices());
-    for (const auto &[Declared, Entry] : Names.outers())
-      Entry.Var->IsUsedNext =
-          Next && (mentions(Next->Carrier, Declared) || !Declared->hasLocalStorage());
     Source.Text.dropKernelEdits(Source.Text.extentOf(*Written.Carrier));
   }
 
@@ -179,7 +173,11 @@ private:
         IsInherited |= Scope->statement().getBeginLoc() == Item.Target;
       if (!Target && !IsInherited)
         continue;
-      Item.IsUsed |= !Item.needsLoop();
+      const bool IsOnConstruct =
+          IsInherited || (Target == &Written.statement() && !isa<ForStmt>(Target));
+      Item.IsUsed |= !Item.needsLoop() && (Item.Custom.empty() || IsOnConstruct);
+      if (IsOnConstruct)
+        llvm::append_range(Code.Custom, Item.Custom);
       Code.KeepsLoopOrder |= Item.KeepsLoopOrder;
       for (ir::Hint New : Item.Hints) {
         New.IsInherited = IsInherited;
@@ -200,15 +198,21 @@ private:
 } // namespace
 
 /// The words that a generated name must avoid: all that the user's files use, and all macros.
-static std::function<bool(const std::string &)> takenNames(const Unit &Source) {
-  auto Words = std::make_shared<std::set<std::string>>();
+static std::set<std::string> takenNames(const Unit &Source) {
+  llvm::DenseSet<const IdentifierInfo *> Words;
   for (const Token &Seen : Source.Text.tokens())
-    if (const IdentifierInfo *Word = Seen.getIdentifierInfo())
-      Words->insert(Word->getName().str());
-  return [Words, &Table = Source.Ast->Idents](const std::string &Name) {
-    const auto Found = Table.find(Name);
-    return Words->count(Name) != 0 || (Found != Table.end() && Found->second->hadMacroDefinition());
-  };
+    if (Seen.getIdentifierInfo())
+      Words.insert(Seen.getIdentifierInfo());
+  // Each generated name has a small letter, and starts with the user's name for something or with
+  // another such letter. That rules out most macros of the library.
+  for (const auto &[Name, Word] : Source.Ast->Idents)
+    if (Word->hadMacroDefinition() && llvm::any_of(Name, llvm::isLower) &&
+        (!Name.starts_with("_") || Source.MacroMentions.count(Word) != 0))
+      Words.insert(Word);
+  std::set<std::string> Names;
+  for (const IdentifierInfo *Word : Words)
+    Names.insert(Word->getName().str());
+  return Names;
 }
 
 static std::string stemOf(const FunctionDecl &Function) {
@@ -243,6 +247,7 @@ static std::string handleFor(const Directive &Written, unsigned Line, const Unit
 
 Program readRegions(Unit &Source) {
   Program Result;
+  Result.Orphans->Parent = Result.Code.get();
   DeviceFunctions Functions(Source);
   DeviceNeeds Resources(Source, Functions.routines());
   editAtomics(Source);
@@ -253,9 +258,7 @@ Program readRegions(Unit &Source) {
     return Result;
   std::map<const FunctionDecl *, HostFacts> Hosts;
   std::map<std::pair<std::string, unsigned>, unsigned> RegionsOnLine;
-  std::map<const Directive *, unsigned> RegionsBefore;
-  const auto IsNameTaken = takenNames(Source);
-  const auto ConstantBytes = std::make_shared<std::uint64_t>();
+  Result.Code->TakenNames = takenNames(Source);
   for (const Directive &Written : Source.Directives) {
     if (Written.isTemplated())
       continue;
@@ -263,7 +266,7 @@ Program readRegions(Unit &Source) {
       readOrphanPrivates(Source, Written, Result);
     if (Written.is(Routine | BarrierKind | Atomic | Cache) || Written.Info->Kinds == LoopKind)
       continue;
-    ir::Region &Code = Result.Regions[&Written];
+    ir::Region &Code = Result.Regions.emplace(&Written, Result.Code->addRegion()).first->second;
     Code.Kind = constructOf(Written);
     Code.Where = Source.Report.locate(Written.Where);
     Code.File = Source.fileNameAt(Written.Where);
@@ -273,8 +276,6 @@ Program readRegions(Unit &Source) {
             Written.is(Compute) ? RegionsOnLine[{Code.Function, Code.Where.Line}]++ : 0)
       Code.Function += "_" + std::to_string(Earlier + 1);
     Code.Comment = "// " + Written.Text;
-    Code.IsNameTaken = IsNameTaken;
-    Code.ConstantBytes = ConstantBytes;
     Code.Handle = Code.freshName(handleFor(Written, Code.Where.Line, Source));
     describeInstance(Written, Source, Code);
     RegionReader Reader(Source, Written, Code);
@@ -282,25 +283,23 @@ Program readRegions(Unit &Source) {
     if (!Written.is(Compute))
       continue;
     prepareToMove(Source, Written, Written.statement());
-    Code.RegionsBefore = RegionsBefore[&Written];
-    RegionsBefore[adjacentRegion(Source, Written)] = Code.RegionsBefore + 1;
-    Result.QuietLoops[&Written] = quietLoopRound(Source, Written);
-    Code.IsInQuietLoop = Result.QuietLoops[&Written] != nullptr;
     Resources.readRegion(Written, Code);
     Reader.readStatements(
         Functions, Hosts.try_emplace(Written.Function, Source, *Written.Function).first->second,
         Result.Privates);
   }
-  findHostLoops(Source, Result);
+  readHostCode(Source, Result);
   Resources.finish();
   Functions.exportRoutines();
   for (const std::function<void()> &Edit : Source.LateEdits)
     Edit();
   for (const Annotation &Item : Source.Annotations)
-    if (!Item.IsUsed && (Item.needsLoop() || !Item.Hints.empty()) && !Source.Report.hasErrors())
-      Source.Report.warning(Item.Where, Twine("this pragma is ignored, since it is not on ") +
-                                            (Item.needsLoop() ? "a counted loop of " : "") +
-                                            "a compute region");
+    if (!Item.IsUsed && (Item.needsLoop() || !Item.Hints.empty() || !Item.Custom.empty()) &&
+        !Source.Report.hasErrors())
+      Source.Report.warning(
+          Item.Where, Twine("this pragma is ignored, since it is not on ") +
+                          (Item.needsLoop() || !Item.Custom.empty() ? "a counted loop of " : "") +
+                          "a compute region");
   return Result;
 }
 

@@ -257,10 +257,11 @@ ir::StmtRef StmtReader::loop(const ForStmt &Node, const Schedule *Plan) {
   const bool MustCount = Plan && Plan->Mode == Order::Independent;
   auto New = std::make_shared<ir::Loop>();
   for (Annotation &Item : Source.Annotations) {
-    if (Item.Target != Node.getBeginLoc() || !Item.needsLoop() ||
+    if (Item.Target != Node.getBeginLoc() || (!Item.needsLoop() && Item.Custom.empty()) ||
         (Form.Problem && Item.UnrollHint.empty()))
       continue;
     Item.IsUsed = true;
+    llvm::append_range(New->Custom, Item.Custom);
     llvm::append_range(New->Permutation, Item.Permutation);
     PendingUnrollHint = Item.UnrollHint.empty() ? PendingUnrollHint : Item.UnrollHint;
   }

@@ -87,9 +87,9 @@ static void warnOfOverruns(const Region &Code, Diagnostics &Report) {
   }
 }
 
-void checkAccesses(Region &Code, Diagnostics &Report) {
-  warnOfRaces(Code, Report);
-  warnOfOverruns(Code, Report);
+void checkAccesses(Region &Code, PassContext &Context) {
+  warnOfRaces(Code, Context.Report);
+  warnOfOverruns(Code, Context.Report);
 }
 
 } // namespace acc2cuda::transforms

@@ -62,7 +62,7 @@ static void checkSumsOf(Region &Code, Launch &Kernel) {
     Kernel.Prelude.push_back(makeLeaf(Check));
 }
 
-void checkSums(Region &Code, Diagnostics & /*Report*/) {
+void checkSums(Region &Code, PassContext & /*Context*/) {
   for (Launch *Kernel : collect<Launch>(Code.Statements))
     checkSumsOf(Code, *Kernel);
 }

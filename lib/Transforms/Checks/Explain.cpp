@@ -13,7 +13,7 @@ namespace acc2cuda::transforms {
 using namespace ir;
 
 static std::string describeBlock(const Launch &Kernel) {
-  if (Kernel.Tiled)
+  if (Kernel.Nest)
     return std::to_string(Kernel.MostThreads) + " threads";
   if (Kernel.Fitted.Shape)
     return "up to " + std::to_string(Kernel.MostThreads) + " threads, shaped at each launch";
@@ -91,7 +91,7 @@ static void explainLoop(Loop &Node, const Launch &Kernel, Diagnostics &Report) {
     Report.remark(Node.Where,
                   "loop cannot have all of '" + describe(Node.Asked) + "' in this place");
   if (!Node.isPartitioned()) {
-    const char *InOrder = Kernel.Tiled || !Kernel.BlockSums.empty()
+    const char *InOrder = Kernel.Nest || !Kernel.BlockSums.empty()
                               ? "each thread runs the loop in order"
                               : "loop seq";
     Report.remark(Node.Where, Node.isIndependent()
@@ -99,9 +99,9 @@ static void explainLoop(Loop &Node, const Launch &Kernel, Diagnostics &Report) {
                                   : InOrder);
     return;
   }
-  Report.remark(Node.Where, "loop " + describe(Node.Given) +
-                                (Kernel.Tiled ? ", " + Kernel.Tiled->Description
-                                              : " on " + describe(Node.Map)));
+  Report.remark(Node.Where,
+                "loop " + describe(Node.Given) +
+                    (Kernel.Nest ? ", " + Kernel.Nest->Description : " on " + describe(Node.Map)));
   if (!Node.UnrollHint.empty())
     Report.remark(Node.Where, "loop is not unrolled as asked, since threads share its iterations");
   explainTests(Node, Report);
@@ -112,16 +112,17 @@ static void explainLoop(Loop &Node, const Launch &Kernel, Diagnostics &Report) {
   warnOfCarriedScalars(Node, Kernel, Report);
 }
 
-void explain(Region &Code, Diagnostics &Report) {
+void explain(Region &Code, PassContext &Context) {
   for (const Launch *Kernel : collect<Launch>(Code.Statements)) {
-    if (Kernel->IsFallback)
+    if (Kernel->isFallback())
       continue;
-    explainKernel(*Kernel, Report);
-    warnOfRaces(*Kernel, Report);
+    explainKernel(*Kernel, Context.Report);
+    warnOfRaces(*Kernel, Context.Report);
     for (Loop *Node : collect<Loop>(Kernel->Inner))
-      explainLoop(*Node, *Kernel, Report);
+      explainLoop(*Node, *Kernel, Context.Report);
     for (const Repeat *Node : collect<Repeat>(Kernel->Inner))
-      Report.remark(Node->Where, "loop is sequential: its iterations cannot be counted beforehand");
+      Context.Report.remark(Node->Where,
+                            "loop is sequential: its iterations cannot be counted beforehand");
   }
 }
 

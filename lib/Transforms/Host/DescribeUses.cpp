@@ -61,7 +61,7 @@ static std::string describeData(const Region &Code, Variable *Var, const Summary
          (Writes && !Var->Members.empty() ? ".members(" + quoted(Var->Members) + ")" : "");
 }
 
-void describeUses(Region &Code, Diagnostics & /*Report*/) {
+void describeUses(Region &Code, PassContext & /*Context*/) {
   const Summary Facts = summarise(Code.Statements);
   const VariableSet Written = writtenVariables(Code.Statements);
   std::string Scalars;

@@ -58,7 +58,7 @@ static bool isOverwritten(Variable *Var, const Summary &Facts) {
          Var->Ty.innermost().Size != 0 && leavesNoGap(*First, Facts);
 }
 
-void dropCopies(Region &Code, Diagnostics &Report) {
+void dropCopies(Region &Code, PassContext &Context) {
   const Summary Facts = summarise(Code.Statements);
   const bool HasReductions =
       !Code.Reductions.empty() ||
@@ -71,8 +71,9 @@ void dropCopies(Region &Code, Diagnostics &Report) {
         !isOverwritten(Item.Var, Facts))
       continue;
     Item.Kind = DataClause::Action::CopyOut;
-    Report.remark(Code.Where, "'" + Item.Var->Name +
-                                  "' is not copied in, since the region overwrites all of it");
+    Context.Report.remark(Code.Where,
+                          "'" + Item.Var->Name +
+                              "' is not copied in, since the region overwrites all of it");
   }
 }
 

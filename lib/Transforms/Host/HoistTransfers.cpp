@@ -20,7 +20,7 @@ static bool movesArray(const DataClause &Item) {
          Item.Reach != Fit::Unknown;
 }
 
-static void keep(Region &Code, Diagnostics &Report) {
+static void keep(Region &Code, const std::vector<HostStmt *> &Loops, Diagnostics &Report) {
   const analysis::Summary Facts = analysis::summarise(Code.Statements);
   VariableSet Written;
   for (const analysis::Reference &Item : Facts.References)
@@ -36,14 +36,15 @@ static void keep(Region &Code, Diagnostics &Report) {
     if (!movesArray(Item) || (Item.Kind == Action::CopyIn && Written.contains(Item.Var)))
       continue;
     Item.Modifiers.emplace_back("keep");
-    Code.KeepsData = true;
+    for (HostStmt *Loop : Loops)
+      Loop->KeepsData = true;
     Report.remark(Code.Where, "'" + Item.Var->Name +
                                   "' stays on the device until the loop at line " +
-                                  std::to_string(Code.IdleLoop.Line) + " ends");
+                                  std::to_string(Loops.back()->Where.Line) + " ends");
   }
 }
 
-static void advise(const Region &Code, Diagnostics &Report) {
+static void advise(const Region &Code, Location Loop, Diagnostics &Report) {
   std::vector<std::string> Names;
   std::string Fix = "#pragma acc data";
   for (const DataClause &Item : Code.Clauses) {
@@ -57,21 +58,24 @@ static void advise(const Region &Code, Diagnostics &Report) {
     return;
   const std::string Message = "the region at line " + std::to_string(Code.Where.Line) + " copies " +
                               llvm::join(Names, ", ") + " on each pass of this loop";
-  if (Code.MayBeMappedOutside)
-    Report.remark(Code.BusyLoop, Message + ", unless present");
+  if (Code.Parent->MayMapData)
+    Report.remark(Loop, Message + ", unless present");
   else
     Report.suggest(
-        Code.BusyLoop,
+        Loop,
         Message +
             ", since the host may use the data; add a 'data' construct, and 'update' where it does",
         Fix + "\n");
 }
 
-void hoistTransfers(Region &Code, Diagnostics &Report) {
-  if (Code.IdleLoop.Line != 0 && !Code.IsForCores)
-    keep(Code, Report);
-  else if (Code.BusyLoop.Line != 0 && !Code.IsForCores)
-    advise(Code, Report);
+void hoistTransfers(Region &Code, PassContext &Context) {
+  const analysis::Surroundings &Around = Context.Host.of(Code);
+  if (Context.Program.IsForCores)
+    return;
+  if (!Around.IdleLoops.empty())
+    keep(Code, Around.IdleLoops, Context.Report);
+  else if (Around.BusyLoop)
+    advise(Code, Around.BusyLoop->Where, Context.Report);
 }
 
 } // namespace acc2cuda::transforms

@@ -71,14 +71,15 @@ static Body fission(Region &Code, const BarrierNest &Nest, Diagnostics &Report) 
                                 : makeIf(code("{} > 0", {Count}), Innermost.Inner)};
 }
 
-void writeHostVersion(Region &Code, Diagnostics &Report) {
+void writeHostVersion(Region &Code, PassContext &Context) {
   const std::vector<BarrierNest> Nests = barrierNests(Code.Statements);
   for (const BarrierNest &Nest : Nests)
     for (Loop *Node : collect<Loop>(only(*Nest.back())))
       if (hasBarrier(Node->Inner) || Node->Mode == Loop::Order::Sequential)
         declarePrivates(*Node);
-  if (Nests.empty() ||
-      !llvm::all_of(Nests, [&](const BarrierNest &Nest) { return allReachBarriers(Nest, Report); }))
+  if (Nests.empty() || !llvm::all_of(Nests, [&](const BarrierNest &Nest) {
+        return allReachBarriers(Nest, Context.Report);
+      }))
     return;
 
   Code.HostVersion = clone(Code.Statements);
@@ -86,7 +87,7 @@ void writeHostVersion(Region &Code, Diagnostics &Report) {
     rebind(Code.HostVersion, Var, Code.addVariable(*Var));
   for (const BarrierNest &Nest : barrierNests(Code.HostVersion))
     rewrite(Code.HostVersion, [&](const StmtRef &Node) {
-      return Node.get() == Nest.front() ? fission(Code, Nest, Report) : Body{Node};
+      return Node.get() == Nest.front() ? fission(Code, Nest, Context.Report) : Body{Node};
     });
   for (Loop *Node : collect<Loop>(Code.HostVersion))
     Node->UnrollHint.clear();

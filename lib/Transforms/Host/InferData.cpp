@@ -69,21 +69,21 @@ static void completeClause(DataClause &Clause, const std::vector<const Reference
                      "; write '" + Name + "[0:n]'");
 }
 
-void inferData(Region &Code, Diagnostics &Report) {
+void inferData(Region &Code, PassContext &Context) {
   const Summary Facts = summarise(Code.Statements);
   const std::vector<const Reference *> References = Facts.outside(Code.Statements);
   for (DataClause &Clause : Code.Clauses)
     if (!Clause.Section)
-      completeClause(Clause, References, Facts, Report);
+      completeClause(Clause, References, Facts, Context.Report);
   for (Variable *Var : freeVariables(Code.Statements)) {
     const bool IsPointer = Var->Ty.Kind == Type::Pointer;
     if (IsPointer && Var->Escapes)
-      Report.error(Code.Where, "taking the address of the pointer '" + Var->Name +
-                                   "' in a compute region is not supported yet");
+      Context.Report.error(Code.Where, "taking the address of the pointer '" + Var->Name +
+                                           "' in a compute region is not supported yet");
     // A reference may name a part of other data, whose clause would not bring it back.
     else if (!Var->HasClause && (IsPointer || !Var->Ty.isScalar() || !Var->Symbol.empty() ||
                                  (Var->IsResident && Var->IsAlias)))
-      addClause(Code, Var, References, Facts, Report);
+      addClause(Code, Var, References, Facts, Context.Report);
   }
 }
 

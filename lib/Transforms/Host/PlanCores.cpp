@@ -34,7 +34,7 @@ static std::string dataObstacle(Loop &Node, const Region &Code) {
         return "the size of the private " + quote(Var) + " is not constant";
   const VariableSet Written = writtenVariables(only(Node));
   for (Variable *Var : freeVariables(only(Node))) {
-    if (findReduction(Node.Reductions, Var) || llvm::is_contained(Node.Settled, Var))
+    if (findReduction(Node.Reductions, Var) || llvm::is_contained(Node.Uncontested, Var))
       continue;
     const bool IsOfGang = !Var->IsOuter || llvm::is_contained(Code.FirstPrivates, Var) ||
                           Code.SectionCopies.count(Var) != 0;
@@ -139,8 +139,8 @@ static void plan(const Body &Statements, Region &Code, const std::string &OfRegi
   }
 }
 
-void planCores(Region &Code, Diagnostics & /*Report*/) {
-  if (!Code.IsForCores)
+void planCores(Region &Code, PassContext &Context) {
+  if (!Context.Program.IsForCores)
     return;
   const bool IsReordered = llvm::any_of(
       collect<Loop>(Code.Statements), [](const Loop *Node) { return !Node->Permutation.empty(); });

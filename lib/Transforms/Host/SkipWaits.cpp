@@ -9,34 +9,36 @@ namespace acc2cuda::transforms {
 
 using namespace ir;
 
-static bool resultsCanWait(const Region &Code, const Launch &Kernel) {
-  return Kernel.Cells.empty() && !hasEffects(Kernel.Inner) &&
+static bool resultsCanWait(const HostStmt *Next, const Launch &Kernel) {
+  return Kernel.ScalarsInMemory.empty() && !hasEffects(Kernel.Inner) &&
          llvm::all_of(analysis::gridReductions(Kernel), [&](const Reduction &Item) {
-           return Code.IsFollowedByRegion && Item.isScalar() && Item.Var->Ty.Size <= 8 &&
-                  Item.Var->IsOuter && !Item.Var->IsUsedNext && !Item.Var->MayBePresent;
+           return Next && Item.isScalar() && Item.Var->Ty.Size <= 8 && Item.Var->IsOuter &&
+                  !llvm::is_contained(Next->Names, Item.Var->Name) && !Item.Var->MayBePresent;
          });
 }
 
 /// Returns whether some launch at the end of \p Statements needs no wait.
-static bool handOver(const Region &Code, Body &Statements) {
+static bool handOver(const Region &Code, const HostStmt *Next, Body &Statements) {
   if (Statements.empty())
     return false;
   if (auto *Branch = llvm::dyn_cast<If>(Statements.back().get())) {
-    const bool Skips = handOver(Code, Branch->Inner);
-    return handOver(Code, Branch->Else) || Skips;
+    const bool Skips = handOver(Code, Next, Branch->Inner);
+    return handOver(Code, Next, Branch->Else) || Skips;
   }
   auto *Kernel = llvm::dyn_cast<Launch>(Statements.back().get());
-  if (!Kernel || !resultsCanWait(Code, *Kernel))
+  if (!Kernel || !resultsCanWait(Next, *Kernel))
     return false;
   Kernel->Prelude.push_back(makeLeaf(call(Code.Handle + ".leaveWaitToNextRegion", {})));
   return true;
 }
 
-void skipWaits(Region &Code, Diagnostics &Report) {
-  if ((!Code.IsFollowedByRegion && !Code.IsInQuietLoop) || !handOver(Code, Code.Statements))
+void skipWaits(Region &Code, PassContext &Context) {
+  const analysis::Surroundings &Around = Context.Host.of(Code);
+  if ((!Around.Next && !Around.QuietLoop) || !handOver(Code, Around.Next, Code.Statements))
     return;
-  Code.WaitsAfterLoop = !Code.IsFollowedByRegion;
-  Report.remark(Code.Where, "the next region starts without waiting for this one");
+  if (!Around.Next)
+    Around.QuietLoop->Waits = true;
+  Context.Report.remark(Code.Where, "the next region starts without waiting for this one");
 }
 
 } // namespace acc2cuda::transforms

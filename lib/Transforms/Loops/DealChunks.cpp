@@ -43,7 +43,7 @@ static void deal(Region &Code, Loop &Node, const ExprRef &Size) {
   Node.Inner = {Inside};
 }
 
-void dealChunks(Region &Code, Diagnostics &Report) {
+void dealChunks(Region &Code, PassContext &Context) {
   constexpr std::int64_t RowOfThreads = 128;
   std::vector<Loop *> Loops = collect<Loop>(Code.Statements);
   llvm::erase_if(
@@ -54,8 +54,8 @@ void dealChunks(Region &Code, Diagnostics &Report) {
   for (Loop *Node : Loops) {
     const ExprRef Asked = Node->Asked.Gang.Chunk;
     if (Node->MeetsAtBarrier)
-      Report.error(Node->Where,
-                   "a loop whose iterations meet at a barrier cannot be 'gang(static:)'");
+      Context.Report.error(Node->Where,
+                           "a loop whose iterations meet at a barrier cannot be 'gang(static:)'");
     else
       deal(Code, *Node,
            Asked->constant() == 0 ? constant(AreHeavy ? 1 : RowOfThreads)

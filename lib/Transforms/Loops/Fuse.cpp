@@ -17,7 +17,7 @@ using llvm::cast;
 static bool haveSameIterations(const Loop &First, const Loop &Second) {
   const auto IsPlain = [](const Loop &Node) {
     return Node.Mode != Loop::Order::Sequential && !Node.Asked.any() && Node.Header.DeclaresIndex &&
-           isPureScalar(Node.Header) && Node.Settled.empty() &&
+           isPureScalar(Node.Header) && Node.Uncontested.empty() &&
            llvm::all_of(Node.Reductions, std::mem_fn(&Reduction::isScalar)) &&
            !exitsOf(Node.Inner).any();
   };
@@ -157,13 +157,13 @@ static void fuseLaunches(Body &Statements, Region &Code, Diagnostics &Report) {
       continue;
     }
     // The test of the first alone, if it had one, does not cover the arrays of the others.
-    cast<Launch>(*Fused).IsUnaliased = false;
+    cast<Launch>(*Fused).Version.Arrays = KernelVersion::Unknown;
     llvm::append_range(Result, ifUnaliased(Code, Fused, Body(First, Next), Tests));
   }
   Statements = std::move(Result);
 }
 
-void fuse(Region &Code, Diagnostics &Report) {
+void fuse(Region &Code, PassContext &Context) {
   rewriteLaunches(Code, [&](const StmtRef &Node, Launch &Kernel) -> Body {
     const Body Original = clone({Node});
     std::vector<ExprRef> Tests;
@@ -177,12 +177,12 @@ void fuse(Region &Code, Diagnostics &Report) {
             !fuseAt(Code, Around->Inner, Position - 1, Kernel.Inner, Tests))
           continue;
         HasChanged = true;
-        Report.remark(Where, "loop is fused with the one before it");
+        Context.Report.remark(Where, "loop is fused with the one before it");
       }
     }
     return HasChanged ? ifUnaliased(Code, Node, Original, Tests) : Body{Node};
   });
-  fuseLaunches(Code.Statements, Code, Report);
+  fuseLaunches(Code.Statements, Code, Context.Report);
 }
 
 } // namespace acc2cuda::transforms

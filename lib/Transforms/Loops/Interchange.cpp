@@ -25,9 +25,9 @@ static void exchange(Loop &First, Loop &Second) {
   std::swap(First.UnrollHint, Second.UnrollHint);
 }
 
-void interchange(Region &Code, Diagnostics &Report) {
+void interchange(Region &Code, PassContext &Context) {
   for (const Launch *Kernel : collect<Launch>(Code.Statements)) {
-    if (Kernel->Tiled)
+    if (Kernel->Nest)
       continue;
     const analysis::Summary Facts = analysis::summarise(Kernel->Inner);
     for (Loop *Outer : analysis::allChains(Kernel->Inner)) {
@@ -43,9 +43,9 @@ void interchange(Region &Code, Diagnostics &Report) {
       for (std::size_t Depth = Best;
            Depth > 0 && areInterchangeable(Loops[Depth - 1]->Given, Innermost.Given); --Depth)
         Best = Cost(Depth - 1) < Cost(Best) ? Depth - 1 : Best;
-      if (Best + 1 < Loops.size() && !Kernel->IsFallback)
-        Report.remark(Loops[Best]->Where,
-                      "loop is moved innermost, since it walks memory in order");
+      if (Best + 1 < Loops.size() && !Kernel->isFallback())
+        Context.Report.remark(Loops[Best]->Where,
+                              "loop is moved innermost, since it walks memory in order");
       for (; Best + 1 < Loops.size(); ++Best)
         exchange(*Loops[Best], *Loops[Best + 1]);
     }

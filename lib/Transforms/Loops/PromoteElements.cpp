@@ -174,12 +174,12 @@ private:
 
 } // namespace
 
-void promoteElements(Region &Code, Diagnostics &Report) {
+void promoteElements(Region &Code, PassContext &Context) {
   rewriteLaunches(Code, [&](const StmtRef &Node, Launch &Kernel) -> Body {
     if (collect<Loop>(Kernel.Inner).size() < 2 || !hasKnownObjects(Kernel.Inner))
       return {Node};
     const Body Original = clone({Node});
-    Promoter Search(Code, Kernel, Report);
+    Promoter Search(Code, Kernel, Context.Report);
     Search.run(Kernel.Inner);
     return Search.HasChanged ? ifUnaliased(Code, Node, Original) : Body{Node};
   });

@@ -49,7 +49,7 @@ static bool canSink(Loop &Outer, Loop &Inner, const Body &Before) {
          });
 }
 
-void sinkScalars(Region &Code, Diagnostics & /*Report*/) {
+void sinkScalars(Region &Code, PassContext & /*Context*/) {
   for (const Launch *Kernel : collect<Launch>(Code.Statements)) {
     for (Loop *Outer : collect<Loop>(Kernel->Inner)) {
       if (Outer->Inner.size() < 2)

@@ -31,7 +31,7 @@ static bool maySwap(Loop &Sweep, Loop &Across) {
   return !Sweep.isIndependent() && Across.Mode != Loop::Order::Sequential && !Sweep.Asked.any() &&
          !Across.Asked.any() && !Sweep.JoinsParent && !Across.JoinsParent &&
          Sweep.Header.DeclaresIndex && Sweep.Privates.empty() && Sweep.Reductions.empty() &&
-         Across.Reductions.empty() && Sweep.Settled.empty() && Across.Settled.empty() &&
+         Across.Reductions.empty() && Sweep.Uncontested.empty() && Across.Uncontested.empty() &&
          hasDistinctNames(only(Sweep)) && isPureScalar(Sweep.Header) &&
          isPureScalar(Across.Header) && analysis::isRectangular(Sweep, Across) &&
          llvm::all_of(llvm::drop_end(Sweep.Inner), IsSetting) && !exitsOf(Across.Inner).any() &&
@@ -57,7 +57,7 @@ static bool sink(StmtRef &Slot, const Launch &Kernel) {
   return Slot != Before;
 }
 
-void sinkSweeps(Region &Code, Diagnostics &Report) {
+void sinkSweeps(Region &Code, PassContext &Context) {
   rewriteLaunches(Code, [&](const StmtRef &Node, Launch &Kernel) -> Body {
     if (Kernel.IsGangRedundant || Code.KeepsLoopOrder || collect<Loop>(Kernel.Inner).size() < 3 ||
         !hasKnownObjects(Kernel.Inner))
@@ -72,8 +72,8 @@ void sinkSweeps(Region &Code, Diagnostics &Report) {
         if (!llvm::isa<Loop>(*Slot) || !sink(Slot, Kernel))
           continue;
         HasChanged = true;
-        Report.remark(Where,
-                      "loop is moved innermost, since it updates the same elements on each pass");
+        Context.Report.remark(
+            Where, "loop is moved innermost, since it updates the same elements on each pass");
       }
     }
     return HasChanged ? ifUnaliased(Code, Node, Original) : Body{Node};

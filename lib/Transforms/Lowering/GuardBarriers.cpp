@@ -14,9 +14,9 @@ using namespace analysis;
 /// \p First starts loops that are fused, or stands alone.
 static void checkThreads(const Region &Code, Launch &Kernel, Loop &First, Loop &Innermost,
                          Diagnostics &Report) {
-  const ExprRef Trips = tripsOf(fusedWith(First));
-  const bool IsOnHost =
-      llvm::all_of(fusedWith(First), [&](const Loop *Node) { return hasHostTrips(*Node, Kernel); });
+  const ExprRef Trips = tripsOf(collapsedWith(First));
+  const bool IsOnHost = llvm::all_of(collapsedWith(First),
+                                     [&](const Loop *Node) { return hasHostTrips(*Node, Kernel); });
   const ExprRef Threads = threadsOnHost(Kernel, First.Map.Threads);
   if (Trips->constant() && Threads->constant()) {
     if (Trips->Value > Threads->Value)
@@ -77,19 +77,19 @@ static void guard(Region &Code, Launch &Kernel, const BarrierNest &Nest, Diagnos
   if (Innermost.Active || exitsOf(Innermost.Inner).any())
     rewritePhases(Code, Innermost, uniformityFor(Nest, Barriers), Rules);
   for (Loop *Node : Nest)
-    if (Node->Map.Blocks == Axis::None && !Node->Map.IsFused)
+    if (Node->Map.Blocks == Axis::None && !Node->Map.IsCollapsed)
       checkThreads(Code, Kernel, *Node, Innermost, Report);
 }
 
-void guardBarriers(Region &Code, Diagnostics &Report) {
+void guardBarriers(Region &Code, PassContext &Context) {
   for (Launch *Kernel : collect<Launch>(Code.Statements)) {
     for (const BarrierNest &Nest : barrierNests(Kernel->Inner)) {
       const auto HasThreads = [](const Loop *Node) { return Node->Map.Threads != Axis::None; };
       if (llvm::all_of(Nest, HasThreads) && !ownBarriers(Nest).empty())
-        guard(Code, *Kernel, Nest, Report);
+        guard(Code, *Kernel, Nest, Context.Report);
       else
-        Report.error(Nest.front()->Where,
-                     "a loop with a barrier needs threads, and none are left for it here");
+        Context.Report.error(Nest.front()->Where,
+                             "a loop with a barrier needs threads, and none are left for it here");
     }
   }
 }

@@ -8,6 +8,7 @@
 #include "Analysis/Nests.h"
 #include "IR/Printer.h"
 #include "Transforms/Passes.h"
+#include "Transforms/Schemes/Tiling.h"
 
 #include "llvm/ADT/bit.h"
 
@@ -88,7 +89,7 @@ namespace {
 
 class Lowerer {
 public:
-  Lowerer(Region &Code, const Launch &Kernel) : Code(Code), Kernel(Kernel) {}
+  Lowerer(Region &Code, Launch &Kernel) : Code(Code), Kernel(Kernel) {}
 
   void run(Body &Statements, bool IsKernelBody) {
     Body Result;
@@ -100,7 +101,7 @@ public:
         Result.push_back(Node);
         continue;
       }
-      Body Lowered = Kernel.Tiled ? Kernel.Tiled->Lower() : lowerChain(*Chain);
+      Body Lowered = Kernel.Nest ? lowerScheme(*Chain) : lowerChain(*Chain);
       if ((Lowered.size() > 1 || llvm::isa<Declare>(*Lowered.front())) &&
           !(IsKernelBody && Statements.size() == 1))
         Lowered = {makeScope(std::move(Lowered))};
@@ -110,6 +111,14 @@ public:
   }
 
 private:
+  Body lowerScheme(Loop &Outer) {
+    Chain Loops{&Outer};
+    while (Loops.size() < Kernel.Nest->Loops)
+      Loops.push_back(onlyChild(*Loops.back()));
+    return std::visit([&](const auto &Plan) { return lower(Plan, Loops, Kernel, Code); },
+                      Kernel.Nest->Plan);
+  }
+
   Body lowerChain(Loop &Outer) {
     std::vector<Loop *> Loops = chainOf(Outer);
     Loops.erase(llvm::find_if_not(Loops, std::mem_fn(&Loop::isPartitioned)), Loops.end());
@@ -138,7 +147,7 @@ private:
     std::vector<Loop *> Group;
     for (Loop *Node : llvm::reverse(Loops)) {
       Group.insert(Group.begin(), Node);
-      if (Node->Map.IsFused)
+      if (Node->Map.IsCollapsed)
         continue;
       if (Active && Node->Map.Threads != Axis::None)
         Statements = unguarded(Group, HasIteration, std::move(Statements));
@@ -290,12 +299,12 @@ private:
   }
 
   Region &Code;
-  const Launch &Kernel;
+  Launch &Kernel;
 };
 
 } // namespace
 
-void lowerLoops(Region &Code, Diagnostics & /*Report*/) {
+void lowerLoops(Region &Code, PassContext & /*Context*/) {
   for (Launch *Kernel : collect<Launch>(Code.Statements))
     Lowerer(Code, *Kernel).run(Kernel->Inner, true);
 }

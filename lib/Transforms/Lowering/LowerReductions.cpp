@@ -231,9 +231,9 @@ private:
 
 } // namespace
 
-void lowerReductions(Region &Code, Diagnostics &Report) {
+void lowerReductions(Region &Code, PassContext &Context) {
   for (Launch *Kernel : collect<Launch>(Code.Statements))
-    Lowerer(Code, *Kernel, Report).run();
+    Lowerer(Code, *Kernel, Context.Report).run();
 }
 
 } // namespace acc2cuda::transforms

@@ -11,7 +11,7 @@ namespace acc2cuda::transforms {
 
 using namespace ir;
 
-void lowerSums(Region &Code, Diagnostics & /*Report*/) {
+void lowerSums(Region &Code, PassContext & /*Context*/) {
   for (Launch *Kernel : collect<Launch>(Code.Statements)) {
     Body Before;
     Body Hiding;

@@ -29,7 +29,8 @@ public:
     if (Code.Queue && llvm::is_contained(Kernel.Followed, nullptr))
       Kernel.Prelude.push_back(makeLeaf(call(Code.Handle + ".mayUseAnyData", {})));
     for (Variable *Var : Free)
-      pass(Var);
+      if (!Var->Whole)
+        pass(Var);
     for (const Parameter &Item : Results)
       Kernel.Parameters.insert(
           Item.ComesFirst ? Kernel.Parameters.begin() : Kernel.Parameters.end(), Item);
@@ -55,11 +56,11 @@ private:
       passInConstantMemory(Var, InConstant->second);
     else if (llvm::is_contained(Kernel.Textures, Var))
       passAsTexture(Var);
-    else if (llvm::is_contained(Kernel.Cells, Var) && Var->Ty.Kind == Type::Pointer &&
+    else if (llvm::is_contained(Kernel.ScalarsInMemory, Var) && Var->Ty.Kind == Type::Pointer &&
              !Var->IsDevicePointer)
       passByReference(Var, Var->Ty, "_cell",
                       call(Code.Handle + ".sharedPointer", {name(Var), address(Var, name(Var))}));
-    else if (llvm::is_contained(Kernel.Cells, Var))
+    else if (llvm::is_contained(Kernel.ScalarsInMemory, Var))
       passByReference(Var, Var->Ty, "_cell",
                       code(Code.Handle + (Var->IsAddressed ? ".shared({}, /*IsAddressed=*/true)"
                                                            : ".shared({})"),
@@ -190,7 +191,7 @@ static void borrowScalars(Region &Code) {
   llvm::append_range(Code.Clauses, Loans);
 }
 
-void outline(Region &Code, Diagnostics & /*Report*/) {
+void outline(Region &Code, PassContext & /*Context*/) {
   for (Launch *Kernel : collect<Launch>(Code.Statements))
     Outliner(Code, *Kernel).run();
   borrowScalars(Code);

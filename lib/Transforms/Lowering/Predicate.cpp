@@ -103,7 +103,7 @@ private:
     Variable *Var = What.Var;
     if (!Var || What.IsTarget)
       return Fixed.contains(Var) ? Object{Var, true} : Object();
-    const bool IsShared = Var->isOfTeam() || llvm::is_contained(Kernel.Cells, Var) ||
+    const bool IsShared = Var->isOfTeam() || llvm::is_contained(Kernel.ScalarsInMemory, Var) ||
                           (Var->IsOuter && !Var->Ty.isScalar());
     return IsShared ? std::optional(Object{Var, false}) : std::nullopt;
   }
@@ -202,7 +202,7 @@ private:
 
 } // namespace
 
-void predicate(Region &Code, Diagnostics & /*Report*/) {
+void predicate(Region &Code, PassContext & /*Context*/) {
   for (Launch *Kernel : collect<Launch>(Code.Statements)) {
     Unsettled Pending;
     Predicator(Code, *Kernel).run(Kernel->Inner, teamOf(*Kernel), Pending, {});

@@ -36,7 +36,7 @@ public:
     // Without `num_gangs` the grid is ours to shape.
     for (Loop *Node : collect<Loop>(Kernel.Inner))
       Node->Asked.Gang.Dimension = Code.NumGangs ? Node->Asked.Gang.Dimension : 1;
-    if (Kernel.Tiled) {
+    if (Kernel.Nest) {
       // Each iteration still has one thread, which is all that the later passes need to know.
       for (Loop *Node : formChain(llvm::cast<Loop>(*Kernel.Inner.front())))
         Node->Given.Gang.IsOn = Node->Given.Vector.IsOn = true;
@@ -202,7 +202,8 @@ static std::vector<ExprRef> testsOf(const Region &Code, const Launch &Kernel) {
 
 /// A copy of \p Original, which has no levels yet, that takes no loop on trust.
 static Body untestedVersion(Region &Code, const Body &Original, Location Where) {
-  const StmtRef Fallback = Code.addFallback(Original.front(), "_ordered");
+  const StmtRef Fallback =
+      Code.addFallback(Original.front(), "_ordered", "the iterations may depend on each other");
   auto &Kernel = llvm::cast<Launch>(*Fallback);
   Kernel.Fitted = {};
   for (Loop *Node : collect<Loop>(Kernel.Inner))
@@ -212,7 +213,7 @@ static Body untestedVersion(Region &Code, const Body &Original, Location Where) 
   return {makeLeaf(call(Code.Handle + ".noteSerialVersion", {constant(Where.Line)})), Fallback};
 }
 
-void chooseLevels(Region &Code, Diagnostics & /*Report*/) {
+void chooseLevels(Region &Code, PassContext & /*Context*/) {
   rewrite(Code.Statements, [&](const StmtRef &Node) -> Body {
     auto *Kernel = llvm::dyn_cast<Launch>(Node.get());
     if (!Kernel)
@@ -222,11 +223,10 @@ void chooseLevels(Region &Code, Diagnostics & /*Report*/) {
     const std::vector<ExprRef> Tests = testsOf(Code, *Kernel);
     if (Tests.empty())
       return {Node};
-    llvm::append_range(Kernel->Proven, Tests);
     const Loop *Tested = outermostLoops(Kernel->Inner, isTakenOnTrust).front();
-    if (Kernel->IsAliased && !Tested->Needs.Disjoint.empty())
+    if (Kernel->Version.Arrays == KernelVersion::Overlapping && !Tested->Needs.Disjoint.empty())
       return untestedVersion(Code, Original, Tested->Where);
-    return {makeIf(join(" && ", Tests), {Node}, untestedVersion(Code, Original, Tested->Where))};
+    return {makeVersions(Tests, Node, untestedVersion(Code, Original, Tested->Where))};
   });
 }
 

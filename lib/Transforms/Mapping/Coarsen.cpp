@@ -46,10 +46,10 @@ static std::uint64_t widestElement(const Launch &Kernel) {
   return Widest;
 }
 
-void coarsen(Region &Code, Diagnostics & /*Report*/) {
+void coarsen(Region &Code, PassContext &Context) {
   for (const Launch *Kernel : collect<Launch>(Code.Statements)) {
     auto *Outer = onlyChild(*Kernel);
-    if (!Outer || Kernel->Tiled)
+    if (!Outer || Kernel->Nest)
       continue;
     const std::vector<Loop *> Loops = chainOf(*Outer);
     for (Loop *Row : Kernel->Fitted.Shape ? analysis::outermostChains(Loops.back()->Inner)
@@ -59,7 +59,7 @@ void coarsen(Region &Code, Diagnostics & /*Report*/) {
     if (!isFreeToCoarsen(*Kernel, Loops))
       continue;
     Loop &Chosen = *Loops[Loops.size() > 1 ? Loops.size() - 2 : 0];
-    if (Chosen.Map.IsFused || Loops.back()->Map.IsFused)
+    if (Chosen.Map.IsCollapsed || Loops.back()->Map.IsCollapsed)
       continue;
     const bool IsWideStream =
         Loops.size() == 1 && Outer->Reductions.empty() && widestElement(*Kernel) >= 8;
@@ -67,7 +67,7 @@ void coarsen(Region &Code, Diagnostics & /*Report*/) {
     const unsigned OtherCount = Kernel->BlockSums.empty() || Loops.size() > 1 ? 4 : 16;
     const unsigned Count = IsWideStream && Kernel->BlockSums.empty() ? 2 : OtherCount;
     if (tripCount(Chosen.Header)->constant().value_or(INT_MAX) >= std::int64_t{4} * Count)
-      Chosen.Map.PerThread = Code.Tuning->choose(Code, *Kernel, "each", Count, {1, 2, 4, 8, 16});
+      Chosen.Map.PerThread = Context.Tuning.choose(Code, *Kernel, "each", Count, {1, 2, 4, 8, 16});
   }
 }
 

@@ -34,7 +34,7 @@ bool canFuse(const Loop *Outer, const Loop *Inner) {
 std::vector<Group> groupsOf(Loop &Chain, LevelTest Has) {
   std::vector<Group> Groups;
   for (Loop *Node : chainOf(Chain)) {
-    if (Has(Node) && Node->Map.IsFused)
+    if (Has(Node) && Node->Map.IsCollapsed)
       Groups.back().push_back(Node);
     else if (Has(Node))
       Groups.push_back({Node});
@@ -49,7 +49,7 @@ void fitToAxes(Loop &Chain, LevelTest Has, std::size_t Axes) {
       return onlyChild(*Outer.back()) == Inner.front() && canFuse(Outer.back(), Inner.front());
     });
     if (Pair != Groups.end()) {
-      std::next(Pair)->front()->Map.IsFused = true;
+      std::next(Pair)->front()->Map.IsCollapsed = true;
       continue;
     }
     // Gangs matter most outside, and threads inside.
@@ -58,7 +58,7 @@ void fitToAxes(Loop &Chain, LevelTest Has, std::size_t Axes) {
         Node->Given.Gang = {};
       else
         Node->Given.Worker = Node->Given.Vector = {};
-      Node->Map.IsFused &= Node->isPartitioned();
+      Node->Map.IsCollapsed &= Node->isPartitioned();
     }
   }
 }
@@ -79,8 +79,8 @@ ExprRef larger(const ExprRef &Left, const ExprRef &Right) {
 
 class Mapper {
 public:
-  Mapper(const Region &Code, Launch &Kernel, Diagnostics &Report)
-      : Code(Code), Kernel(Kernel), Report(Report) {
+  Mapper(const Region &Code, Launch &Kernel, PassContext &Context)
+      : Code(Code), Kernel(Kernel), Report(Context.Report), Tuning(Context.Tuning) {
     for (Loop *Chain : analysis::allChains(Kernel.Inner)) {
       if (llvm::any_of(chainOf(*Chain), hasGangs))
         GangChains.push_back(Chain);
@@ -114,13 +114,13 @@ public:
     else
       mapThreads();
     limitBlock();
-    if (Kernel.Tiled)
-      Kernel.MostThreads = Kernel.Tiled->Threads;
+    if (Kernel.Nest)
+      Kernel.MostThreads = Kernel.Nest->Threads;
     if (Kernel.Fitted.Shape) {
       Kernel.MostThreads = Kernel.ThreadsToFit = Kernel.Fitted.MostThreads;
       Kernel.BlockSizes = {};
     }
-    if (Code.CallsOtherFiles && !Kernel.Tiled && !hasBarrier(Kernel.Inner))
+    if (Code.CallsOtherFiles && !Kernel.Nest && !hasBarrier(Kernel.Inner))
       leaveRoomForRegisters();
   }
 
@@ -208,7 +208,8 @@ private:
           Inner->Given.Gang.Size && Inner->Given.Gang.Size == Outer->Given.Gang.Size;
       const bool SharesThreads =
           threadsAsked({Inner}) && threadClauses(Inner) == threadClauses(Outer);
-      Inner->Map.IsFused = canFuse(Outer, Inner) && (SharesGangs || (SharesThreads && !CanShare));
+      Inner->Map.IsCollapsed =
+          canFuse(Outer, Inner) && (SharesGangs || (SharesThreads && !CanShare));
     }
   }
 
@@ -218,8 +219,8 @@ private:
     const Loop *Outer = nullptr;
     for (Loop *Node : chainOf(Chain)) {
       if (hasGangs(Node) && !Taken.insert(Node->Given.Gang.Dimension).second) {
-        Node->Map.IsFused = canFuse(Outer, Node);
-        Node->Given.Gang.IsOn = Node->Map.IsFused;
+        Node->Map.IsCollapsed = canFuse(Outer, Node);
+        Node->Given.Gang.IsOn = Node->Map.IsCollapsed;
       }
       Outer = Node;
     }
@@ -275,21 +276,20 @@ private:
 
   /// Whether tuning may shape the block. Otherwise an earlier pass or the program relies on it.
   bool hasFreeBlock() const {
-    return !Kernel.Tiled && !Kernel.Fitted.Shape && !hasBarrier(Kernel.Inner) && Code.Hints.empty();
+    return !Kernel.Nest && !Kernel.Fitted.Shape && !hasBarrier(Kernel.Inner) && Code.Hints.empty();
   }
 
   std::int64_t chooseThreads(std::int64_t Default) const {
-    return hasFreeBlock()
-               ? Code.Tuning->choose(Code, Kernel, "threads", Default, {64, 128, 256, 512})
-               : Default;
+    return hasFreeBlock() ? Tuning.choose(Code, Kernel, "threads", Default, {64, 128, 256, 512})
+                          : Default;
   }
 
   /// Unless tuning gives the block a width, its shape will follow the trips of the loops.
   void shareThreads(Loop &Chain) {
     const bool IsFree = hasFreeBlock() && !threadsAsked(groupsOf(Chain, hasThreads).front());
     const std::int64_t Threads = IsFree ? chooseThreads(DefaultThreads) : threadsToShare(Chain);
-    const std::int64_t Width = std::min(
-        Threads, IsFree ? Code.Tuning->choose(Code, Kernel, "width", 0, {32, 128, 256}) : 0);
+    const std::int64_t Width =
+        std::min(Threads, IsFree ? Tuning.choose(Code, Kernel, "width", 0, {32, 128, 256}) : 0);
     Kernel.BlockSizes = {};
     if (Width == 0)
       Kernel.ThreadsToFit = Threads;
@@ -382,14 +382,15 @@ private:
   const Region &Code;
   Launch &Kernel;
   Diagnostics &Report;
+  Schedule &Tuning;
   std::vector<Loop *> GangChains, ThreadChains;
 };
 
 } // namespace
 
-void mapLoops(Region &Code, Diagnostics &Report) {
+void mapLoops(Region &Code, PassContext &Context) {
   for (Launch *Kernel : collect<Launch>(Code.Statements))
-    Mapper(Code, *Kernel, Report).run();
+    Mapper(Code, *Kernel, Context).run();
 }
 
 } // namespace acc2cuda::transforms

@@ -24,16 +24,17 @@ static double mostTrips(const LoopHeader &Header) {
   return HasIntTop && Low->constant() >= Lowest ? INT_MAX : static_cast<double>(LLONG_MAX);
 }
 
-void narrowCounters(Region &Code, Diagnostics & /*Report*/) {
+void narrowCounters(Region &Code, PassContext & /*Context*/) {
   constexpr std::int64_t MostGangs = 1 << 18;
   for (const Launch *Kernel : collect<Launch>(Code.Statements)) {
     const ExprRef &Gangs = Kernel->GridSizes[0];
     const bool HasShortStride = !Gangs || Gangs->constant().value_or(LLONG_MAX) <= MostGangs;
     for (Loop *Node : collect<Loop>(Kernel->Inner)) {
-      if (!Node->isPartitioned() || Node->Map.IsFused)
+      if (!Node->isPartitioned() || Node->Map.IsCollapsed)
         continue;
       double Trips = mostTrips(Node->Header);
-      for (const Loop *Next = onlyChild(*Node); Next && Next->Map.IsFused; Next = onlyChild(*Next))
+      for (const Loop *Next = onlyChild(*Node); Next && Next->Map.IsCollapsed;
+           Next = onlyChild(*Next))
         Trips *= std::max(1.0, mostTrips(Next->Header));
       Node->Map.HasNarrowCounter =
           Trips <= INT_MAX && (HasShortStride || Node->Map.Blocks != Axis::X);

@@ -26,7 +26,7 @@ static bool hasLoadsToMove(const Launch &Kernel, const std::vector<const Referen
     const bool MayMove =
         Item->Reads && (!HasBarriers || !llvm::is_contained(Kernel.Changed, Item->Base.Var));
     if (MayMove && (HasStored || llvm::any_of(Item->Loops, Repeats)))
-      return !Kernel.IsLastResort && !Kernel.Tiled;
+      return !Kernel.isLastResort() && !Kernel.Nest;
     HasStored |= Item->Writes;
   }
   return false;
@@ -54,7 +54,7 @@ static VariableSet largePrivates(const Launch &Kernel) {
 /// For a plain pointer it uses that cache only where it can prove that right.
 static VariableSet unsafeToRestrict(const Launch &Kernel, const Summary &Facts) {
   const VariableSet Privates = largePrivates(Kernel);
-  VariableSet Reloaded(Kernel.Cells.begin(), Kernel.Cells.end());
+  VariableSet Reloaded(Kernel.ScalarsInMemory.begin(), Kernel.ScalarsInMemory.end());
   for (const Reference &Item : Facts.References)
     if (Item.Reads && !Item.IsAtomic &&
         (llvm::is_contained(Kernel.Changed, Item.Base.Var) || Privates.contains(Item.Base.Var)))
@@ -72,13 +72,13 @@ static void restrictIn(Region &Code, Launch &Kernel, Diagnostics &Report) {
         return !Item->Base.Var || !Item->Base.Var->Symbol.empty();
       }))
     return;
-  if (const ExprRef Test = Kernel.IsUnaliased ? nullptr : overlapTest(Code, Kernel);
-      Test && !hasSame(Kernel.Proven, Test)) {
+  if (const ExprRef Test = Kernel.isUnaliased() ? nullptr : overlapTest(Code, Kernel);
+      Test && !hasSame(Kernel.Version.Guards, Test)) {
     if (!hasLoadsToMove(Kernel, References))
       return;
     Kernel.UnaliasedTest = code(Code.freshName("unaliased"));
     Kernel.Prelude.push_back(makeLeaf(code("const bool {} = {}", {Kernel.UnaliasedTest, Test})));
-    if (!Kernel.IsFallback)
+    if (!Kernel.isFallback())
       Report.remark(Kernel.Where, "kernel " + Kernel.Name + " has a faster version for when its " +
                                       "arrays do not overlap, which each launch tests");
   }
@@ -91,9 +91,9 @@ static void restrictIn(Region &Code, Launch &Kernel, Diagnostics &Report) {
       Kernel.Unaliased.push_back(Var);
 }
 
-void restrictPointers(Region &Code, Diagnostics &Report) {
+void restrictPointers(Region &Code, PassContext &Context) {
   for (Launch *Kernel : collect<Launch>(Code.Statements))
-    restrictIn(Code, *Kernel, Report);
+    restrictIn(Code, *Kernel, Context.Report);
 }
 
 } // namespace acc2cuda::transforms

@@ -15,15 +15,16 @@ namespace {
 
 class Sizer {
 public:
-  Sizer(Region &Code, Launch &Kernel) : Code(Code), Kernel(Kernel) {
+  Sizer(Region &Code, Launch &Kernel, Schedule &Tuning)
+      : Code(Code), Kernel(Kernel), Tuning(Tuning) {
     for (Loop *Node : collect<Loop>(Kernel.Inner))
-      if (Node->isPartitioned() && !Node->Map.IsFused)
+      if (Node->isPartitioned() && !Node->Map.IsCollapsed)
         Groups.push_back(Node);
   }
 
   void run() {
-    if (Kernel.Tiled) {
-      sizeTiles(*Kernel.Tiled);
+    if (Kernel.Nest) {
+      sizeTiles(*Kernel.Nest);
       return;
     }
     sizeBlock();
@@ -37,7 +38,7 @@ private:
   /// The positions of a loop and of those fused with it. Null if the host cannot count them.
   ExprRef positions(Loop &First) const {
     ExprRef Total = constant(1);
-    for (const Loop *Node : fusedWith(First)) {
+    for (const Loop *Node : collapsedWith(First)) {
       if (!analysis::hasHostTrips(*Node, Kernel))
         return nullptr;
       Total = multiply(Total, analysis::positionCount(*Node));
@@ -68,19 +69,19 @@ private:
     return llvm::all_of(Sizes, [](const ExprRef &Size) { return !Size || Size->constant(); });
   }
 
-  void sizeTiles(const Tiling &Scheme) {
-    Kernel.Block = declare("block", "Block", "({})", {constant(Scheme.Threads)});
+  void sizeTiles(const Scheme &Nest) {
+    Kernel.Block = declare("block", "Block", "({})", {constant(Nest.Threads)});
     Kernel.Grid = analysis::gridReductions(Kernel).empty() && Kernel.BlockSums.empty()
-                      ? declare("grid", "Grid", "({})", {Scheme.Blocks})
-                      : thinnedGrid(Scheme.Blocks);
-    if (Scheme.SharedBytes != 0)
+                      ? declare("grid", "Grid", "({})", {Nest.Blocks})
+                      : thinnedGrid(Nest.Blocks);
+    if (Nest.SharedBytes != 0)
       Kernel.Prelude.push_back(
-          makeLeaf(call(Code.Handle + ".useSharedMemory", {constant(Scheme.SharedBytes)})));
+          makeLeaf(call(Code.Handle + ".useSharedMemory", {constant(Nest.SharedBytes)})));
   }
 
   ExprRef thinnedGrid(const ExprRef &Sizes) {
-    const std::int64_t Waves = Code.Tuning->choose(
-        Code, Kernel, "waves", Kernel.BlockSums.empty() || Kernel.Tiled ? 4 : 1, {1, 2, 4, 16});
+    const std::int64_t Waves = Tuning.choose(
+        Code, Kernel, "waves", Kernel.BlockSums.empty() || Kernel.Nest ? 4 : 1, {1, 2, 4, 16});
     return declare("grid", "Grid", " = " + Code.Handle + ".waves({}, acc2cuda::Grid({}), {})",
                    {constant(Waves), Sizes, Kernel.Block});
   }
@@ -152,7 +153,7 @@ private:
     // These stay loops even when covered, and would stride into the rows of a later launch.
     const Loop *Next = onlyChild(Node);
     const bool Strides =
-        Node.MeetsAtBarrier || exitsOf(Node.Inner).Continues || (Next && Next->Map.IsFused);
+        Node.MeetsAtBarrier || exitsOf(Node.Inner).Continues || (Next && Next->Map.IsCollapsed);
     if (Map.Blocks == Axis::Y && MayBeExact && !Strides) {
       Map.FirstRow = Code.freshName("first_row");
       Kernel.Parameters.push_back({Type::unsignedInt(), Map.FirstRow, constant(0), false, true});
@@ -228,15 +229,16 @@ private:
 
   Region &Code;
   Launch &Kernel;
+  Schedule &Tuning;
   /// The first loop of each fused group, outermost first.
   std::vector<Loop *> Groups;
 };
 
 } // namespace
 
-void sizeLaunches(Region &Code, Diagnostics & /*Report*/) {
+void sizeLaunches(Region &Code, PassContext &Context) {
   for (Launch *Kernel : collect<Launch>(Code.Statements))
-    Sizer(Code, *Kernel).run();
+    Sizer(Code, *Kernel, Context.Tuning).run();
 }
 
 } // namespace acc2cuda::transforms

@@ -233,9 +233,9 @@ private:
 
 } // namespace
 
-void allocateStorage(Region &Code, Diagnostics &Report) {
+void allocateStorage(Region &Code, PassContext &Context) {
   for (Launch *Kernel : collect<Launch>(Code.Statements))
-    Allocator(Code, *Kernel, Report).run();
+    Allocator(Code, *Kernel, Context.Report).run();
 }
 
 } // namespace acc2cuda::transforms

@@ -151,9 +151,9 @@ private:
     if (!Held.IsTrivial)
       return "its elements have a constructor";
     if (static_cast<std::uint64_t>(Part->Count) > Capacity ||
-        *Code.ConstantBytes + Held.Size * Part->Count > Capacity)
+        Code.Parent->ConstantBytes + Held.Size * Part->Count > Capacity)
       return "the kernels of one file have 64 KiB of constant memory in all";
-    *Code.ConstantBytes += llvm::alignTo(Held.Size * Part->Count, 16);
+    Code.Parent->ConstantBytes += llvm::alignTo(Held.Size * Part->Count, 16);
     Kernel.Constants.emplace_back(Var, *Part);
     return nullptr;
   }
@@ -166,16 +166,16 @@ private:
 
 } // namespace
 
-void applyHints(Region &Code, Diagnostics &Report) {
+void applyHints(Region &Code, PassContext &Context) {
   const std::vector<Launch *> Kernels = collect<Launch>(Code.Statements);
   for (const Hint &Item : Code.Hints)
     if (!Item.IsInherited &&
         llvm::none_of(Kernels, [&](const Launch *Kernel) { return appliesTo(Item, *Kernel); }))
-      warn(Item, "no kernel here uses '" + Item.Name + "'", Report);
+      warn(Item, "no kernel here uses '" + Item.Name + "'", Context.Report);
 
   rewrite(Code.Statements, [&](const StmtRef &Node) -> Body {
     auto *Kernel = llvm::dyn_cast<Launch>(Node.get());
-    if (!Kernel || Kernel->IsFallback)
+    if (!Kernel || Kernel->isFallback())
       return {Node};
     for (const Hint &Item : Code.Hints) {
       const auto Overrides = [&](const Hint &Other) {
@@ -189,10 +189,11 @@ void applyHints(Region &Code, Diagnostics &Report) {
       return {Node};
     const StmtRef Plain = clone({Node}).front();
     const ExprRef Test = overlapTest(Code, *Kernel);
-    if (!Applier(Code, *Kernel, Report).run() || !Test || hasSame(Kernel->Proven, Test))
+    if (!Applier(Code, *Kernel, Context.Report).run() || !Test ||
+        hasSame(Kernel->Version.Guards, Test))
       return {Node};
-    Kernel->Proven.push_back(Test);
-    return {makeIf(Test, {Node}, {Code.addFallback(Plain, "_uncached")})};
+    return {
+        makeVersions({Test}, Node, {Code.addFallback(Plain, "_uncached", "the arrays overlap")})};
   });
 }
 

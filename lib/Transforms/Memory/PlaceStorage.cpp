@@ -56,12 +56,12 @@ private:
     const std::vector<Reduction> Reduced = gridReductions(Kernel);
     for (Variable *Var : freeVariables(Kernel.Inner))
       if (Var->IsResident && !findReduction(Reduced, Var))
-        Kernel.Cells.push_back(Var);
+        Kernel.ScalarsInMemory.push_back(Var);
     for (Variable *Var : writtenVariables(Kernel.Inner)) {
       if (!Var->Ty.isScalar() || Var->IsResident || findReduction(Reduced, Var) ||
           (!isLiveAfter(Code, Kernel, Var) && !isFilledByThreads(Var)))
         continue;
-      Kernel.Cells.push_back(Var);
+      Kernel.ScalarsInMemory.push_back(Var);
     }
   }
 
@@ -118,7 +118,7 @@ private:
 
 } // namespace
 
-void placeStorage(Region &Code, Diagnostics & /*Report*/) {
+void placeStorage(Region &Code, PassContext & /*Context*/) {
   for (Launch *Kernel : collect<Launch>(Code.Statements))
     Placer(Code, *Kernel).run();
 }

@@ -24,7 +24,7 @@ static bool canStripMine(const Loop &Node, const Launch &Kernel) {
   const ExprRef Threads = Node.Map.Threads == Axis::All
                               ? nullptr
                               : Kernel.BlockSizes[static_cast<int>(Node.Map.Threads)];
-  return !Node.Map.IsFused && !Node.Header.CountsDown && !Node.Header.MayWrap &&
+  return !Node.Map.IsCollapsed && !Node.Header.CountsDown && !Node.Header.MayWrap &&
          Node.Header.Step->constant() == 1 && Node.Header.Index->Ty.Kind == Type::Integer &&
          Threads && Threads->constant();
 }

@@ -31,7 +31,7 @@ static Body localCopy(Region &Code, Variable *Var) {
 }
 
 static Body localSection(Region &Code, Variable *Var) {
-  const auto [First, Count] = Code.SectionCopies.at(Var);
+  const auto [First, Count] = Code.SectionCopies.lookup(Var);
   Variable *Copy = Code.addPrivateSection(*Var, First, Count);
   rebind(Code.Statements, Var, Copy);
   Variable *Initial = Code.addAlias(Var, "_initial");
@@ -43,7 +43,7 @@ static Body localSection(Region &Code, Variable *Var) {
           makeLeaf(alsoChangingData(also(Fill, touchData(Initial, {/*Reads=*/true})), Copy))};
 }
 
-void copyFirstPrivates(Region &Code, Diagnostics &Report) {
+void copyFirstPrivates(Region &Code, PassContext &Context) {
   const VariableSet Written = writtenVariables(Code.Statements);
   Body Copies;
   for (Variable *Var : Code.FirstPrivates) {
@@ -54,7 +54,7 @@ void copyFirstPrivates(Region &Code, Diagnostics &Report) {
         llvm::none_of(analysis::summarise(Code.Statements).References, Changes))
       Code.SectionCopies.erase(Var);
     else if (Written.contains(Var) || Var->Ty.varyingRank() != 0)
-      Report.error(
+      Context.Report.error(
           Code.Where,
           "changing the firstprivate section of '" + Var->Name +
               "' is not supported yet, since the pointer moves or its rows have a variable length");

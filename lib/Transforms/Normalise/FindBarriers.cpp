@@ -66,6 +66,8 @@ static void bindAll(Body &Statements, const std::vector<Loop *> &Loops, const Re
   }
 }
 
-void findBarriers(Region &Code, Diagnostics &Report) { bindAll(Code.Statements, {}, Code, Report); }
+void findBarriers(Region &Code, PassContext &Context) {
+  bindAll(Code.Statements, {}, Code, Context.Report);
+}
 
 } // namespace acc2cuda::transforms

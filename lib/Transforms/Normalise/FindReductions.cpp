@@ -91,7 +91,7 @@ static bool reachesHost(const Body &Statements, const Variable *Var) {
   });
 }
 
-void findReductions(Region &Code, Diagnostics & /*Report*/) {
+void findReductions(Region &Code, PassContext & /*Context*/) {
   for (Loop *Node : childLoops(Code.Statements))
     addReductions(*Node, Code.Reductions);
   for (Variable *Var : writtenVariables(Code.Statements))

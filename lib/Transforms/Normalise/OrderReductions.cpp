@@ -65,7 +65,7 @@ static bool suitsWalk(const Region &Code, Launch &Kernel) {
                        [](const Variable *Var) { return Var->Count != nullptr; });
 }
 
-static Body lower(Region &Code, const Chain &Loops) {
+Body lower(const OrderedRuns & /*Plan*/, const Chain &Loops, Launch & /*Kernel*/, Region &Code) {
   Variable *Walk = Code.addTemporary(
       "walk", Type::opaque("acc2cuda::Walk<" + std::to_string(Loops.size()) + ">"));
   Body Statements = withPrivates(*Loops.back());
@@ -114,12 +114,11 @@ static void setScheme(Region &Code, Launch &Kernel) {
           Code.addTemporary(Item.Var->Name + "_order",
                             Type::opaque("acc2cuda::InOrder<" + Item.Rule.functor(Item.Op) + ", " +
                                          Item.Var->Ty.Name + ">"));
-  Tiling Scheme;
-  Scheme.Description = "a run of iterations a warp, so that '" +
-                       orderedIn(*Loops.front())->Var->Name + "' gets the serial result";
-  Scheme.Blocks = blocksFor(tripsOf(Loops), constant(Scheme.Threads));
-  Scheme.Lower = [&Code, Loops] { return lower(Code, Loops); };
-  Kernel.Tiled = Scheme;
+  Scheme &Nest = Kernel.Nest.emplace();
+  Nest.Loops = Loops.size();
+  Nest.Description = "a run of iterations a warp, so that '" +
+                     orderedIn(*Loops.front())->Var->Name + "' gets the serial result";
+  Nest.Blocks = blocksFor(tripsOf(Loops), constant(Nest.Threads));
 }
 
 static void serialise(Region &Code, const Launch &Kernel, Body &Statements, bool IsOutermost) {
@@ -147,10 +146,10 @@ static void serialise(Region &Code, const Launch &Kernel, Body &Statements, bool
         makeLoop(Code.addTemporary("once", Type::signedInt()), constant(0), constant(1));
     Once->Where = Counted->Where;
     Once->HasDirective = Once->Asked.Gang.IsOn = Once->TakesNoThreads = true;
-    Once->Settled = Counted->Settled;
+    Once->Uncontested = Counted->Uncontested;
     for (const Reduction &Other : Counted->Reductions) {
       if (Other.Rule.needsOrder())
-        Once->Settled.push_back(Other.Var);
+        Once->Uncontested.push_back(Other.Var);
       else
         Once->Reductions.push_back(Other);
     }
@@ -159,7 +158,7 @@ static void serialise(Region &Code, const Launch &Kernel, Body &Statements, bool
   }
 }
 
-void orderReductions(Region &Code, Diagnostics & /*Report*/) {
+void orderReductions(Region &Code, PassContext & /*Context*/) {
   rewrite(Code.Statements, [&](const StmtRef &Node) -> Body {
     auto *Kernel = llvm::dyn_cast<Launch>(Node.get());
     if (!Kernel)
@@ -173,12 +172,12 @@ void orderReductions(Region &Code, Diagnostics & /*Report*/) {
     const std::vector<ExprRef> Tests = testsFor(chainOf(*onlyChild(*Kernel)), Code, *Kernel);
     if (Tests.empty())
       return {Node};
-    llvm::append_range(Kernel->Proven, Tests);
-    const StmtRef Fallback = Code.addFallback(Original, "_ordered");
+    const StmtRef Fallback =
+        Code.addFallback(Original, "_ordered", "the iterations may depend on each other");
     serialise(Code, llvm::cast<Launch>(*Fallback), Fallback->Inner, true);
     const StmtRef Note = makeLeaf(
         call(Code.Handle + ".noteSerialVersion", {constant(onlyChild(*Kernel)->Where.Line)}));
-    return {makeIf(join(" && ", Tests), {Node}, {Note, Fallback})};
+    return {makeVersions(Tests, Node, {Note, Fallback})};
   });
 }
 

@@ -23,7 +23,7 @@ static void orderSureRaces(const Launch &Kernel, const analysis::Summary &Facts,
     for (const Variable *Var : analysis::overwrittenByAll(*Node, Facts)) {
       if (!Var || !Var->IsOuter || !Node->isIndependent())
         continue;
-      if (!Kernel.IsFallback)
+      if (!Kernel.isFallback())
         Report.warning(
             Node->Where,
             "every iteration of this parallel loop writes the same part of '" + Var->Name +
@@ -34,11 +34,11 @@ static void orderSureRaces(const Launch &Kernel, const analysis::Summary &Facts,
   }
 }
 
-void parallelise(Region &Code, Diagnostics &Report) {
+void parallelise(Region &Code, PassContext &Context) {
   for (const Launch *Kernel : collect<Launch>(Code.Statements)) {
     const analysis::Summary Facts = analysis::summarise(Kernel->Inner);
     if (Code.Kind != Region::Construct::Serial)
-      orderSureRaces(*Kernel, Facts, Report);
+      orderSureRaces(*Kernel, Facts, Context.Report);
     for (Loop *Node : collect<Loop>(Kernel->Inner)) {
       if (Code.Kind == Region::Construct::Serial) {
         Node->Mode = Loop::Order::Sequential;

@@ -51,10 +51,10 @@ static const char *permuteNest(Loop &Outer) {
          "or a loop 'independent'";
 }
 
-void permute(Region &Code, Diagnostics &Report) {
+void permute(Region &Code, PassContext &Context) {
   for (Loop *Node : collect<Loop>(Code.Statements))
     if (const char *Problem = Node->Permutation.empty() ? nullptr : permuteNest(*Node))
-      Report.warning(Node->Where, std::string("'permute' is not applied: ") + Problem);
+      Context.Report.warning(Node->Where, std::string("'permute' is not applied: ") + Problem);
 }
 
 } // namespace acc2cuda::transforms

@@ -27,7 +27,7 @@ static std::vector<Loop *> rectangularNest(Loop &Outer) {
 
 static void settle(Loop &Outer, Variable *Var) {
   for (Loop *Node : collect<Loop>(only(Outer)))
-    Node->Settled.push_back(Var);
+    Node->Uncontested.push_back(Var);
 }
 
 /// As in `if (a[i] < 0) found = 1`.
@@ -159,7 +159,7 @@ private:
     Nest.back()->Inner = {makeDeclare(Result, nullptr), makeScope(std::move(Statements)),
                           makeIf(join(" && ", IsLast), {makeLeaf(assign(Var, name(Result)))})};
     for (Loop *Member : Nest) {
-      Member->Settled.push_back(Var);
+      Member->Uncontested.push_back(Var);
       Member->LastValues.push_back(Var->Name);
     }
   }
@@ -170,11 +170,11 @@ private:
 
 } // namespace
 
-void privatise(Region &Code, Diagnostics &Report) {
+void privatise(Region &Code, PassContext &Context) {
   for (Variable *Var : writtenVariables(Code.Statements))
     if (!Var->IsCopiedBack && Var->IsLiveAfter)
       Code.HostPrivates.push_back(Var);
-  Privatiser(Code, Report).run(Code.Statements, false);
+  Privatiser(Code, Context.Report).run(Code.Statements, false);
 }
 
 } // namespace acc2cuda::transforms

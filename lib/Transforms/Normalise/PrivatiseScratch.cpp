@@ -18,7 +18,7 @@ static std::size_t usesOf(const Variable *Var, const Body &Statements) {
   return Count;
 }
 
-void privatiseScratch(Region &Code, Diagnostics &Report) {
+void privatiseScratch(Region &Code, PassContext &Context) {
   constexpr std::uint64_t MostBytes = 4096;
   for (Variable *Var : writtenVariables(Code.Statements)) {
     if (!Var->IsOnlyUsedHere || Var->Ty.Size > MostBytes)
@@ -31,7 +31,7 @@ void privatiseScratch(Region &Code, Diagnostics &Report) {
           !analysis::overwrittenByAll(*Node, Facts).contains(Var))
         continue;
       rebind(Node->Inner, Var, Node->Privates.emplace_back(Code.addPrivateCopy(*Var)));
-      Report.remark(Node->Where, "implicit private(" + Var->Name + ")");
+      Context.Report.remark(Node->Where, "implicit private(" + Var->Name + ")");
       break;
     }
   }

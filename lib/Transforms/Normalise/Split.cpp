@@ -225,9 +225,9 @@ static void traceHostPointers(Region &Code, const Body &Pieces,
   }
 }
 
-void split(Region &Code, Diagnostics &Report) {
+void split(Region &Code, PassContext &Context) {
   const bool IsParallel = Code.Kind == Region::Construct::Parallel;
-  Splitter Cutter(Code, Report);
+  Splitter Cutter(Code, Context.Report);
   const std::map<Variable *, analysis::Origin> Origins = analysis::findOrigins(Code.Statements);
   if (Code.Kind != Region::Construct::Serial && !(IsParallel && Code.NumGangs) &&
       canBeSplit(Code.Statements) && Cutter.hasParallelLoop(Code.Statements) &&

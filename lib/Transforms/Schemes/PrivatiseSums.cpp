@@ -77,10 +77,10 @@ static std::vector<Variable *> onlyAddedTo(const Launch &Kernel) {
   return {Found.begin(), Found.end()};
 }
 
-void privatiseSums(Region &Code, Diagnostics &Report) {
+void privatiseSums(Region &Code, PassContext &Context) {
 
   rewriteLaunches(Code, [&](const StmtRef &Node, Launch &Kernel) -> Body {
-    makeAtomic(Kernel, Report);
+    makeAtomic(Kernel, Context.Report);
     const std::vector<Variable *> Arrays = onlyAddedTo(Kernel);
     const Chain Loops =
         Arrays.empty() || !hasKnownObjects(Kernel.Inner) ? Chain() : freeNest(Code, Kernel);
@@ -92,17 +92,16 @@ void privatiseSums(Region &Code, Diagnostics &Report) {
     for (Variable *Var : Arrays) {
       Kernel.BlockSums.push_back(Var);
       Bytes = add(Bytes, call(Code.Handle + ".mappedBytes", {name(Var)}));
-      Report.remark(Kernel.Where, "each gang adds to its own copy of '" + Var->Name +
-                                      "' in shared memory, if that is small");
+      Context.Report.remark(Kernel.Where, "each gang adds to its own copy of '" + Var->Name +
+                                              "' in shared memory, if that is small");
     }
     // Emptying a copy must be little beside filling it.
     ExprRef Pays = code("{} <= acc2cuda::minimum<long long>({}, {} / 4)",
                         {Bytes, constant(MostBytes), tripsOf(Loops)});
-    if (const ExprRef Test = overlapTest(Code, Kernel);
-        Test && !std::exchange(Kernel.IsUnaliased, true))
+    if (const ExprRef Test = assumeUnaliased(Code, Kernel))
       Pays = code("{} && {}", {Pays, Test});
     keepInOrder(Loops.back()->Inner);
-    return ifItPays(Code, Node, Original, Pays);
+    return ifItPays(Code, Node, Original, Pays, "a copy for each block would not pay");
   });
 }
 

@@ -35,13 +35,13 @@ static ExprRef lengthOf(const Loop &Row, const ExprRef &Rows, const Region &Code
   return constant(1024);
 }
 
-static void giveWorkers(const Region &Code, Launch &Kernel, const std::string &Function,
-                        const ExprRef &Size) {
-  const unsigned Threads = Code.Tuning->choose(Code, Kernel, "threads", BlockThreads, {128, 512});
+static void giveWorkers(const Region &Code, Schedule &Tuning, Launch &Kernel,
+                        const std::string &Function, const ExprRef &Size) {
+  const unsigned Threads = Tuning.choose(Code, Kernel, "threads", BlockThreads, {128, 512});
   Kernel.Fitted = {call("acc2cuda::" + Function, {constant(Threads), Size}), Threads, true};
 }
 
-static Body share(const StmtRef &Node, Launch &Kernel, Region &Code, Diagnostics &Report) {
+static Body share(const StmtRef &Node, Launch &Kernel, Region &Code, PassContext &Context) {
   const Chain Loops = freeNest(Code, Kernel);
   if (Loops.empty() || !teamCanRun(Loops.back()->Inner) || !Kernel.BlockSums.empty() ||
       llvm::any_of(Loops, [](const Loop *Item) { return Item->Asked.any(); }) ||
@@ -51,7 +51,7 @@ static Body share(const StmtRef &Node, Launch &Kernel, Region &Code, Diagnostics
       outermostLoops(Loops.back()->Inner, std::mem_fn(&Loop::isIndependent));
   llvm::erase_if(Inner, [](const Loop *Item) { return isTiny(*Item); });
   if (Inner.empty() || llvm::any_of(Inner, [](Loop *Item) {
-        return Item->Reductions.empty() || !Item->Settled.empty() ||
+        return Item->Reductions.empty() || !Item->Uncontested.empty() ||
                !analysis::sharedScalars(*Item).empty() || !collect<Loop>(Item->Inner).empty();
       }))
     return {Node};
@@ -63,13 +63,14 @@ static Body share(const StmtRef &Node, Launch &Kernel, Region &Code, Diagnostics
     if (Rows->constant() >= ManyColumns || Length->constant().value_or(LongColumn) < LongColumn ||
         !analysis::hasHostTrips(*Inner.front(), Kernel))
       return {Node};
-    giveWorkers(Code, Kernel, "workersForColumns", Rows);
-    if (!Kernel.IsFallback)
-      Report.remark(Loops.front()->Where, "with " + std::to_string(ManyColumns) +
-                                              " iterations or more, each has one thread");
+    giveWorkers(Code, Context.Tuning, Kernel, "workersForColumns", Rows);
+    if (!Kernel.isFallback())
+      Context.Report.remark(Loops.front()->Where, "with " + std::to_string(ManyColumns) +
+                                                      " iterations or more, each has one thread");
     return ifItPays(
         Code, Node, Original,
-        code("{} < {} && {} >= {}", {Rows, constant(ManyColumns), Length, constant(LongColumn)}));
+        code("{} < {} && {} >= {}", {Rows, constant(ManyColumns), Length, constant(LongColumn)}),
+        "one thread for each sum is enough");
   }
   const Launch::FittedBlock ForFew{call("acc2cuda::blockForRows", {Rows, Length}), 1024, false};
   if (Rows->constant().value_or(ManyRows) < ManyRows &&
@@ -78,20 +79,22 @@ static Body share(const StmtRef &Node, Launch &Kernel, Region &Code, Diagnostics
     return {Node};
   }
   // Sparse rows differ in length, so their lanes take fewer elements at a time.
-  const std::int64_t Each = Code.Tuning->choose(
+  const std::int64_t Each = Context.Tuning.choose(
       Code, Kernel, "each", isPureScalar(Inner.front()->Header) ? 8 : 6, {3, 16});
-  giveWorkers(Code, Kernel, "workersForRows", join(", ", {Length, constant(Each)}));
+  giveWorkers(Code, Context.Tuning, Kernel, "workersForRows", join(", ", {Length, constant(Each)}));
   if (Rows->constant() || !analysis::hasHostTrips(*Inner.front(), Kernel) ||
       Length->constant().value_or(1024) <= 256)
     return {Node};
   llvm::cast<Launch>(*Original).Fitted = ForFew;
   return ifItPays(Code, Node, Original,
-                  code("({} >= {} || {} <= 256)", {Rows, constant(ManyRows), Length}));
+                  code("({} >= {} || {} <= 256)", {Rows, constant(ManyRows), Length}),
+                  "the rows are few and long");
 }
 
-void shareRows(Region &Code, Diagnostics &Report) {
-  rewriteLaunches(
-      Code, [&](const StmtRef &Node, Launch &Kernel) { return share(Node, Kernel, Code, Report); });
+void shareRows(Region &Code, PassContext &Context) {
+  rewriteLaunches(Code, [&](const StmtRef &Node, Launch &Kernel) {
+    return share(Node, Kernel, Code, Context);
+  });
 }
 
 } // namespace acc2cuda::transforms

@@ -20,19 +20,12 @@ using analysis::Reference;
 
 namespace {
 
-struct Transpose : SquaredNest {
-  Body Statements, Definitions;
-  std::vector<Place> Staged;
-  int Side = 0;
-};
-
 std::optional<Transpose> match(const Chain &Loops, const Launch &Kernel) {
-  Transpose Plan;
-  Plan.Statements = withPrivates(*Loops.back());
-  if (!collect<Loop>(Plan.Statements).empty() || !Kernel.BlockSums.empty() ||
+  const Body Statements = withPrivates(*Loops.back());
+  if (!collect<Loop>(Statements).empty() || !Kernel.BlockSums.empty() ||
       !Loops.front()->Reductions.empty() || !hasDistinctNames(Kernel.Inner))
     return std::nullopt;
-  Plan.Definitions = definitionsIn(Plan.Statements, Kernel.Inner);
+  const Body Definitions = definitionsIn(Statements, Kernel.Inner);
   const analysis::Summary Facts = analysis::summarise(Kernel.Inner);
   const auto ContiguousLoop = [&](const Reference &Item) -> Loop * {
     const auto Found =
@@ -41,74 +34,88 @@ std::optional<Transpose> match(const Chain &Loops, const Launch &Kernel) {
   };
   // A read after the first store could be of what that stored.
   const auto Store = llvm::find_if(Facts.References, std::mem_fn(&Reference::Writes));
-  Plan.Columns =
+  Loop *Rows = nullptr;
+  Loop *Columns =
       Store != Facts.References.end() && isPlainElement(*Store) ? ContiguousLoop(*Store) : nullptr;
+  std::vector<Place> Staged;
   std::uint64_t Bytes = 0;
   for (const Reference &Item : llvm::make_range(Facts.References.begin(), Store)) {
-    Loop *Down = Plan.Columns && isPlainElement(Item) ? ContiguousLoop(Item) : nullptr;
+    Loop *Down = Columns && isPlainElement(Item) ? ContiguousLoop(Item) : nullptr;
     const Place &What = Item.Written;
     const auto IsSame = [&](const Place &Other) { return areSameElement(Other, What); };
-    if (!Down || Down == Plan.Columns || (Plan.Rows && Down != Plan.Rows) ||
-        !analysis::varies(Item, *Plan.Columns, Facts) || llvm::any_of(Plan.Staged, IsSame) ||
-        Bytes >= 24 || !surelyUses(Plan.Statements, What) ||
-        !isComputable(What, Plan.Definitions, Loops) || !canReplaceByValue(Plan.Statements, What) ||
+    if (!Down || Down == Columns || (Rows && Down != Rows) ||
+        !analysis::varies(Item, *Columns, Facts) || llvm::any_of(Staged, IsSame) || Bytes >= 24 ||
+        !surelyUses(Statements, What) || !isComputable(What, Definitions, Loops) ||
+        !canReplaceByValue(Statements, What) ||
         std::any_of(Store, Facts.References.end(),
                     [&](const Reference &Later) { return IsSame(Later.Written); }))
       continue;
-    Plan.Rows = Down;
-    Plan.Staged.push_back(What);
+    Rows = Down;
+    Staged.push_back(What);
     Bytes += typeOf(What).Size;
   }
-  Plan.Side = Bytes <= 4 ? 64 : 32;
-  Plan.takeBatchesFrom(Loops);
-  return Plan.Rows && !Plan.isNarrowFor(Plan.Side) ? std::optional(Plan) : std::nullopt;
+  if (!Rows)
+    return std::nullopt;
+  const auto DepthOf = [&](const Loop *Node) -> unsigned {
+    return llvm::find(Loops, Node) - Loops.begin();
+  };
+  Transpose Result{{DepthOf(Rows), DepthOf(Columns), Bytes <= 4 ? 64 : 32}, {}};
+  for (const Place &What : Staged)
+    Result.Elements.push_back(What.Element);
+  return SquaredNest(Loops, Result.Tile).isNarrowFor(Result.Tile.Side) ? std::nullopt
+                                                                       : std::optional(Result);
 }
 
-Body lower(Region &Code, const Transpose &Plan) {
-  const std::string Class = "acc2cuda::Square<" + std::to_string(Plan.Side) + ">";
+} // namespace
+
+Body lower(const Transpose &Plan, const Chain &Loops, Launch &Kernel, Region &Code) {
+  const SquaredNest Nest(Loops, Plan.Tile);
+  const Body Statements = withPrivates(*Loops.back());
+  const Body Definitions = definitionsIn(Statements, Kernel.Inner);
+  const std::string Class = "acc2cuda::Square<" + std::to_string(Plan.Tile.Side) + ">";
   Variable *Square = Code.addTemporary("square", Type::opaque("const " + Class));
   Variable *Spot = Code.addTemporary("spot", Type::opaque(Class + "::Spot"));
-  const Body Indices{indexAt(*Plan.Rows, code("{}.row({})", {name(Square), name(Spot)})),
-                     indexAt(*Plan.Columns, code("{}.column({})", {name(Square), name(Spot)}))};
-  Body Result{construct(Square, {tripsOf(Plan.Rows), tripsOf(Plan.Columns)})};
-  llvm::append_range(Result, indicesAt(Plan.Batches, code("{}.batch()", {name(Square)})));
+  const Body Indices{indexAt(*Nest.Rows, code("{}.row({})", {name(Square), name(Spot)})),
+                     indexAt(*Nest.Columns, code("{}.column({})", {name(Square), name(Spot)}))};
+  Body Result{construct(Square, {tripsOf(Nest.Rows), tripsOf(Nest.Columns)})};
+  llvm::append_range(Result, indicesAt(Nest.Batches, code("{}.batch()", {name(Square)})));
   Body Loads;
-  for (const Place &What : Plan.Staged) {
+  for (const ExprRef &Staged : Plan.Elements) {
+    const Place What = *placeOf(Staged);
     Variable *Copy = Code.addTemporary(
         What.Var->Name + "_square",
         Type::opaque("__shared__ " + Class + "::Elements<" + typeOf(What).Name + ">"));
     const ExprRef Element = element(Copy, {name(Spot)});
     Result.push_back(makeDeclare(Copy, nullptr));
     Loads.push_back(makeLeaf(assign(Element, load(What.Element))));
-    replaceElements(Plan.Statements, {{What, Element}});
+    replaceElements(Statements, {{What, Element}});
   }
   Result.push_back(withLambda(code("{}.downColumns(", {name(Square)}), {Spot},
-                              withDefinitions(Indices, withDefinitions(Plan.Definitions, Loads))));
+                              withDefinitions(Indices, withDefinitions(Definitions, Loads))));
   Result.push_back(makeBarrier(Team::Gang));
   Result.push_back(withLambda(code("{}.alongRows(", {name(Square)}), {Spot},
-                              withDefinitions(Indices, Plan.Statements)));
+                              withDefinitions(Indices, Statements)));
   return Result;
 }
 
-} // namespace
-
-void stageTransposes(Region &Code, Diagnostics & /*Report*/) {
+void stageTransposes(Region &Code, PassContext &Context) {
   rewriteLaunches(Code, [&](const StmtRef &Node, Launch &Kernel) -> Body {
     const Chain Loops = freeNest(Code, Kernel);
     std::optional<Transpose> Plan = Loops.size() < 2 ? std::nullopt : match(Loops, Kernel);
     if (!Plan)
       return {Node};
-    Plan->Side = static_cast<int>(Code.Tuning->choose(Code, Kernel, "tile", Plan->Side, {32}));
+    int &Side = Plan->Tile.Side;
+    Side = static_cast<int>(Context.Tuning.choose(Code, Kernel, "tile", Side, {32}));
     const StmtRef Original = clone({Node}).front();
-
-    Tiling Scheme;
-    Scheme.Description =
-        llvm::formatv("in squares of {0} x {0}, with '{1}' turned in shared memory", Plan->Side,
-                      Plan->Staged.front().Var->Name);
-    Scheme.Blocks = Plan->blocks(Plan->Side);
-    Scheme.Lower = [&Code, Plan] { return lower(Code, *Plan); };
-    Kernel.Tiled = Scheme;
-    return ifItPays(Code, Node, Original, Plan->suits(Code, Plan->Side, nullptr));
+    const SquaredNest Squared(Loops, Plan->Tile);
+    Scheme &Nest = Kernel.Nest.emplace();
+    Nest.Plan = *Plan;
+    Nest.Loops = Loops.size();
+    Nest.Description = llvm::formatv("in squares of {0} x {0}, with '{1}' turned in shared memory",
+                                     Side, Plan->Elements.front()->Target->Var->Name);
+    Nest.Blocks = Squared.blocks(Side);
+    return ifItPays(Code, Node, Original, Squared.suits(Code, Side, nullptr),
+                    "the loops are too short for squares");
   });
 }
 

@@ -22,18 +22,7 @@ using analysis::Reference;
 
 namespace {
 
-/// Iteration `j` of the sweep reads elements from `Pitch * j + Low` to `Pitch * j + High`.
-struct Strip {
-  std::int64_t Pitch = 0, Low = INT64_MAX, High = INT64_MIN;
-  std::vector<Place> Uses;
-};
-
-struct AllPairs {
-  Chain Loops;
-  SweptBody Parts;
-  llvm::MapVector<Variable *, Strip> Strips;
-  std::int64_t Length = 0;
-};
+using Strip = AllPairs::Strip;
 
 /// Widens \p Into by the reference, if its first subscript has that form.
 bool addUse(const Reference &Item, const Loop &Sweep, const analysis::Summary &Facts, Strip &Into) {
@@ -60,23 +49,34 @@ bool addUse(const Reference &Item, const Loop &Sweep, const analysis::Summary &F
   }
   if (Pitch < 1 || (Into.Pitch != 0 && Into.Pitch != Pitch))
     return false;
-  Into = {Pitch, std::min(Into.Low, Low), std::max(Into.High, High), Into.Uses};
-  Into.Uses.push_back(Item.Written);
+  Into.Low = Into.Pitch == 0 ? Low : std::min(Into.Low, Low);
+  Into.High = Into.Pitch == 0 ? High : std::max(Into.High, High);
+  Into.Pitch = Pitch;
+  Into.Array = Item.Written.Var;
+  Into.Elements.push_back(element(Into.Array, Item.Written.Subscripts));
   return true;
+}
+
+std::vector<Place> usesOf(const Strip &Item) {
+  std::vector<Place> Uses;
+  Uses.reserve(Item.Elements.size());
+  for (const ExprRef &Element : Item.Elements)
+    Uses.push_back(*placeOf(Element));
+  return Uses;
 }
 
 std::vector<Replacement> stagedUses(const Strip &Item, Variable *Staged) {
   std::vector<Replacement> With;
-  With.reserve(Item.Uses.size());
-  for (const Place &What : Item.Uses)
+  With.reserve(Item.Elements.size());
+  for (const Place &What : usesOf(Item))
     With.push_back({What, element(Staged, subscriptsOf(What))});
   return With;
 }
 
 std::optional<AllPairs> match(const Chain &Loops, const Launch &Kernel) {
   constexpr std::uint64_t MostBytes = 16 << 10;
-  AllPairs Plan{Loops, findSweep(*Loops.back(), Kernel), {}, 0};
-  const Loop *Sweep = Plan.Parts.Sweep;
+  const Loop *Sweep = findSweep(*Loops.back(), Kernel).Sweep;
+  llvm::MapVector<Variable *, Strip> Strips;
   if (!Sweep || Loops.size() > 1 || Sweep->Header.Step->constant() != 1 ||
       Sweep->Header.CountsDown || !hasDistinctNames(Kernel.Inner))
     return std::nullopt;
@@ -89,26 +89,27 @@ std::optional<AllPairs> match(const Chain &Loops, const Launch &Kernel) {
         !Var->Ty.Element || Var->Ty.Element->Size == 0 || Var->Ty.differsOnHost() ||
         !Var->Ty.innermost().IsTrivial || Var->Ty.innermost().IsVolatile ||
         Var->Ty.Element->Kind == Type::Pointer || analysis::varies(*Item, *Loops.front(), Facts) ||
-        changesData(Kernel.Inner, Var) || !addUse(*Item, *Sweep, Facts, Plan.Strips[Var]))
+        changesData(Kernel.Inner, Var) || !addUse(*Item, *Sweep, Facts, Strips[Var]))
       return std::nullopt;
   }
   std::uint64_t Bytes = 0;
-  for (const auto &[Var, Item] : Plan.Strips) {
+  AllPairs Plan;
+  for (const auto &[Var, Item] : Strips) {
+    Plan.Strips.push_back(Item);
     Bytes += std::max(Item.Pitch, Item.High - Item.Low + 1) * Var->Ty.Element->Size;
-    if (!canReplaceElements(Sweep->Inner, Item.Uses))
+    if (!canReplaceElements(Sweep->Inner, usesOf(Item)))
       return std::nullopt;
   }
   if (Bytes == 0 || Bytes > MostBytes / 16)
     return std::nullopt;
-  Plan.Length =
+  Plan.Steps =
       static_cast<std::int64_t>(std::min<std::uint64_t>(llvm::bit_floor(MostBytes / Bytes), 1024));
   return Plan;
 }
 
 /// The loop over the strips, with the user's loop inside.
-StmtRef sweepInStrips(Region &Code, const AllPairs &Plan, Launch &Kernel, const ExprRef &IsActive,
-                      Body &Storage) {
-  const Loop &Sweep = *Plan.Parts.Sweep;
+StmtRef sweepInStrips(Region &Code, const AllPairs &Plan, const Loop &Sweep, Launch &Kernel,
+                      const ExprRef &IsActive, Body &Storage) {
   const std::string &Index = Sweep.Header.Index->Name;
   Variable *Done = Code.addTemporary(Index + "_done", Type::longLong());
   Variable *Count = Code.addTemporary(Index + "_count", Type::signedInt());
@@ -116,12 +117,13 @@ StmtRef sweepInStrips(Region &Code, const AllPairs &Plan, Launch &Kernel, const 
   Variable *First = Code.addTemporary(Index + "_first", Sweep.Header.Index->Ty);
   const ExprRef Trips = tripCount(Sweep.Header);
   const Body Statements = withPrivates(Sweep);
-  Body Pass{makeDeclare(Count, minimum(subtract(Trips, name(Done)), constant(Plan.Length))),
+  Body Pass{makeDeclare(Count, minimum(subtract(Trips, name(Done)), constant(Plan.Steps))),
             makeDeclare(First, indexAfter(Sweep.Header, name(Done))), makeBarrier(Team::Gang)};
-  for (const auto &[Var, Item] : Plan.Strips) {
+  for (const Strip &Item : Plan.Strips) {
+    Variable *Var = Item.Array;
     const std::int64_t Reach = Item.High - Item.Low + 1;
     const Type Room =
-        Type::arrayOf(Var->Ty.Element->withConst(false), Item.Pitch * (Plan.Length - 1) + Reach);
+        Type::arrayOf(Var->Ty.Element->withConst(false), Item.Pitch * (Plan.Steps - 1) + Reach);
     const std::string Shared = Code.freshName(Var->Name + "_strip");
     const std::string Valid = Code.passBounds(Kernel, Var);
     Variable *Staged = Code.addTemporary(
@@ -147,14 +149,17 @@ StmtRef sweepInStrips(Region &Code, const AllPairs &Plan, Launch &Kernel, const 
                           ? Sweep.UnrollHint
                           : "ACC2CUDA_UNROLL_BY_16";
   Pass.push_back(makeIf(IsActive, {Inner}));
-  const std::shared_ptr<Loop> Strips = makeLoop(Done, constant(0), Trips, Plan.Length);
+  const std::shared_ptr<Loop> Strips = makeLoop(Done, constant(0), Trips, Plan.Steps);
   Strips->Inner = std::move(Pass);
   Strips->Comments = Sweep.Comments;
   return Strips;
 }
 
-Body lower(Region &Code, const AllPairs &Plan, Launch &Kernel) {
-  const Loop &Outer = *Plan.Loops.front();
+} // namespace
+
+Body lower(const AllPairs &Plan, const Chain &Loops, Launch &Kernel, Region &Code) {
+  const Loop &Outer = *Loops.front();
+  const SweptBody Parts = splitAtSweep(Outer);
   const ExprRef Trips = tripCount(Outer.Header);
   Variable *First = Code.addTemporary(Outer.Header.Index->Name + "_first", Type::longLong());
   Variable *Active = Code.addTemporary("active", Type::boolean().withConst(true));
@@ -162,10 +167,10 @@ Body lower(Region &Code, const AllPairs &Plan, Launch &Kernel) {
   Body Result;
   Body Statements{makeDeclare(Active, code("{} < {}", {Position, Trips})),
                   indexAt(Outer, code("({} ? {} : {})", {name(Active), Position, name(First)}))};
-  llvm::append_range(Statements, Plan.Parts.Before);
-  Statements.push_back(sweepInStrips(Code, Plan, Kernel, name(Active), Result));
-  if (!Plan.Parts.After.empty())
-    Statements.push_back(makeIf(name(Active), Plan.Parts.After));
+  llvm::append_range(Statements, Parts.Before);
+  Statements.push_back(sweepInStrips(Code, Plan, *Parts.Sweep, Kernel, name(Active), Result));
+  if (!Parts.After.empty())
+    Statements.push_back(makeIf(name(Active), Parts.After));
   const ExprRef Head =
       code("for (long long " + First->Name +
                " = 1LL * blockIdx.x * blockDim.x; {} < {}; {} += 1LL * gridDim.x * blockDim.x)",
@@ -174,28 +179,27 @@ Body lower(Region &Code, const AllPairs &Plan, Launch &Kernel) {
   return Result;
 }
 
-} // namespace
-
-void tileAllPairs(Region &Code, Diagnostics & /*Report*/) {
+void tileAllPairs(Region &Code, PassContext &Context) {
   rewriteLaunches(Code, [&](const StmtRef &Node, Launch &Kernel) -> Body {
     const Chain Loops = freeNest(Code, Kernel);
     const std::optional<AllPairs> Plan = Loops.empty() ? std::nullopt : match(Loops, Kernel);
     if (!Plan || isNarrow(*Loops.front(), 512))
       return {Node};
     const StmtRef Original = clone({Node}).front();
-    Tiling Scheme;
-    Scheme.Threads =
-        Code.Tuning->choose(Code, Kernel, "threads", Scheme.Threads, {64, 128, 512, 1024});
-    Scheme.Description = "a thread an iteration, with '" + Plan->Strips.front().first->Name +
-                         "' in strips of shared memory";
+    Scheme Nest;
+    Nest.Plan = *Plan;
+    Nest.Threads =
+        Context.Tuning.choose(Code, Kernel, "threads", Nest.Threads, {64, 128, 512, 1024});
+    Nest.Description = "a thread an iteration, with '" + Plan->Strips.front().Array->Name +
+                       "' in strips of shared memory";
 
-    Scheme.Blocks = blocksFor(tripsOf(Loops), constant(Scheme.Threads));
-    Scheme.Lower = [&Code, Plan, &Kernel] { return lower(Code, *Plan, Kernel); };
-    Kernel.Tiled = Scheme;
+    Nest.Blocks = blocksFor(tripsOf(Loops), constant(Nest.Threads));
+    Kernel.Nest = Nest;
     keepInOrder(Loops.back()->Inner);
     return ifItPays(Code, Node, Original,
                     code(Code.Handle + ".fillsDevice({}) && {} > 0",
-                         {tripsOf(Loops), tripsOf(Plan->Parts.Sweep)}));
+                         {tripsOf(Loops), tripsOf(splitAtSweep(*Loops.back()).Sweep)}),
+                    "a thread for each iteration would not fill the device");
   });
 }
 

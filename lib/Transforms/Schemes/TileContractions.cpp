@@ -23,35 +23,41 @@ using analysis::varies;
 
 namespace {
 
-struct Operand {
-  Place What;
-  bool IsOfRows, IsAlongSweep;
-};
+using Panel = Contraction::Panel;
 
-struct Contraction : SquaredNest {
+const Type &typeOf(const Panel &Item) { return ir::typeOf(*Item.Element->Target); }
+
+/// The scheme, with the parts of the nest that it refers to.
+struct Product : Contraction, SquaredNest {
+  Product(const Chain &Loops, const Launch &Kernel) : Parts(splitAtSweep(*Loops.back())) {
+    Definitions = definitionsIn(Parts.Before, Kernel.Inner);
+    Body Cell = Parts.Before;
+    llvm::append_range(Cell, withPrivates(*Parts.Sweep));
+    StepDefinitions = definitionsIn(Cell, Kernel.Inner);
+    llvm::erase_if(StepDefinitions,
+                   [&](const StmtRef &Node) { return llvm::is_contained(Parts.Before, Node); });
+  }
+
+  void cut(const Chain &Loops) { static_cast<SquaredNest &>(*this) = SquaredNest(Loops, Tile); }
+  int cellsEach() const { return Tile.Side / 16; }
+  std::int64_t bytesOf(const Panel &Item) const {
+    return static_cast<std::int64_t>(Tile.Side * typeOf(Item).Size + 16) * Depth * Stages;
+  }
+
   SweptBody Parts;
   /// Those of the cell and of a step.
   Body Definitions, StepDefinitions;
-  std::vector<Operand> Operands;
   /// What the host must find true before the launch.
   std::vector<ExprRef> Tests;
-  /// The scalars that each cell keeps in registers.
-  std::vector<Variable *> Carried;
-  int CellsEach = 0, Run = 0, Depth = 0, Stages = 0;
-
-  int side() const { return 16 * CellsEach; }
-  std::int64_t bytesOf(const Operand &Item) const {
-    return static_cast<std::int64_t>(side() * typeOf(Item.What).Size + 16) * Depth * Stages;
-  }
 };
 
-bool findOperands(Contraction &Plan, const Chain &Loops, const analysis::Summary &Facts) {
+bool findOperands(Product &Plan, const Chain &Loops, const analysis::Summary &Facts) {
   const Loop &Sweep = *Plan.Parts.Sweep;
   Chain Nest = Loops;
   Nest.push_back(Plan.Parts.Sweep);
   Body Definitions = Plan.Definitions;
   llvm::append_range(Definitions, Plan.StepDefinitions);
-  Plan.Operands.clear();
+  Plan.Panels.clear();
   for (const Reference *Item : Facts.within(Sweep)) {
     const bool ByRow = varies(*Item, *Plan.Rows, Facts);
     const bool ByColumn = varies(*Item, *Plan.Columns, Facts);
@@ -60,22 +66,23 @@ bool findOperands(Contraction &Plan, const Chain &Loops, const analysis::Summary
       return false;
     // The rest stay where they are: each is one load for many cells.
     if (!varies(*Item, Sweep, Facts) || (!ByRow && !ByColumn) ||
-        llvm::any_of(Plan.Operands,
-                     [&](const Operand &Known) { return areSameElement(Known.What, What); }))
+        llvm::any_of(Plan.Panels, [&](const Panel &Known) {
+          return areSameElement(*Known.Element->Target, What);
+        }))
       continue;
     if (!isPlainElement(*Item) || !isAffineIn(*Item, {Plan.Rows, Plan.Columns, &Sweep}, Facts) ||
         !surelyUses(Sweep.Inner, What) || !isComputable(What, Definitions, Nest) ||
         !canReplaceByValue(Sweep.Inner, What))
       return false;
-    Plan.Operands.push_back({What, ByRow, isContiguousIn(*Item, Sweep, Facts)});
+    Plan.Panels.push_back({What.Element, ByRow, isContiguousIn(*Item, Sweep, Facts)});
   }
-  const auto OfRows = llvm::count_if(Plan.Operands, std::mem_fn(&Operand::IsOfRows));
-  return OfRows > 0 && OfRows < static_cast<std::ptrdiff_t>(Plan.Operands.size()) &&
-         Plan.Operands.size() <= 4;
+  const auto OfRows = llvm::count_if(Plan.Panels, std::mem_fn(&Panel::IsOfRows));
+  return OfRows > 0 && OfRows < static_cast<std::ptrdiff_t>(Plan.Panels.size()) &&
+         Plan.Panels.size() <= 4;
 }
 
 /// Prefers for the columns the loop along which the results are stored.
-bool chooseSides(Contraction &Plan, const Chain &Loops, const analysis::Summary &Facts) {
+bool chooseSides(Product &Plan, const Chain &Loops, const analysis::Summary &Facts) {
   Chain Order(Loops.rbegin(), Loops.rend());
   const auto Stored = llvm::find_if(Order, [&](const Loop *Node) {
     return llvm::any_of(Facts.References, [&](const Reference &Item) {
@@ -86,47 +93,47 @@ bool chooseSides(Contraction &Plan, const Chain &Loops, const analysis::Summary 
     std::rotate(Order.begin(), Stored, Stored + 1);
   for (Loop *Columns : Order) {
     for (Loop *Rows : Order) {
-      std::tie(Plan.Rows, Plan.Columns) = std::pair(Rows, Columns);
-      if (Rows == Columns || !findOperands(Plan, Loops, Facts))
-        continue;
-      Plan.takeBatchesFrom(Loops);
-      return true;
+      Plan.Tile.Rows = llvm::find(Loops, Rows) - Loops.begin();
+      Plan.Tile.Columns = llvm::find(Loops, Columns) - Loops.begin();
+      Plan.cut(Loops);
+      if (Rows != Columns && findOperands(Plan, Loops, Facts))
+        return true;
     }
   }
   return false;
 }
 
 /// The cells of a thread must fit its registers, and two stages the 64 KiB that every GPU has.
-bool chooseShape(Contraction &Plan, Tiling &Scheme) {
+bool chooseShape(Product &Plan, Scheme &Nest) {
   std::uint64_t CellBytes = 0;
   std::uint64_t Widest = 1;
   std::uint64_t StepBytes = 0;
   for (const Variable *Var : Plan.Carried)
     CellBytes += std::max<std::uint64_t>(Var->Ty.Size, 4);
-  for (const Operand &Item : Plan.Operands) {
-    Widest = std::max(Widest, typeOf(Item.What).Size);
-    StepBytes += std::max<std::uint64_t>(typeOf(Item.What).Size, 4);
+  for (const Panel &Item : Plan.Panels) {
+    Widest = std::max(Widest, typeOf(Item).Size);
+    StepBytes += std::max<std::uint64_t>(typeOf(Item).Size, 4);
   }
-  Plan.CellsEach = CellBytes <= 8 && StepBytes <= 16 ? 8 : 4;
+  Plan.Tile.Side = CellBytes <= 8 && StepBytes <= 16 ? 128 : 64;
   Plan.Run = Widest > 4 ? 2 : 4;
   Plan.Depth = StepBytes <= 8 ? 16 : 8;
   Plan.Stages = 3;
-  Scheme.LeastBlocks = CellBytes <= 4 && StepBytes <= 8 ? 2 : 1;
+  Nest.LeastBlocks = CellBytes <= 4 && StepBytes <= 8 ? 2 : 1;
   return CellBytes <= 32;
 }
 
-void tuneShape(Contraction &Plan, const Region &Code, const Launch &Kernel) {
+void tuneShape(Product &Plan, const Region &Code, const Launch &Kernel, Schedule &Tuning) {
   const auto Choose = [&](const char *Name, int Default, std::vector<std::int64_t> Options) {
-    return static_cast<int>(Code.Tuning->choose(Code, Kernel, Name, Default, std::move(Options)));
+    return static_cast<int>(Tuning.choose(Code, Kernel, Name, Default, std::move(Options)));
   };
-  Plan.CellsEach = Choose("tile", Plan.side(), {64}) / 16;
+  Plan.Tile.Side = Choose("tile", Plan.Tile.Side, {64});
   Plan.Depth = Choose("depth", Plan.Depth, {8, 2LL * Plan.Depth});
   Plan.Stages = Choose("stages", Plan.Stages, {2, 4});
 }
 
 class Lowerer {
 public:
-  Lowerer(Region &Code, const Contraction &Plan) : Code(Code), Plan(Plan) {}
+  Lowerer(Region &Code, const Product &Plan) : Code(Code), Plan(Plan) {}
 
   Body run() {
     Body Result{construct(Tile, {tripCount(Plan.Rows->Header), tripCount(Plan.Columns->Header)})};
@@ -138,13 +145,14 @@ public:
     std::vector<Variable *> Parameters{Cell, Step};
     std::string Panels;
     std::int64_t Offset = 0;
-    for (const Operand &Item : Plan.Operands) {
-      const std::string Panel = Code.freshName(Item.What.Var->Name + "_panel");
-      Result.push_back(panel(Item, Panel, std::exchange(Offset, Offset + Plan.bytesOf(Item))));
+    for (const Panel &Item : Plan.Panels) {
+      const Place What = *placeOf(Item.Element);
+      const std::string Name = Code.freshName(What.Var->Name + "_panel");
+      Result.push_back(panel(Item, Name, std::exchange(Offset, Offset + Plan.bytesOf(Item))));
       Variable *Value = Parameters.emplace_back(
-          Code.addTemporary(Item.What.Var->Name + "_value", typeOf(Item.What).withConst(false)));
-      replaceElements(Steps, {{Item.What, variable(Value)}});
-      Panels += ", " + Panel;
+          Code.addTemporary(What.Var->Name + "_value", typeOf(Item).withConst(false)));
+      replaceElements(Steps, {{What, variable(Value)}});
+      Panels += ", " + Name;
     }
     Body Start = without(Plan.Parts.Before, Plan.Definitions);
     for (Variable *Var : Plan.Carried) {
@@ -185,9 +193,9 @@ private:
               code("{}.column({})", {name(Tile), name(Cell)}), std::move(Statements));
   }
 
-  StmtRef panel(const Operand &Item, const std::string &Name, std::int64_t Offset) const {
+  StmtRef panel(const Panel &Item, const std::string &Name, std::int64_t Offset) const {
     Body Address = withDefinitions(Plan.StepDefinitions,
-                                   {makeLeaf(code("return &{p}", {load(Item.What.Element)}))});
+                                   {makeLeaf(code("return &{p}", {load(Item.Element)}))});
     Address =
         at(Item.IsOfRows ? name(Across) : constant(0), Item.IsOfRows ? constant(0) : name(Across),
            withDefinitions({indexAt(*Plan.Parts.Sweep, name(Step))}, Address));
@@ -198,10 +206,10 @@ private:
   }
 
   Region &Code;
-  const Contraction &Plan;
+  const Product &Plan;
   Variable *Tile = Code.addTemporary(
       "tile", Type::opaque(llvm::formatv("const acc2cuda::Contraction<{0}, {0}, {1}, {2}, {3}>",
-                                         Plan.CellsEach, Plan.Run, Plan.Depth, Plan.Stages)));
+                                         Plan.cellsEach(), Plan.Run, Plan.Depth, Plan.Stages)));
   Variable *Cell = Code.addTemporary("cell", Type::opaque("acc2cuda::Cell"));
   Variable *Step = Code.addTemporary("step", Type::signedInt());
   Variable *Across = Code.addTemporary("across", Type::signedInt());
@@ -216,22 +224,16 @@ bool isShort(const Body &Statements, unsigned MostInstructions) {
                        [](const Leaf *Node) { return Node->OpensScope; });
 }
 
-std::optional<Contraction> match(const Chain &Loops, const Launch &Kernel, Tiling &Scheme) {
-  Contraction Plan;
-  Plan.Parts = findSweep(*Loops.back(), Kernel);
-  const Loop *Sweep = Plan.Parts.Sweep;
+std::optional<Product> match(const Chain &Loops, const Launch &Kernel, Scheme &Nest) {
+  const SweptBody Parts = findSweep(*Loops.back(), Kernel);
+  const Loop *Sweep = Parts.Sweep;
   if (!Sweep || !Kernel.BlockSums.empty() || !Loops.front()->Reductions.empty() ||
-      !isShort(Sweep->Inner, 40) || !isShort(Plan.Parts.Before, 100) ||
-      !isShort(Plan.Parts.After, 100) || !hasDistinctNames(Kernel.Inner))
+      !isShort(Sweep->Inner, 40) || !isShort(Parts.Before, 100) || !isShort(Parts.After, 100) ||
+      !hasDistinctNames(Kernel.Inner))
     return std::nullopt;
-  Plan.Definitions = definitionsIn(Plan.Parts.Before, Kernel.Inner);
-  Body Cell = Plan.Parts.Before;
-  llvm::append_range(Cell, withPrivates(*Sweep));
-  Plan.StepDefinitions = definitionsIn(Cell, Kernel.Inner);
+  Product Plan(Loops, Kernel);
   const VariableSet OfCell = declaredVariables(Plan.Parts.Before);
   const VariableSet Defined = declaredVariables(Plan.Definitions);
-  llvm::erase_if(Plan.StepDefinitions,
-                 [&](const StmtRef &Node) { return llvm::is_contained(Plan.Parts.Before, Node); });
   // A variable of the cell that each step sets keeps its last value, like any other.
   if (llvm::any_of(writtenVariables(Plan.StepDefinitions),
                    [&](Variable *Var) { return OfCell.contains(Var); }))
@@ -249,35 +251,42 @@ std::optional<Contraction> match(const Chain &Loops, const Launch &Kernel, Tilin
     return std::nullopt;
   analysis::Summary Facts = analysis::summarise(Kernel.Inner);
   Plan.Tests = analysis::assumeNoWrapping(Facts);
-  if (!chooseSides(Plan, Loops, Facts) || !chooseShape(Plan, Scheme))
+  if (!chooseSides(Plan, Loops, Facts) || !chooseShape(Plan, Nest))
     return std::nullopt;
   return Plan;
 }
 
 } // namespace
 
-void tileContractions(Region &Code, Diagnostics & /*Report*/) {
+Body lower(const Contraction &Plan, const Chain &Loops, Launch &Kernel, Region &Code) {
+  Product Whole(Loops, Kernel);
+  static_cast<Contraction &>(Whole) = Plan;
+  Whole.cut(Loops);
+  return Lowerer(Code, Whole).run();
+}
+
+void tileContractions(Region &Code, PassContext &Context) {
   rewriteLaunches(Code, [&](const StmtRef &Node, Launch &Kernel) -> Body {
     const Chain Loops = freeNest(Code, Kernel);
-    Tiling Scheme;
-    std::optional<Contraction> Plan =
-        Loops.size() < 2 ? std::nullopt : match(Loops, Kernel, Scheme);
-    if (!Plan || Plan->isNarrowFor(Plan->side()))
+    Scheme Nest;
+    std::optional<Product> Plan = Loops.size() < 2 ? std::nullopt : match(Loops, Kernel, Nest);
+    if (!Plan || Plan->isNarrowFor(Plan->Tile.Side))
       return {Node};
-    tuneShape(*Plan, Code, Kernel);
+    tuneShape(*Plan, Code, Kernel, Context.Tuning);
     const StmtRef Original = clone({Node}).front();
 
-    Scheme.Description =
+    Nest.Description =
         llvm::formatv("in tiles of {0} x {0} through shared memory, {1} x {1} cells a thread",
-                      Plan->side(), Plan->CellsEach);
-    Scheme.Blocks = Plan->blocks(Plan->side());
-    for (const Operand &Item : Plan->Operands)
-      Scheme.SharedBytes += Plan->bytesOf(Item);
-    Scheme.Lower = [&Code, Plan] { return Lowerer(Code, *Plan).run(); };
-    Kernel.Tiled = Scheme;
+                      Plan->Tile.Side, Plan->cellsEach());
+    Nest.Blocks = Plan->blocks(Plan->Tile.Side);
+    for (const Panel &Item : Plan->Panels)
+      Nest.SharedBytes += Plan->bytesOf(Item);
+    Nest.Plan = Contraction(*Plan);
+    Nest.Loops = Loops.size();
+    Kernel.Nest = Nest;
     keepInOrder(Loops.back()->Inner);
-    Plan->Tests.push_back(Plan->suits(Code, Plan->side(), Plan->Parts.Sweep));
-    return ifItPays(Code, Node, Original, join(" && ", Plan->Tests));
+    Plan->Tests.push_back(Plan->suits(Code, Plan->Tile.Side, Plan->Parts.Sweep));
+    return ifItPays(Code, Node, Original, join(" && ", Plan->Tests), "the sizes do not suit tiles");
   });
 }
 

@@ -26,7 +26,7 @@ Chain freeNest(const Region &Code, Launch &Kernel) {
     if (!llvm::is_contained(Loops, Node))
       return !Asked.any();
     return !Asked.Gang.Size && !Asked.Gang.Chunk && !Asked.Worker.Size && !Asked.Vector.Size &&
-           !Node->TakesNoThreads && Node->Settled.empty() && hasHostTrips(*Node, Kernel) &&
+           !Node->TakesNoThreads && Node->Uncontested.empty() && hasHostTrips(*Node, Kernel) &&
            Node->Header.Index->Ty.Kind == Type::Integer && sharedScalars(*Node).empty() &&
            llvm::all_of(Node->Reductions, std::mem_fn(&Reduction::isScalar));
   });
@@ -44,7 +44,8 @@ void keepInOrder(const Body &Statements) {
     Node->Mode = Loop::Order::Sequential;
 }
 
-void SquaredNest::takeBatchesFrom(const Chain &Loops) {
+SquaredNest::SquaredNest(const Chain &Loops, const Squares &Tile)
+    : Rows(Loops[Tile.Rows]), Columns(Loops[Tile.Columns]) {
   llvm::copy_if(Loops, std::back_inserter(Batches),
                 [&](const Loop *Node) { return Node != Rows && Node != Columns; });
 }
@@ -71,7 +72,7 @@ bool storesToMemory(const Body &Statements) {
   return Stores;
 }
 
-SweptBody findSweep(const Loop &Outer, const Launch &Kernel) {
+SweptBody splitAtSweep(const Loop &Outer) {
   SweptBody Parts;
   for (Variable *Var : Outer.Privates)
     Parts.Before.push_back(makeDeclare(Var, nullptr));
@@ -82,6 +83,11 @@ SweptBody findSweep(const Loop &Outer, const Launch &Kernel) {
     else
       (Parts.Sweep ? Parts.After : Parts.Before).push_back(Node);
   }
+  return Parts;
+}
+
+SweptBody findSweep(const Loop &Outer, const Launch &Kernel) {
+  const SweptBody Parts = splitAtSweep(Outer);
   const Loop *Sweep = Parts.Sweep;
   const bool Fits =
       Sweep && Sweep->Header.DeclaresIndex && Sweep->Header.Index->Ty.Kind == Type::Integer &&

@@ -1,5 +1,5 @@
 // What the passes that give a whole nest a scheme of its own have in common. Each one matches the
-// nest before it has levels, and leaves an ir::Tiling, which lower-loops carries out.
+// nest before it has levels, and leaves an ir::Scheme, which lower-loops carries out.
 #ifndef ACC2CUDA_TRANSFORMS_SCHEMES_TILING_H
 #define ACC2CUDA_TRANSFORMS_SCHEMES_TILING_H
 
@@ -22,7 +22,9 @@ struct SquaredNest {
   Chain Batches;
   ir::Loop *Rows = nullptr, *Columns = nullptr;
 
-  void takeBatchesFrom(const Chain &Loops);
+  SquaredNest() = default;
+  SquaredNest(const Chain &Loops, const ir::Squares &Tile);
+
   bool isNarrowFor(int Side) const { return isNarrow(*Rows, Side) || isNarrow(*Columns, Side); }
   /// One for each square.
   ir::ExprRef blocks(int Side) const;
@@ -36,8 +38,10 @@ struct SweptBody {
   ir::Loop *Sweep = nullptr;
   ir::Body After;
 };
-/// The private variables of \p Outer become declarations. The sweep is null if there is none, if
-/// the host cannot count it, or if what precedes it stores to memory or cannot be repeated.
+/// The private variables of \p Outer become declarations. The sweep is null if there is none.
+SweptBody splitAtSweep(const ir::Loop &Outer);
+/// Likewise, but it is also null if the host cannot count it, or if what precedes it stores to
+/// memory or cannot be repeated.
 SweptBody findSweep(const ir::Loop &Outer, const ir::Launch &Kernel);
 bool storesToMemory(const ir::Body &Statements);
 
@@ -69,6 +73,15 @@ ir::StmtRef withLambda(const ir::ExprRef &Call, const std::vector<ir::Variable *
                        ir::Body Statements, const std::string &Rest = "");
 /// A declaration that brings its own brackets.
 ir::StmtRef construct(ir::Variable *Var, const std::vector<ir::ExprRef> &Arguments);
+
+// Each gives the statements that take the place of \p Loops, the nest of \p Kernel.
+ir::Body lower(const ir::OrderedRuns &Plan, const Chain &Loops, ir::Launch &Kernel,
+               ir::Region &Code);
+ir::Body lower(const ir::Contraction &Plan, const Chain &Loops, ir::Launch &Kernel,
+               ir::Region &Code);
+ir::Body lower(const ir::Transpose &Plan, const Chain &Loops, ir::Launch &Kernel, ir::Region &Code);
+ir::Body lower(const ir::AllPairs &Plan, const Chain &Loops, ir::Launch &Kernel, ir::Region &Code);
+ir::Body lower(const ir::Packets &Plan, const Chain &Loops, ir::Launch &Kernel, ir::Region &Code);
 
 } // namespace acc2cuda::transforms
 

@@ -1,14 +1,15 @@
 #include "Transforms/Schemes/Versions.h"
 #include "Analysis/Dependence.h"
 #include "Analysis/Extents.h"
+#include "IR/Module.h"
 
 namespace acc2cuda::transforms {
 
 using namespace ir;
 
 bool mayRestructure(const Region &Code, const Launch &Kernel) {
-  return !Code.IsForCores && Code.Kind != Region::Construct::Serial && Code.Hints.empty() &&
-         !Code.MoreGangs[0] && !Kernel.IsLastResort && !Kernel.Tiled && !hasBarrier(Kernel.Inner);
+  return !Code.Parent->IsForCores && Code.Kind != Region::Construct::Serial && Code.Hints.empty() &&
+         !Code.MoreGangs[0] && !Kernel.isLastResort() && !Kernel.Nest && !hasBarrier(Kernel.Inner);
 }
 
 void rewriteLaunches(Region &Code, llvm::function_ref<Body(const StmtRef &, Launch &)> Replace) {
@@ -35,50 +36,60 @@ ExprRef overlapTest(const Region &Code, const Launch &Kernel) {
              : analysis::disjointTest(Code.Handle, analysis::footprintsOf(Doubtful, Facts));
 }
 
+ExprRef assumeUnaliased(const Region &Code, Launch &Kernel) {
+  const bool IsKnown = Kernel.isUnaliased();
+  Kernel.Version.Arrays = KernelVersion::Disjoint;
+  return IsKnown ? nullptr : overlapTest(Code, Kernel);
+}
+
 Body ifUnaliased(Region &Code, const StmtRef &Changed, const Body &Original,
                  std::vector<ExprRef> Tests) {
   auto &Kernel = llvm::cast<Launch>(*Changed);
-  const bool OnlyOverlapFails = Tests.empty() && Original.size() == 1;
-  if (const ExprRef Test =
-          std::exchange(Kernel.IsUnaliased, true) ? nullptr : overlapTest(Code, Kernel))
+  const bool HasOtherTests = !Tests.empty();
+  if (const ExprRef Test = assumeUnaliased(Code, Kernel))
     Tests.push_back(Test);
   if (Tests.empty())
     return {Changed};
-  llvm::append_range(Kernel.Proven, Tests);
   Body Fallbacks;
-  for (const StmtRef &Node : Original)
-    llvm::cast<Launch>(*Fallbacks.emplace_back(Code.addFallback(Node, "_literal"))).IsAliased =
-        OnlyOverlapFails;
-  return {makeIf(join(" && ", Tests), {Changed}, Fallbacks)};
+  for (const StmtRef &Node : Original) {
+    Fallbacks.push_back(Code.addFallback(Node, "_literal",
+                                         HasOtherTests ? "the loops may depend on each other"
+                                                       : "the arrays overlap"));
+    if (!HasOtherTests && Original.size() == 1)
+      llvm::cast<Launch>(*Fallbacks.back()).Version.Arrays = KernelVersion::Overlapping;
+  }
+  return {makeVersions(Tests, Changed, Fallbacks)};
 }
 
 std::vector<ExprRef> testsFor(const std::vector<Loop *> &Loops, const Region &Code,
                               const Launch &Kernel) {
   std::vector<ExprRef> Tests;
   const auto Add = [&](const ExprRef &Test) {
-    if (!hasSame(Tests, Test) && !hasSame(Kernel.Proven, Test))
+    if (!hasSame(Tests, Test) && !hasSame(Kernel.Version.Guards, Test))
       Tests.push_back(Test);
   };
   for (const Loop *Node : Loops) {
     for (const ExprRef &Condition : Node->Needs.Conditions)
       Add(code("{p}", {Condition}));
-    if (!Node->Needs.Disjoint.empty() && !Kernel.IsUnaliased)
+    if (!Node->Needs.Disjoint.empty() && !Kernel.isUnaliased())
       Add(analysis::disjointTest(Code.Handle, Node->Needs.Disjoint));
   }
   return Tests;
 }
 
-Body ifItPays(Region &Code, const StmtRef &Changed, const StmtRef &Original, const ExprRef &Pays) {
+Body ifItPays(Region &Code, const StmtRef &Changed, const StmtRef &Original, const ExprRef &Pays,
+              const std::string &Otherwise) {
   auto &Kernel = llvm::cast<Launch>(*Changed);
 
   std::vector<Loop *> Trusted = collect<Loop>(Kernel.Inner);
   llvm::erase_if(Trusted, [](const Loop *Node) { return !Node->isIndependent(); });
   std::vector<ExprRef> Tests = testsFor(Trusted, Code, Kernel);
-  llvm::append_range(Kernel.Proven, Tests);
   Tests.insert(Tests.begin(), Pays);
-  const StmtRef Other = Code.addFallback(Original, "_plain");
-  llvm::cast<Launch>(*Other).IsLastResort = false;
-  return {makeIf(join(" && ", Tests), {Changed}, {Other})};
+  const StmtRef Other = Code.addFallback(
+      Original, "_plain",
+      Otherwise + (Tests.size() > 1 ? ", or the iterations may depend on each other" : ""));
+  llvm::cast<Launch>(*Other).Version.Rank = KernelVersion::Fallback;
+  return {makeVersions(Tests, Changed, {Other})};
 }
 
 } // namespace acc2cuda::transforms

@@ -17,12 +17,15 @@ bool mayRestructure(const ir::Region &Code, const ir::Launch &Kernel);
 bool hasKnownObjects(const ir::Body &Statements);
 /// The test that none of the kernel's arrays overlaps one that it writes. Null if none can.
 ir::ExprRef overlapTest(const ir::Region &Code, const ir::Launch &Kernel);
+/// Notes that they do not. Returns the test for that, unless it is known or needs none.
+ir::ExprRef assumeUnaliased(const ir::Region &Code, ir::Launch &Kernel);
 /// \p Changed if its arrays do not overlap and \p Tests hold, and else \p Original.
 ir::Body ifUnaliased(ir::Region &Code, const ir::StmtRef &Changed, const ir::Body &Original,
                      std::vector<ir::ExprRef> Tests = {});
 /// \p Changed if \p Pays holds and its loops are independent. Else \p Original.
+/// \p Otherwise says what it means that \p Pays fails.
 ir::Body ifItPays(ir::Region &Code, const ir::StmtRef &Changed, const ir::StmtRef &Original,
-                  const ir::ExprRef &Pays);
+                  const ir::ExprRef &Pays, const std::string &Otherwise);
 
 /// What must hold for these loops to be independent, and is not yet known in \p Kernel.
 std::vector<ir::ExprRef> testsFor(const std::vector<ir::Loop *> &Loops, const ir::Region &Code,

@@ -19,16 +19,11 @@ using analysis::Reference;
 
 namespace {
 
-struct Stream {
-  Place What;
-  bool IsLoaded, IsStored;
-};
+using Stream = Packets::Stream;
 
-struct Streaming {
+struct Streaming : Packets {
   Loop *Node;
   Body Statements, Definitions;
-  std::vector<Stream> Streams;
-  int Lanes = 16;
 };
 
 /// Any other stream is unlikely to be aligned, and is then faster with neighbours in one warp.
@@ -41,12 +36,14 @@ bool startsAtArray(const Reference &Item, const Loop &Node, const analysis::Summ
 /// it could see.
 bool addStream(const Reference &Item, Streaming &Plan, bool IsUnaliased) {
   const Place &What = Item.Written;
-  const auto Known = llvm::find_if(
-      Plan.Streams, [&](const Stream &Other) { return areSameElement(Other.What, What); });
+  const auto Known = llvm::find_if(Plan.Streams, [&](const Stream &Other) {
+    return areSameElement(*Other.Element->Target, What);
+  });
   for (auto Other = Plan.Streams.begin(); Other != Plan.Streams.end(); ++Other) {
-    const bool MayMeet =
-        Other->What.Var == What.Var ||
-        (!IsUnaliased && analysis::mayOverlap({Other->What.Var, Other->What.IsTarget}, Item.Base));
+    const bool MayMeet = Other->Element->Target->Var == What.Var ||
+                         (!IsUnaliased && analysis::mayOverlap({Other->Element->Target->Var,
+                                                                Other->Element->Target->IsTarget},
+                                                               Item.Base));
     if (Other != Known && Other->IsStored && MayMeet)
       return false;
   }
@@ -54,7 +51,7 @@ bool addStream(const Reference &Item, Streaming &Plan, bool IsUnaliased) {
     Known->IsStored |= Item.Writes;
     return !Item.Writes || Item.IsCertain;
   }
-  Plan.Streams.push_back({What, Item.Reads, Item.Writes});
+  Plan.Streams.push_back({What.Element, Item.Reads, Item.Writes});
   Plan.Lanes = std::min(Plan.Lanes, static_cast<int>(16 / typeOf(What).Size));
   return surelyUses({Plan.Statements}, What) && isComputable(What, Plan.Definitions, Plan.Node) &&
          canReplaceByValue(Plan.Statements, What);
@@ -62,7 +59,7 @@ bool addStream(const Reference &Item, Streaming &Plan, bool IsUnaliased) {
 
 std::optional<Streaming> match(Loop &Node, const Launch &Kernel) {
   constexpr unsigned MostInstructions = 48;
-  Streaming Plan{&Node, withPrivates(Node), {}, {}};
+  Streaming Plan{{/*Lanes=*/16, {}}, &Node, withPrivates(Node), {}};
   // A store under a condition would have to stay where it is.
   if (!llvm::all_of(Node.Inner,
                     [](const StmtRef &Item) {
@@ -78,14 +75,18 @@ std::optional<Streaming> match(Loop &Node, const Launch &Kernel) {
   for (const Reference &Item : Facts.References)
     if (!isPlainElement(Item) || Item.Base.Var != Item.Written.Var ||
         !startsAtArray(Item, Node, Facts) || Item.Domain.Parts.size() != 2 || !Item.IsCertain ||
-        !addStream(Item, Plan, Kernel.IsUnaliased))
+        !addStream(Item, Plan, Kernel.isUnaliased()))
       return std::nullopt;
   // Eight bytes a thread fill the memory system as they are.
   return Plan.Streams.empty() || Plan.Lanes < 4 ? std::nullopt : std::optional(Plan);
 }
 
-Body lower(Region &Code, const Streaming &Plan) {
-  const Loop &Node = *Plan.Node;
+} // namespace
+
+Body lower(const Packets &Plan, const Chain &Loops, Launch &Kernel, Region &Code) {
+  const Loop &Node = *Loops.front();
+  const Body Iteration = withPrivates(Node);
+  const Body Definitions = definitionsIn(Iteration, Kernel.Inner);
   const std::string Lanes = std::to_string(Plan.Lanes);
   const ExprRef Trips = tripCount(Node.Header);
   Variable *First = Code.addTemporary(Node.Header.Index->Name + "_first", Type::longLong());
@@ -95,24 +96,25 @@ Body lower(Region &Code, const Streaming &Plan) {
   Body Moves;
   Body Stores;
   for (const Stream &Item : Plan.Streams) {
+    const Place What = *placeOf(Item.Element);
     Variable *Packet = Code.addTemporary(
-        Item.What.Var->Name + "_packet",
-        Type::opaque("acc2cuda::Packet<" + typeOf(Item.What).Name + ", " + Lanes + ">"));
+        What.Var->Name + "_packet",
+        Type::opaque("acc2cuda::Packet<" + typeOf(What).Name + ", " + Lanes + ">"));
     Statements.push_back(makeDeclare(Packet, nullptr));
     if (Item.IsLoaded)
       Moves.push_back(
-          makeLeaf(code(Packet->Name + ".load(&{p}, {})", {load(Item.What.Element), name(Count)})));
+          makeLeaf(code(Packet->Name + ".load(&{p}, {})", {load(What.Element), name(Count)})));
     if (Item.IsStored)
-      Stores.push_back(makeLeaf(
-          code(Packet->Name + ".store(&{p}, {})", {load(Item.What.Element), name(Count)})));
-    replaceElements(Plan.Statements, {{Item.What, element(Packet, {name(Lane)})}});
+      Stores.push_back(
+          makeLeaf(code(Packet->Name + ".store(&{p}, {})", {load(What.Element), name(Count)})));
+    replaceElements(Iteration, {{What, element(Packet, {name(Lane)})}});
   }
   Moves.push_back(
       withLambda(code("acc2cuda::forEachLane<" + Lanes + ">({}, ", {name(Count)}), {Lane},
-                 withDefinitions({indexAt(Node, add(name(First), name(Lane)))}, Plan.Statements)));
+                 withDefinitions({indexAt(Node, add(name(First), name(Lane)))}, Iteration)));
   llvm::append_range(Moves, Stores);
   llvm::append_range(Statements, withDefinitions({indexAt(Node, name(First))},
-                                                 withDefinitions(Plan.Definitions, Moves)));
+                                                 withDefinitions(Definitions, Moves)));
   const ExprRef Head =
       code("for (long long " + First->Name + " = " + Lanes +
                " * (1LL * blockIdx.x * blockDim.x + threadIdx.x); {} < {}; {} += " + Lanes +
@@ -121,22 +123,18 @@ Body lower(Region &Code, const Streaming &Plan) {
   return {makeRepeat(Head, {First}, Statements)};
 }
 
-} // namespace
-
-void widenAccesses(Region &Code, Diagnostics & /*Report*/) {
+void widenAccesses(Region &Code, PassContext &Context) {
   rewriteLaunches(Code, [&](const StmtRef &Node, Launch &Kernel) -> Body {
     const Chain Loops = freeNest(Code, Kernel);
     if (const std::optional<Streaming> Plan =
             Loops.size() == 1 ? match(*Loops.front(), Kernel) : std::nullopt) {
-      Tiling Scheme;
-      Scheme.Threads =
-          Code.Tuning->choose(Code, Kernel, "threads", Scheme.Threads, {128, 512, 1024});
-      Scheme.Description = std::to_string(Plan->Lanes) +
-                           " neighbouring iterations a thread, in wide loads and stores";
-      Scheme.Blocks =
-          blocksFor(tripsOf(Loops), constant(std::int64_t{Plan->Lanes} * Scheme.Threads));
-      Scheme.Lower = [&Code, Plan] { return lower(Code, *Plan); };
-      Kernel.Tiled = Scheme;
+      Scheme Nest;
+      Nest.Plan = Packets(*Plan);
+      Nest.Threads = Context.Tuning.choose(Code, Kernel, "threads", Nest.Threads, {128, 512, 1024});
+      Nest.Description = std::to_string(Plan->Lanes) +
+                         " neighbouring iterations a thread, in wide loads and stores";
+      Nest.Blocks = blocksFor(tripsOf(Loops), constant(std::int64_t{Plan->Lanes} * Nest.Threads));
+      Kernel.Nest = Nest;
     }
     return {Node};
   });

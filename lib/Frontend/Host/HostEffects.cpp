@@ -1,4 +1,6 @@
-#include "Frontend/Host/Waiting.h"
+#include "Frontend/Host/HostEffects.h"
+
+#include "Frontend/Functions/DeviceFunctions.h"
 
 #include "Source/Syntax.h"
 
@@ -33,7 +35,8 @@ static bool actsUnseen(const Stmt &Node) {
           (Code->getType()->isRecordType() || Code->getType()->isVectorType()));
 }
 
-bool isPlainStep(const Stmt &Node) {
+/// Whether it touches no memory but scalar variables.
+static bool isPlainStep(const Stmt &Node) {
   const auto *Unary = dyn_cast<UnaryOperator>(&Node);
   const bool IsPlain =
       isa<CompoundStmt, ForStmt, WhileStmt, DoStmt, IfStmt, DeclStmt, NullStmt, BreakStmt,
@@ -66,34 +69,43 @@ static bool isQuiet(const Unit &Source, const Stmt *Node) {
          llvm::all_of(Node->children(), [&](const Stmt *Child) { return isQuiet(Source, Child); });
 }
 
-const Directive *adjacentRegion(const Unit &Source, const Directive &Construct) {
-  const CompoundStmt::body_const_range Block = Construct.Blocks.back()->body();
-  const auto *Position = llvm::find(Block, Construct.Carrier);
-  const Directive *Next = Block.end() - Position > 1 ? Source.directiveAt(Position[1]) : nullptr;
-  return Next && !Construct.find(ClauseKind::Async) && startsQuietly(Source, *Next) ? Next
-                                                                                    : nullptr;
+bool seesKernels(const Stmt &Node) { return !isPlainStep(Node); }
+
+/// An array or a struct that is declared here ends before a loop round it does.
+static bool declaresData(const Stmt &Node) {
+  const auto *Declarations = dyn_cast<DeclStmt>(&Node);
+  return Declarations && llvm::any_of(Declarations->decls(), [](const Decl *Item) {
+           return isa<VarDecl>(Item) && !cast<VarDecl>(Item)->getType()->isScalarType();
+         });
 }
 
-bool canWrap(const Unit &Source, const Stmt &Loop) {
-  if (Loop.getBeginLoc().isMacroID() ||
-      Source.Text.endsInsideMacro(Source.Text.extentOf(Loop).getEnd()))
+static bool leavesDataAlone(const CallExpr &Call, const Unit &Source) {
+  const FunctionDecl *Callee = Call.getDirectCallee();
+  if (!Callee || isa<CXXMethodDecl>(Callee) || !Callee->getIdentifier())
     return false;
-  // Another pragma, such as OpenMP's, may need the loop to follow it.
-  return Source.LoopsAfterPragmas.count(Loop.getBeginLoc()) == 0;
+  if (userDefinition(*Callee, Source))
+    return true;
+  const auto AllArguments = [&](auto Test) { return llvm::all_of(Call.arguments(), Test); };
+  if (Callee->isInStdNamespace() && Callee->getName() == "swap")
+    return AllArguments([](const Expr *Item) { return Item->getType()->isScalarType(); });
+  const bool Prints = llvm::is_contained<StringRef>(
+      {"printf", "fprintf", "puts", "putchar", "fflush"}, Callee->getName());
+  return (Prints || isMathFunction(*Callee, Source) || isStandardExtreme(Call)) &&
+         AllArguments([](const Expr *Item) {
+           const RecordDecl *Target = Item->getType()->isPointerType()
+                                          ? Item->getType()->getPointeeType()->getAsRecordDecl()
+                                          : nullptr;
+           return Item->getType()->isArithmeticType() ||
+                  isa<StringLiteral>(Item->IgnoreParenImpCasts()) ||
+                  (Target && Target->getName() == "_IO_FILE");
+         });
 }
 
-const Stmt *quietLoopRound(const Unit &Source, const Directive &Construct) {
-  // The instances of a template share the loop's text, and may not agree.
-  if (Construct.Pattern)
-    return nullptr;
-  for (const Stmt *Loop : Construct.Loops) {
-    const auto [Entry, IsNew] = Source.IsQuietLoop.try_emplace(Loop);
-    if (IsNew)
-      Entry->second = canWrap(Source, *Loop) && isQuiet(Source, Loop);
-    if (Entry->second)
-      return Loop;
-  }
-  return nullptr;
+bool usesData(const Stmt &Node, const Unit &Source) {
+  if (const auto *Call = dyn_cast<CallExpr>(&Node))
+    return !leavesDataAlone(*Call, Source);
+  return !(isPlainStep(Node) || isa<ReturnStmt, StringLiteral, CharacterLiteral>(Node)) ||
+         declaresData(Node);
 }
 
 } // namespace acc2cuda::frontend

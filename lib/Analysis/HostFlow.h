@@ -1,0 +1,49 @@
+// What the host does round each compute region, in its own function and in those that call it.
+#ifndef ACC2CUDA_ANALYSIS_HOSTFLOW_H
+#define ACC2CUDA_ANALYSIS_HOSTFLOW_H
+
+#include "IR/Module.h"
+
+#include "llvm/ADT/SetVector.h"
+
+namespace acc2cuda::analysis {
+
+/// What host code does, with all that it holds and calls.
+struct HostSummary {
+  bool SeesKernels = false, UsesData = false;
+  llvm::SetVector<const ir::Region *> Starts;
+};
+
+struct Surroundings {
+  /// The compute construct that the host starts next, with nothing in between that could tell
+  /// whether this one has finished. Null if there is none.
+  const ir::HostStmt *Next = nullptr;
+  /// How many lead up to it in that way.
+  unsigned RegionsBefore = 0;
+  /// The outermost loop round it in which the host cannot tell that either, or null.
+  ir::HostStmt *QuietLoop = nullptr;
+  /// The outermost loops that start it and leave all data alone, in any function.
+  std::vector<ir::HostStmt *> IdleLoops;
+  /// The outermost loop round it, if that is not one of those.
+  const ir::HostStmt *BusyLoop = nullptr;
+};
+
+class HostFlow {
+public:
+  explicit HostFlow(ir::Module &Program);
+
+  const Surroundings &of(const ir::Region &Code) { return Found[&Code]; }
+  const HostSummary &summaryOf(const ir::Function &Callee);
+  HostSummary summaryOf(const ir::HostStmt &Node);
+
+private:
+  void findNeighbours(const ir::HostStmt &Block);
+  void findLoops(ir::HostStmt &Node, Surroundings Outside, bool IsInIdleLoop);
+
+  std::map<const ir::Region *, Surroundings> Found;
+  std::map<const ir::Function *, HostSummary> Summaries;
+};
+
+} // namespace acc2cuda::analysis
+
+#endif

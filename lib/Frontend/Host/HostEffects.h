@@ -1,0 +1,20 @@
+// What one node of host code may do, apart from its children. Each answer errs towards yes.
+#ifndef ACC2CUDA_FRONTEND_HOST_HOSTEFFECTS_H
+#define ACC2CUDA_FRONTEND_HOST_HOSTEFFECTS_H
+
+#include "Frontend/Unit.h"
+
+namespace acc2cuda::frontend {
+
+/// Whether it may be able to tell that a kernel has finished.
+bool seesKernels(const clang::Stmt &Node);
+/// Whether it may use memory other than scalar variables. For a call to a function of the user's,
+/// that function says more.
+bool usesData(const clang::Stmt &Node, const Unit &Source);
+/// Whether the directive is a compute construct that surely runs on the device, and that the host
+/// starts from its own scalars.
+bool startsQuietly(const Unit &Source, const Directive &Construct);
+
+} // namespace acc2cuda::frontend
+
+#endif

@@ -1,0 +1,201 @@
+#include "Frontend/Host/HostReader.h"
+
+#include "Frontend/Host/HostEffects.h"
+#include "Source/Syntax.h"
+
+#include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include "clang/AST/StmtCXX.h"
+
+namespace acc2cuda::frontend {
+
+using namespace clang;
+using ir::HostStmt;
+
+namespace {
+
+/// Lists the user's functions that are no templates.
+class FunctionFinder final : public ConstDynamicRecursiveASTVisitor {
+public:
+  explicit FunctionFinder(const Unit &Source) : Source(Source) {}
+
+  bool TraverseDecl(const Decl *Node) override {
+    return !Source.isOfUser(Node) || Node->isTemplated() ||
+           ConstDynamicRecursiveASTVisitor::TraverseDecl(Node);
+  }
+
+  bool VisitFunctionDecl(const FunctionDecl *Function) override {
+    if (Function->doesThisDeclarationHaveABody())
+      Found.insert(Function);
+    return true;
+  }
+
+  llvm::SetVector<const FunctionDecl *> Found;
+
+private:
+  const Unit &Source;
+};
+
+class HostReader {
+public:
+  HostReader(const Unit &Source, Program &Result) : Source(Source), Result(Result) {}
+
+  ir::Function *read(const FunctionDecl &Definition) {
+    const auto [Entry, IsNew] = Functions.try_emplace(&Definition);
+    if (IsNew) {
+      ir::Function &New = *(Entry->second = &Result.Code->Functions.emplace_back());
+      New.Name = Definition.getNameAsString();
+      New.IsInstance = Definition.isTemplateInstantiation();
+      Unread.emplace_back(&Definition, &New);
+    }
+    return Entry->second;
+  }
+
+  /// Reads the bodies one by one, since a chain of calls may be long.
+  void finish() {
+    for (; !Unread.empty(); Unread.pop_front())
+      Unread.front().second->Body = read(Unread.front().first->getBody());
+  }
+
+  const FunctionDecl *calleeOf(const Stmt &Node) const {
+    const auto *Call = dyn_cast<CallExpr>(&Node);
+    const FunctionDecl *Named = Call ? Call->getDirectCallee() : nullptr;
+    return Named && !isa<CXXMethodDecl>(Named) ? userDefinition(*Named, Source) : nullptr;
+  }
+
+private:
+  HostStmt construct(const Directive &Written) {
+    HostStmt New;
+    New.Kind = HostStmt::Construct;
+    New.Where = Source.Report.locate(Written.Where);
+    New.SeesKernels = New.UsesData = !startsQuietly(Source, Written);
+    if (const auto Found = Result.Regions.find(&Written); Found != Result.Regions.end())
+      New.Directive = &Found->second;
+    if (!Written.is(Compute)) {
+      if (Written.is(Construct))
+        New.Parts.push_back(read(&Written.statement()));
+      return New;
+    }
+    std::set<std::string> Names;
+    forEachNode(Written.Carrier, [&](const Stmt &Node) {
+      const VarDecl *Var = isa<DeclRefExpr>(Node) ? variableIn(cast<Expr>(&Node)) : nullptr;
+      if (Var && Var->getType()->isScalarType())
+        Names.insert(Source.Text.nameOf(*Var));
+    });
+    New.Names.assign(Names.begin(), Names.end());
+    return New;
+  }
+
+  /// Another pragma, such as OpenMP's, may need the loop to follow it.
+  bool canSurround(const Stmt &Loop) const {
+    return !Loop.getBeginLoc().isMacroID() &&
+           !Source.Text.endsInsideMacro(Source.Text.extentOf(Loop).getEnd()) &&
+           Source.LoopsAfterPragmas.count(Loop.getBeginLoc()) == 0;
+  }
+
+  /// Code that is in no block, or that follows other code, needs no statement of its own.
+  static void add(HostStmt Part, HostStmt &Whole) {
+    const bool IsInBlock = Whole.Kind == HostStmt::Block;
+    const bool Follows = !Whole.Parts.empty() && Whole.Parts.back().Kind == HostStmt::Code;
+    if (Part.Kind != HostStmt::Code || (IsInBlock && !Follows)) {
+      Whole.Parts.push_back(std::move(Part));
+      return;
+    }
+    HostStmt &Into = IsInBlock ? Whole.Parts.back() : Whole;
+    Into.SeesKernels |= Part.SeesKernels;
+    Into.UsesData |= Part.UsesData;
+  }
+
+  HostStmt read(const Stmt *Node) {
+    if (!Node || isa<UnaryExprOrTypeTraitExpr>(Node))
+      return {};
+    if (const Directive *Written = Source.directiveAt(Node))
+      return construct(*Written);
+    HostStmt New;
+    New.Kind = isa<CompoundStmt>(Node) ? HostStmt::Block : HostStmt::Choice;
+    New.SeesKernels = seesKernels(*Node);
+    New.UsesData = usesData(*Node, Source);
+    if (isa<ForStmt, WhileStmt, DoStmt>(Node)) {
+      New.Kind = HostStmt::Loop;
+    } else if (const FunctionDecl *Callee = calleeOf(*Node)) {
+      New.Kind = HostStmt::Call;
+      New.Callee = read(*Callee);
+    }
+    // The address of an element is only a sum.
+    const auto *Unary = dyn_cast<UnaryOperator>(Node);
+    const bool IsAddress =
+        Unary && Unary->getOpcode() == UO_AddrOf && isa<ArraySubscriptExpr>(Unary->getSubExpr());
+    New.SeesKernels |= IsAddress;
+    // A lambda's statements are a function of their own.
+    if (!isa<LambdaExpr>(Node))
+      for (const Stmt *Child : (IsAddress ? Unary->getSubExpr() : Node)->children())
+        add(read(Child), New);
+    return simplified(std::move(New), *Node);
+  }
+
+  HostStmt simplified(HostStmt New, const Stmt &Node) {
+    if (isa<Expr>(Node) && New.Kind == HostStmt::Choice && New.Parts.size() == 1) {
+      New.Parts.front().SeesKernels |= New.SeesKernels;
+      New.Parts.front().UsesData |= New.UsesData;
+      return std::move(New.Parts.front());
+    }
+    if (New.Kind == HostStmt::Block && New.Parts.size() == 1 &&
+        New.Parts.front().Kind == HostStmt::Code)
+      return std::move(New.Parts.front());
+    if (New.Parts.empty() && New.Kind != HostStmt::Call) {
+      New.Kind = HostStmt::Code;
+      return New;
+    }
+    New.Where = Source.Report.locate(Node.getBeginLoc());
+    New.CanBeSurrounded = New.Kind == HostStmt::Loop && canSurround(Node);
+    if (New.CanBeSurrounded)
+      Result.Loops[New.Where.Encoded] = &Node;
+    return New;
+  }
+
+  const Unit &Source;
+  Program &Result;
+  std::map<const FunctionDecl *, ir::Function *> Functions;
+  std::deque<std::pair<const FunctionDecl *, ir::Function *>> Unread;
+};
+
+} // namespace
+
+static bool mapsData(const Unit &Source) {
+  return Source.Settings.HasManagedHeap ||
+         llvm::any_of(
+             Source.Directives,
+             [](const Directive &Written) { return Written.is(Data | EnterData | DeclareKind); }) ||
+         llvm::any_of(Source.Text.tokens(), [](const Token &Seen) {
+           const StringRef Word =
+               Seen.is(tok::identifier) ? Seen.getIdentifierInfo()->getName() : "";
+           return Word.starts_with("acc_") &&
+                  (Word.contains("copyin") || Word.contains("create") || Word.contains("map"));
+         });
+}
+
+void readHostCode(const Unit &Source, Program &Result) {
+  FunctionFinder Search(Source);
+  Search.TraverseDecl(Source.Ast->getTranslationUnitDecl());
+  HostReader Reader(Source, Result);
+  std::multimap<const FunctionDecl *, const FunctionDecl *> Callers;
+  for (const FunctionDecl *Function : Search.Found)
+    forEachNode(Function->getBody(), [&](const Stmt &Node) {
+      if (const FunctionDecl *Callee = Reader.calleeOf(Node))
+        Callers.emplace(Callee, Function);
+    });
+  llvm::SetVector<const FunctionDecl *> Starters;
+  for (const Directive &Written : Source.Directives)
+    if (Written.is(Compute) && !Written.isTemplated())
+      Starters.insert(Written.Function);
+  // NOLINTNEXTLINE(modernize-loop-convert): the list grows.
+  for (std::size_t Next = 0; Next < Starters.size(); ++Next)
+    for (const auto &[Callee, Caller] : llvm::make_range(Callers.equal_range(Starters[Next])))
+      Starters.insert(Caller);
+  for (const FunctionDecl *Function : Starters)
+    Reader.read(*Function);
+  Reader.finish();
+  Result.Code->MayMapData =
+      llvm::none_of(Search.Found, std::mem_fn(&FunctionDecl::isMain)) || mapsData(Source);
+}
+
+} // namespace acc2cuda::frontend

@@ -1,0 +1,80 @@
+// A translation unit: its regions, and the host code round them as far as they depend on it.
+#ifndef ACC2CUDA_IR_MODULE_H
+#define ACC2CUDA_IR_MODULE_H
+
+#include "IR/Region.h"
+
+namespace acc2cuda::ir {
+
+struct Function;
+
+/// Host code keeps its text, so the IR has only its shape and its effects.
+struct HostStmt {
+  enum Form : unsigned char {
+    Code,      ///< It neither holds a directive nor calls a function of the module.
+    Call,      ///< Of Callee.
+    Block,     ///< Runs its parts in order.
+    Choice,    ///< Runs some of its parts, such as a condition and a branch.
+    Loop,      ///< Likewise, any number of times.
+    Construct, ///< A directive. The statement of a `data` construct is its part.
+  };
+
+  Form Kind = Code;
+  Location Where;
+  // What it does itself, apart from its parts, its callee and its region's statements.
+  /// It may be able to tell whether a kernel has finished.
+  bool SeesKernels = false;
+  /// It may use memory other than scalar variables.
+  bool UsesData = false;
+  std::vector<HostStmt> Parts;
+
+  Function *Callee = nullptr;
+  /// Null for a directive that has no region.
+  Region *Directive = nullptr;
+  /// The scalars that a compute construct names, in its clauses too.
+  std::vector<std::string> Names;
+
+  /// Statements can be put before and after the loop.
+  bool CanBeSurrounded = false;
+  /// Data that regions in the loop keep stays on the device until it ends.
+  bool KeepsData = false;
+  /// The host waits at the end of the loop for the regions in it.
+  bool Waits = false;
+};
+
+struct Function {
+  std::string Name;
+  /// Its text is that of a template, which other instances share.
+  bool IsInstance = false;
+  HostStmt Body;
+};
+
+struct Module {
+  Module() = default;
+  Module(const Module &) = delete;
+  Module &operator=(const Module &) = delete;
+
+  /// In the order of the text, and then those in the instances of templates.
+  std::deque<Region> Regions;
+  /// Those that start regions, and those that they call.
+  std::deque<Function> Functions;
+  /// The program may map data other than by the clauses of its compute constructs.
+  bool MayMapData = true;
+  /// Host versions are to use all cores.
+  bool IsForCores = false;
+  /// The constant memory that its kernels have taken so far.
+  std::uint64_t ConstantBytes = 0;
+  /// The words that the user's program gives a meaning, which no generated name may be.
+  std::set<std::string> TakenNames;
+
+  Region &addRegion();
+  /// A name like \p Hint that is not taken, nor in \p Others.
+  std::string untakenName(const std::string &Hint, const std::set<std::string> &Others = {}) const;
+};
+
+/// Visits parents before their parts.
+void walk(HostStmt &Root, const std::function<void(HostStmt &)> &Visit);
+
+} // namespace acc2cuda::ir
+
+#endif

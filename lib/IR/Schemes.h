@@ -1,0 +1,83 @@
+// A scheme says how threads share a kernel's whole nest, in place of a mapping for each loop. The
+// nest keeps its loops until lower-loops carries the scheme out.
+#ifndef ACC2CUDA_IR_SCHEMES_H
+#define ACC2CUDA_IR_SCHEMES_H
+
+#include "IR/Expr.h"
+
+#include <variant>
+
+namespace acc2cuda::ir {
+
+/// Each warp takes a run of iterations, so that a reduction can keep their order.
+struct OrderedRuns {};
+
+/// Two loops of the nest are cut into squares, and the others make a batch.
+struct Squares {
+  /// By their depth in the nest.
+  unsigned Rows = 0, Columns = 0;
+  int Side = 0;
+};
+
+/// Like a matrix product: an inner loop sweeps over panels in shared memory.
+struct Contraction {
+  struct Panel {
+    ExprRef Element;
+    bool IsOfRows = false, IsAlongSweep = false;
+  };
+
+  Squares Tile;
+  /// The neighbouring cells that a thread takes, the steps in a panel, and the panels in flight.
+  int Run = 0, Depth = 0, Stages = 0;
+  std::vector<Panel> Panels;
+  /// The scalars that each cell keeps in registers.
+  std::vector<Variable *> Carried;
+};
+
+/// Elements are read down the columns of a square, and used along its rows.
+struct Transpose {
+  Squares Tile;
+  std::vector<ExprRef> Elements;
+};
+
+/// Every iteration sweeps over the same data, which a block stages a strip at a time.
+struct AllPairs {
+  /// Step `j` of the sweep reads the rows of Array from `Pitch * j + Low` to `Pitch * j + High`.
+  struct Strip {
+    Variable *Array = nullptr;
+    std::int64_t Pitch = 0, Low = 0, High = 0;
+    std::vector<ExprRef> Elements;
+  };
+
+  std::int64_t Steps = 0;
+  std::vector<Strip> Strips;
+};
+
+/// A thread takes neighbouring iterations, and moves their elements together.
+struct Packets {
+  struct Stream {
+    ExprRef Element;
+    bool IsLoaded = false, IsStored = false;
+  };
+
+  int Lanes = 0;
+  std::vector<Stream> Streams;
+};
+
+struct Scheme {
+  std::variant<OrderedRuns, Contraction, Transpose, AllPairs, Packets> Plan;
+  /// How many tightly nested loops it covers.
+  unsigned Loops = 1;
+  std::string Description;
+  /// The grid, which has one dimension, as the block has.
+  ExprRef Blocks;
+  unsigned Threads = 256;
+  /// The blocks that a multiprocessor must hold, which limits their registers. Zero leaves it to
+  /// nvcc.
+  unsigned LeastBlocks = 0;
+  std::int64_t SharedBytes = 0;
+};
+
+} // namespace acc2cuda::ir
+
+#endif
