@@ -23,6 +23,8 @@ Pipeline::Pipeline() {
   const auto Optional = Adder(true);
   const auto Reaches = [&](Phase Next) { Passes.back().Leaves = Next; };
 
+  Optional("separate-members", separateMembers,
+           "treat the members of a struct that is only read as variables");
   Required("find-barriers", findBarriers, "find the loops whose iterations meet at barriers");
   Required("find-reductions", findReductions, "find reductions that have no clause");
   Required("privatise", privatise, "give each iteration its own indices and temporaries");
