@@ -5,7 +5,7 @@ target_link_libraries(RuntimeTests PRIVATE RuntimeSimulator GTest::gtest_main)
 set_target_properties(RuntimeTests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/Runtime)
 
 # Without libFuzzer they are only compiled, for the linters.
-foreach(Fuzzer DirectiveFuzzer ScheduleFuzzer)
+foreach(Fuzzer DirectiveFuzzer IrFuzzer ScheduleFuzzer)
   if(ACC2CUDA_SANITIZE MATCHES fuzzer-no-link)
     add_executable(${Fuzzer} Fuzz/${Fuzzer}.cpp)
     target_link_options(${Fuzzer} PRIVATE -fsanitize=fuzzer)

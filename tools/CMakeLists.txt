@@ -3,15 +3,18 @@ add_compile_definitions(ACC2CUDA_VERSION="${PROJECT_VERSION}")
 add_executable(acc2cuda acc2cuda/main.cpp)
 target_link_libraries(acc2cuda PRIVATE Translator)
 
+add_executable(acc2cuda-opt acc2cuda-opt/main.cpp)
+target_link_libraries(acc2cuda-opt PRIVATE Optimiser Driver)
+
 foreach(Language cc c++)
   add_executable(acc2cuda-${Language} acc2cuda-cc/main.cpp)
   target_link_libraries(acc2cuda-${Language} PRIVATE Driver)
   target_compile_definitions(acc2cuda-${Language} PRIVATE ACC2CUDA_IS_CXX=$<STREQUAL:${Language},c++>)
 endforeach()
 
-set_target_properties(acc2cuda acc2cuda-cc acc2cuda-c++ PROPERTIES INSTALL_RPATH "$ORIGIN/../lib"
-                                                                   INSTALL_RPATH_USE_LINK_PATH ON)
-install(TARGETS acc2cuda acc2cuda-cc acc2cuda-c++ DESTINATION bin)
+set(Programs acc2cuda acc2cuda-opt acc2cuda-cc acc2cuda-c++)
+set_target_properties(${Programs} PROPERTIES INSTALL_RPATH "$ORIGIN/../lib" INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS ${Programs} DESTINATION bin)
 
 # One file, so that it can be copied to a machine that has only Python.
 find_package(Python3 3.9 REQUIRED)

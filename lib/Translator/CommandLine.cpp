@@ -37,6 +37,7 @@ Translates C or C++ with OpenACC directives into CUDA. Build the result with
   --list-passes         List the passes, in order
   --disable-pass=NAME   Skip an optional pass
   --print-after=NAME    Print each region after a pass
+  --emit-ir             Write the IR in place of CUDA, for acc2cuda-opt (default: NAME.ir)
   --load-pass=FILE.so   Add the passes of a plug-in
   --nvcc-flags          Print what nvcc needs to find the runtime
   --version, --help
@@ -78,6 +79,7 @@ static bool readSwitch(StringRef Word, CommandLine &Result) {
       {"-Minfo=all", &Result.PrintsRemarks, true},
       {"-Minfo", &Result.PrintsRemarks, true},
       {"--list-knobs", &Result.ListsKnobs, true},
+      {"--emit-ir", &Result.EmitsIr, true},
       {"--strict", &Result.Reading.IsStrict, true},
       {"--dialect=openarc", &Result.Reading.IsOpenArc, true},
       {"--legacy-sections", &Result.Reading.HasLegacySections, true},

@@ -13,6 +13,7 @@
 #include "Frontend/Names/Clashes.h"
 #include "Frontend/Names/HostMacros.h"
 #include "IR/Printer.h"
+#include "IR/Text/Text.h"
 #include "LowerC/CDifferences.h"
 #include "LowerC/LowerC.h"
 #include "Report/Page.h"
@@ -87,7 +88,10 @@ private:
         [&] { Regions.Code->IsForCores = Given.Writing.IsMulticore; },
     };
     runAll(Stages);
-    runAll({[&] { transform(); }, [&] { codegen::editHostCode(*Source, Regions, Given.Writing); },
+    if (Given.EmitsIr)
+      runAll({[&] { Work.Failure = llvm::toString(writeIr()); }});
+    else
+      runAll({[&] { transform(); }, [&] { codegen::editHostCode(*Source, Regions, Given.Writing); },
               [&] { Work.Failure = llvm::toString(write()); }});
   }
 
@@ -164,6 +168,11 @@ private:
               checkNotOverwritten(Item.Header->getName(), "a header of the input", Given))
         return Failure;
     return llvm::Error::success();
+  }
+
+  llvm::Error writeIr() {
+    Work.Outputs.emplace_back(Given.Writing.OutputPath, ir::toText(*Regions.Code));
+    return checkHeaders();
   }
 
   llvm::Error write() {
