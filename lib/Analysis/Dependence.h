@@ -2,7 +2,7 @@
 #ifndef ACC2CUDA_ANALYSIS_DEPENDENCE_H
 #define ACC2CUDA_ANALYSIS_DEPENDENCE_H
 
-#include "Analysis/Summary.h"
+#include "Analysis/IntegerSets.h"
 
 namespace acc2cuda::analysis {
 
@@ -15,6 +15,23 @@ struct Independence {
 
 /// \p Facts summarises statements that hold \p Loop.
 Independence testIndependence(ir::Loop &Loop, const Summary &Facts);
+
+/// The iterations of a nest that must keep their order, for the sake of two references.
+struct Dependence {
+  const Reference *Write, *Other;
+  /// From the earlier iteration to the later. It may have more pairs than the program needs.
+  IntegerRelation Iterations;
+
+  /// Whether they keep it if the loop at depth `k` is the one that was at depth `Order[k]`.
+  bool allows(llvm::ArrayRef<unsigned> Order) const {
+    return Iterations.permuted(Order).reversed().forwards().isEmpty();
+  }
+};
+
+/// For a tight nest, outermost first. Nothing if more than these orders its iterations, or if they
+/// would hold only after a test at launch.
+std::optional<std::vector<Dependence>> dependencesOf(llvm::ArrayRef<ir::Loop *> Nest,
+                                                     const Summary &Facts);
 
 /// Two different iterations use the same element through these.
 struct Race {

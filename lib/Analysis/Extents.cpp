@@ -58,7 +58,7 @@ static bool isCovered(const Reference &Item, const Reference &Other) {
 
 /// An acc2cuda::Span, or null.
 static ExprRef spanOf(const Box &Item, Formulas &Sets, const Summary &Facts) {
-  IntegerSet Implied = Sets.possible("true");
+  IntegerSet Implied = Sets.always();
   std::vector<ExprRef> Terms;
   for (std::size_t Level = Item.Strides.size(); Level-- > 0;) {
     const Formulas::Bounds Range = Sets.bounds(Item.Coordinates[Level], Implied);
@@ -79,12 +79,11 @@ static ExprRef spanOf(const Box &Item, Formulas &Sets, const Summary &Facts) {
 /// Adds the coordinates of \p Number to \p Point.
 static Box boxOf(const Polynomial &Number, const Reference &Item, Formulas &Sets,
                  const Summary &Facts, std::vector<Polynomial> &Point) {
-  Box New{stridesOf({Number}, Facts, isOnHost), {}, Sets.values("false")};
-  const std::string Domain = Sets.text(Item.Domain, Instance::First);
+  Box New{stridesOf({Number}, Facts, isOnHost), {}, Sets.noValues()};
+  const Condition Domain = Sets.inAtoms(Item.Domain, Instance::First);
   for (const Polynomial &Coordinate : coordinates(Number, New.Strides))
     New.Coordinates.push_back(
-        Sets.values("value = " + Sets.text(Point.emplace_back(Coordinate), Instance::First) +
-                    " and " + Domain));
+        Sets.values(Sets.inAtoms(Point.emplace_back(Coordinate), Instance::First), Domain));
   return New;
 }
 
@@ -168,7 +167,7 @@ Extent accessedPart(const Object &Base, const std::vector<const Reference *> &Re
     }
     Box New = boxOf(Row, *Item, Sets, Facts, Point);
     // Boxes are joined only along their last coordinate, since the hull of two could reach further.
-    std::string Key = Point.size() > 1 ? Sets.text(Item->Domain, Instance::First) : "";
+    std::string Key = Point.size() > 1 ? Item->Domain.key() : "";
     for (std::size_t Level = 1; Level < Point.size(); ++Level)
       Key += "|" + New.Strides[Level].value().key() + ":" + Point[Level].key();
     if (New.Coordinates.front().isEmpty())

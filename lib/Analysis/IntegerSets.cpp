@@ -2,16 +2,16 @@
 
 #include "Analysis/Values.h"
 
-#include "llvm/ADT/StringExtras.h"
-
 #include <isl/aff.h>
 #include <isl/ast.h>
 #include <isl/ast_build.h>
+#include <isl/constraint.h>
 #include <isl/id.h>
 #include <isl/ilp.h>
 #include <isl/map.h>
 #include <isl/options.h>
 #include <isl/set.h>
+#include <isl/space.h>
 #include <isl/val.h>
 
 namespace acc2cuda::analysis {
@@ -87,6 +87,45 @@ std::optional<std::int64_t> widthOf(const IntegerSet &Values) {
   return isl_val_get_num_si(Most.get());
 }
 
+IntegerRelation::IntegerRelation(isl_map *Owned) : Map(Owned, isl_map_free) {}
+
+isl_map *IntegerRelation::copy() const { return isl_map_copy(Map.get()); }
+bool IntegerRelation::isEmpty() const { return isl_map_is_empty(Map.get()) == isl_bool_true; }
+IntegerRelation IntegerRelation::reversed() const {
+  return IntegerRelation(isl_map_reverse(copy()));
+}
+
+IntegerRelation IntegerRelation::operator|(const IntegerRelation &Other) const {
+  return IntegerRelation(isl_map_coalesce(isl_map_union(copy(), Other.copy())));
+}
+
+IntegerRelation IntegerRelation::forwards() const {
+  isl_space *Points = isl_space_domain(isl_map_get_space(Map.get()));
+  return IntegerRelation(isl_map_intersect(copy(), isl_map_lex_lt(Points)));
+}
+
+IntegerRelation IntegerRelation::permuted(llvm::ArrayRef<unsigned> Order) const {
+  isl_map *Move = isl_map_universe(isl_map_get_space(Map.get()));
+  for (const auto &[New, Old] : llvm::enumerate(Order))
+    Move =
+        isl_map_equate(Move, isl_dim_in, static_cast<int>(Old), isl_dim_out, static_cast<int>(New));
+  isl_map *Half = isl_map_apply_domain(copy(), isl_map_copy(Move));
+  return IntegerRelation(isl_map_apply_range(Half, Move));
+}
+
+std::vector<Interval> IntegerRelation::distances() const {
+  const IntegerSet Steps(isl_set_project_out_all_params(isl_map_deltas(copy())));
+  const auto Bound = [](isl_val *Owned, double Otherwise) {
+    const auto Value = owned<isl_val_free>(Owned);
+    return isl_val_is_int(Value.get()) == isl_bool_true ? isl_val_get_d(Value.get()) : Otherwise;
+  };
+  std::vector<Interval> Found;
+  for (int Level = 0; Level < isl_map_dim(Map.get(), isl_dim_in); ++Level)
+    Found.push_back({Bound(isl_set_dim_min_val(Steps.copy(), Level), -HUGE_VAL),
+                     Bound(isl_set_dim_max_val(Steps.copy(), Level), HUGE_VAL)});
+  return Found;
+}
+
 Formulas::Formulas(const Summary &Facts, std::function<bool(const Symbol &)> IsShared)
     : Facts(Facts), IsShared(std::move(IsShared)) {
   noteOverrun();
@@ -94,111 +133,147 @@ Formulas::Formulas(const Summary &Facts, std::function<bool(const Symbol &)> IsS
   isl_ctx_reset_operations(context());
 }
 
-std::string Formulas::atom(const Monomial &Product, Instance Which) {
-  const auto Each = [&](const auto &Test) {
-    return llvm::all_of(Product, [&](SymbolId Id) { return Test(Facts.Symbols[Id]); });
-  };
+SymbolId Formulas::atom(const Monomial &Product, Instance Which) {
   const bool IsOnHost = Facts.areOnHost(Product);
-  const char Unshared = Each(IsShared) ? 's' : static_cast<char>(Which);
-  const std::string Name =
-      (IsOnHost ? 'p' : Unshared) +
-      std::to_string(Numbers.try_emplace(Product, Numbers.size()).first->second);
+  if (IsOnHost || llvm::all_of(Product, [&](SymbolId Id) { return IsShared(Facts.Symbols[Id]); }))
+    Which = Instance::First;
+  const auto [Entry, IsNew] = Numbers.try_emplace({Product, Which}, Atoms.size());
+  const SymbolId Number = Entry->second;
+  if (!IsNew)
+    return Number;
+  Atoms.push_back({"p" + std::to_string(Number), {}});
   if (IsOnHost)
-    OnHost[Name] = onHost({1, Product}, Facts.Symbols);
-  if (Product.size() == 1 && Definitions.try_emplace(Name, "true").second)
-    Definitions[Name] = text(Facts.Symbols[Product.front()].Definition, Which);
-  return Name;
-}
-
-std::string Formulas::text(const Polynomial &Number, Instance Which) {
-  std::string Text = "(0";
-  for (const auto &[Product, Coefficient] : Number.terms())
-    Text +=
-        " + " + std::to_string(Coefficient) + (Product.empty() ? "" : "*" + atom(Product, Which));
-  return Text + ")";
-}
-
-std::string Formulas::text(const Condition &Test, Instance Which) {
-  if (Test.Value.isUnwieldy())
-    return "true";
-  switch (Test.Kind) {
-  case Condition::NonNegative:
-    return "0 <= " + text(Test.Value, Which);
-  case Condition::Zero:
-    return "0 = " + text(Test.Value, Which);
-  case Condition::Multiple:
-    return "0 = " + text(Test.Value, Which) + " mod " + std::to_string(Test.Factor);
-  default:
-    break;
+    OnHost[Atoms.back().Name] = onHost({1, Product}, Facts.Symbols);
+  if (Product.size() == 1) {
+    Condition Definition = inAtoms(Facts.Symbols[Product.front()].Definition, Which);
+    Atoms[Number].Definition = std::move(Definition);
   }
-  const bool IsAll = Test.Kind == Condition::All;
-  std::vector<std::string> Parts;
-  Parts.reserve(Test.Parts.size());
+  return Number;
+}
+
+Polynomial Formulas::inAtoms(const Polynomial &Number, Instance Which) {
+  // This is zero, but remembers an overflow.
+  Polynomial Sum = Number - Number; // NOLINT(misc-redundant-expression)
+  for (const auto &[Product, Coefficient] : Number.terms())
+    Sum = Sum + Polynomial(Coefficient, Product.empty() ? Product : Monomial{atom(Product, Which)});
+  return Sum;
+}
+
+Condition Formulas::inAtoms(const Condition &Test, Instance Which) {
+  if (Test.Value.isUnwieldy())
+    return {};
+  Condition Result{Test.Kind, inAtoms(Test.Value, Which), Test.Factor, {}};
   for (const Condition &Part : Test.Parts)
-    Parts.push_back(text(Part, Which));
-  if (Parts.empty())
-    return IsAll ? "true" : "false";
-  return "(" + llvm::join(Parts, IsAll ? " and " : " or ") + ")";
+    Result.Parts.push_back(inAtoms(Part, Which));
+  return Result;
 }
 
-/// The names of atoms in \p Text.
-static std::vector<std::string> atomsIn(llvm::StringRef Text) {
-  llvm::SmallVector<llvm::StringRef> Words;
-  llvm::SplitString(Text, Words, " ()*");
-  std::vector<std::string> Found;
-  for (const llvm::StringRef Word : Words)
-    if (Word.size() > 1 && llvm::isAlpha(Word[0]) && llvm::isDigit(Word[1]))
-      Found.push_back(Word.str());
-  return Found;
-}
+namespace {
 
-IntegerSet Formulas::read(const std::string &Constraint, const std::string &Kept) {
+/// A space of isl with a place for each of some atoms.
+struct AtomSpace {
+  std::shared_ptr<isl_local_space> Space;
+  std::map<SymbolId, std::pair<isl_dim_type, int>> Places;
+
+  isl_aff *affine(const Polynomial &Number) const {
+    isl_aff *Sum = isl_aff_zero_on_domain(isl_local_space_copy(Space.get()));
+    for (const auto &[Product, Coefficient] : Number.terms()) {
+      isl_val *Value = isl_val_int_from_si(context(), Coefficient);
+      Sum = Product.empty() ? isl_aff_set_constant_val(Sum, Value)
+                            : isl_aff_set_coefficient_val(Sum, Places.at(Product.front()).first,
+                                                          Places.at(Product.front()).second, Value);
+    }
+    return Sum;
+  }
+
+  /// The part of \p Within where \p Test holds, or more if that is unwieldy.
+  isl_set *narrow(isl_set *Within, const Condition &Test) const {
+    if (Test.Kind == Condition::All) {
+      // Alternatives come last, so that the rest is not done once for each.
+      for (const bool IsChoice : {false, true})
+        for (const Condition &Part : Test.Parts)
+          Within = (Part.Kind == Condition::Any) == IsChoice ? narrow(Within, Part) : Within;
+      return Within;
+    }
+    if (Test.Kind == Condition::Any) {
+      isl_set *Union = isl_set_empty(isl_set_get_space(Within));
+      for (const Condition &Part : Test.Parts)
+        Union = isl_set_union(Union, narrow(isl_set_universe(isl_set_get_space(Within)), Part));
+      return isl_set_intersect(Within, Union);
+    }
+    if (Test.Value.isUnwieldy())
+      return Within;
+    isl_aff *Value = affine(Test.Value);
+    if (Test.Kind == Condition::Multiple)
+      Value = isl_aff_mod_val(Value, isl_val_int_from_si(context(), Test.Factor));
+    return isl_set_add_constraint(Within, Test.Kind == Condition::NonNegative
+                                              ? isl_inequality_from_aff(Value)
+                                              : isl_equality_from_aff(Value));
+  }
+};
+
+} // namespace
+
+isl_set *Formulas::build(llvm::ArrayRef<Polynomial> Point, const Condition &Constraint) {
   if (QuestionsLeft < 0) {
     HasOverrun = true;
-    return IntegerSet(nullptr);
+    return nullptr;
   }
-  std::string Whole = "(" + Constraint + ")";
-  std::set<std::string> Used;
-  for (std::vector<std::string> Pending = atomsIn(Constraint); !Pending.empty();) {
-    const std::string Name = Pending.back();
-    Pending.pop_back();
-    const auto Definition = Definitions.find(Name);
-    if (!Used.insert(Name).second || OnHost.count(Name) != 0 || Definition == Definitions.end())
-      continue;
-    Whole += " and " + Definition->second;
-    llvm::append_range(Pending, atomsIn(Definition->second));
+  // The coordinates are the first dimensions, and have numbers beyond those of the atoms.
+  AtomSpace Whole;
+  std::vector<Condition> Parts;
+  for (const auto &[Position, Coordinate] : llvm::enumerate(Point)) {
+    Whole.Places[Atoms.size() + Position] = {isl_dim_in, Position};
+    Parts.push_back(Condition::equal(Polynomial::symbol(Atoms.size() + Position), Coordinate));
   }
-  std::vector<std::string> Parameters;
-  std::vector<std::string> Dimensions{Kept};
-  for (const std::string &Name : Used)
-    (OnHost.count(Name) != 0 ? Parameters : Dimensions).push_back(Name);
-  const std::string Text = "[" + llvm::join(Parameters, ", ") + "] -> { [" +
-                           llvm::join(Dimensions, ", ") + "] : " + Whole + " }";
-  // Several passes ask the same, and parsing is most of isl's work.
-  static auto &Parsed = *new std::map<std::string, IntegerSet>;
-  if (const auto Known = Parsed.find(Text); Known != Parsed.end())
-    return Known->second;
-  isl_set *Set = isl_set_coalesce(isl_set_project_out(
-      isl_set_read_from_str(context(), Text.c_str()), isl_dim_set, 1, Dimensions.size() - 1));
-  if (Set)
-    return Parsed.emplace(Text, Set).first->second;
-  // The parser reports its lack of steps as an error of syntax.
-  isl_ctx_set_error(context(), isl_error_quota);
-  return IntegerSet(nullptr);
+  Parts.push_back(Constraint);
+  std::set<SymbolId> Used;
+  for (std::size_t Next = 0; Next < Parts.size(); ++Next)
+    for (const SymbolId Id : Parts[Next].symbols())
+      if (Id < Atoms.size() && Used.insert(Id).second && OnHost.count(Atoms[Id].Name) == 0)
+        Parts.push_back(Atoms[Id].Definition);
+
+  isl_space *Space = isl_space_params_alloc(context(), 0);
+  int Known = 0;
+  auto Dimensions = static_cast<int>(Point.size());
+  for (const SymbolId Id : Used) {
+    const bool IsParameter = OnHost.count(Atoms[Id].Name) != 0;
+    Whole.Places[Id] = {IsParameter ? isl_dim_param : isl_dim_in,
+                        IsParameter ? Known++ : Dimensions++};
+    if (IsParameter)
+      Space =
+          isl_space_add_param_id(Space, isl_id_alloc(context(), Atoms[Id].Name.c_str(), nullptr));
+  }
+  Space = isl_space_add_unnamed_tuple_ui(Space, Dimensions);
+  Whole.Space = {isl_local_space_from_space(isl_space_copy(Space)), isl_local_space_free};
+  isl_set *Set = Whole.narrow(isl_set_universe(Space), Condition::all(std::move(Parts)));
+  return isl_set_coalesce(
+      isl_set_project_out(Set, isl_dim_set, Point.size(), Dimensions - Point.size()));
 }
 
-IntegerSet Formulas::values(const std::string &Constraint) { return read(Constraint, "value"); }
+IntegerSet Formulas::values(const Polynomial &Number, const Condition &Constraint) {
+  return IntegerSet(build(Number, Constraint));
+}
 
-IntegerSet Formulas::possible(const std::string &Constraint) {
-  return domainOf(read(Constraint, "value"));
+IntegerSet Formulas::possible(const Condition &Constraint) {
+  return IntegerSet(isl_set_params(build({}, Constraint)));
+}
+
+IntegerRelation Formulas::pairs(const std::vector<Polynomial> &From,
+                                const std::vector<Polynomial> &To, const Condition &Constraint) {
+  std::vector<Polynomial> Both = From;
+  llvm::append_range(Both, To);
+  isl_set *Set = build(Both, Constraint);
+  isl_map *Map = isl_map_from_range(isl_set_intersect_params(Set, invariants().copy()));
+  return IntegerRelation(isl_map_move_dims(Map, isl_dim_in, 0, isl_dim_out, 0, From.size()));
 }
 
 IntegerSet Formulas::invariants() {
-  std::string Text = "true";
-  for (const auto &[Name, Definition] : Definitions)
-    if (OnHost.count(Name) != 0)
-      Text += " and " + Definition;
-  return possible(Text);
+  Condition Known;
+  for (const Atom &Item : Atoms)
+    if (OnHost.count(Item.Name) != 0)
+      Known.Parts.push_back(Item.Definition);
+  return possible(Known);
 }
 
 static ExprRef convert(isl_ast_expr *Owned, const Formulas::Parameters &OnHost);
@@ -296,7 +371,7 @@ ExprRef Formulas::test(const IntegerSet &Wanted, const IntegerSet &Known) {
   const auto Simple = owned<isl_set_free>(isl_set_gist(Wanted.copy(), Known.copy()));
   if (!Simple)
     return nullptr;
-  const auto Builder = builderFor(possible("true"), isl_set_get_space(Simple.get()));
+  const auto Builder = builderFor(always(), isl_set_get_space(Simple.get()));
   return convert(isl_ast_build_expr_from_set(Builder.get(), isl_set_copy(Simple.get())), OnHost);
 }
 
@@ -315,7 +390,7 @@ Formulas::Bounds Formulas::bounds(const IntegerSet &Values, IntegerSet &Implied)
       isl_pw_aff_isa_aff(Most.get()) == isl_bool_true)
     Implied = Implied & IntegerSet(isl_pw_aff_le_set(isl_pw_aff_copy(Least.get()),
                                                      isl_pw_aff_copy(Most.get())));
-  const auto Builder = builderFor(possible("true"), isl_set_get_space(Set.get()));
+  const auto Builder = builderFor(always(), isl_set_get_space(Set.get()));
   const auto Convert = [&](isl_pw_aff *Bound) {
     return convert(isl_ast_build_expr_from_pw_aff(Builder.get(), isl_pw_aff_copy(Bound)), OnHost);
   };

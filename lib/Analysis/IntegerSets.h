@@ -6,6 +6,7 @@
 
 #include <functional>
 
+struct isl_map;
 struct isl_set;
 
 namespace acc2cuda::analysis {
@@ -25,14 +26,35 @@ private:
   std::shared_ptr<isl_set> Set;
 };
 
+/// Pairs of points that have the same number of coordinates. It may be null like an IntegerSet.
+class IntegerRelation {
+public:
+  explicit IntegerRelation(isl_map *Owned);
+
+  bool isEmpty() const;
+  /// The pairs whose first point comes before the second, as words do in a dictionary.
+  IntegerRelation forwards() const;
+  IntegerRelation reversed() const;
+  /// Coordinate `k` of each point is what coordinate `Order[k]` was.
+  IntegerRelation permuted(llvm::ArrayRef<unsigned> Order) const;
+  /// Bounds of the second point less the first in each coordinate, for any parameters.
+  std::vector<Interval> distances() const;
+  IntegerRelation operator|(const IntegerRelation &Other) const;
+
+private:
+  isl_map *copy() const;
+
+  std::shared_ptr<isl_map> Map;
+};
+
 /// Allows isl more work. Returns whether some answer since the last call was cut short.
 bool renewBudget();
 
 /// Two executions of the statements are told apart by their instance.
-enum class Instance : char { First = 'a', Second = 'b' };
+enum class Instance : unsigned char { First, Second };
 
-/// Writes isl's notation. What the host knows becomes a parameter, and a product of symbols
-/// becomes an unknown of its own.
+/// Builds isl's sets from conditions that are linear in atoms. Each product of symbols is an atom,
+/// once for each instance unless it is shared. Those that the host knows are parameters.
 class Formulas {
 public:
   struct Bounds {
@@ -42,13 +64,18 @@ public:
   /// \p IsShared says which symbols have the same value in both instances.
   Formulas(const Summary &Facts, std::function<bool(const Symbol &)> IsShared);
 
-  std::string text(const Polynomial &Number, Instance Which);
-  std::string text(const Condition &Test, Instance Which);
+  /// These give the same in atoms, which is what the functions below take.
+  Polynomial inAtoms(const Polynomial &Number, Instance Which);
+  Condition inAtoms(const Condition &Test, Instance Which);
 
   /// The parameters for which \p Constraint can hold.
-  IntegerSet possible(const std::string &Constraint);
-  /// The values that `value` can have under \p Constraint.
-  IntegerSet values(const std::string &Constraint);
+  IntegerSet possible(const Condition &Constraint);
+  IntegerSet always() { return possible({}); }
+  /// The values that \p Number can have under \p Constraint.
+  IntegerSet values(const Polynomial &Number, const Condition &Constraint);
+  IntegerSet noValues() { return values(0, Condition::any({})); }
+  IntegerRelation pairs(const std::vector<Polynomial> &From, const std::vector<Polynomial> &To,
+                        const Condition &Constraint);
   /// What the parameters always satisfy.
   IntegerSet invariants();
 
@@ -62,15 +89,21 @@ public:
   using Parameters = std::map<std::string, ir::ExprRef>;
 
 private:
-  std::string atom(const Monomial &Product, Instance Which);
-  IntegerSet read(const std::string &Constraint, const std::string &Kept);
+  struct Atom {
+    /// isl knows a parameter by its name.
+    std::string Name;
+    Condition Definition;
+  };
+
+  SymbolId atom(const Monomial &Product, Instance Which);
+  /// The values of \p Point under \p Constraint.
+  isl_set *build(llvm::ArrayRef<Polynomial> Point, const Condition &Constraint);
 
   const Summary &Facts;
   std::function<bool(const Symbol &)> IsShared;
-  std::map<Monomial, unsigned> Numbers;
+  std::map<std::pair<Monomial, Instance>, SymbolId> Numbers;
+  std::vector<Atom> Atoms;
   Parameters OnHost;
-  /// By the name of the symbol that each defines.
-  std::map<std::string, std::string> Definitions;
 };
 
 /// The parameters for which \p Values is not empty.

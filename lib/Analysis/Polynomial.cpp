@@ -94,6 +94,13 @@ Polynomial operator*(const Polynomial &Left, const Polynomial &Right) {
   return Result;
 }
 
+std::string Condition::key() const {
+  std::string Key = "(" + std::to_string(Kind) + Value.key() + "%" + std::to_string(Factor);
+  for (const Condition &Part : Parts)
+    Key += Part.key();
+  return Key + ")";
+}
+
 bool Condition::isNeverTrue() const {
   if (Kind == All || Kind == Any) {
     const auto IsFalse = std::mem_fn(&Condition::isNeverTrue);

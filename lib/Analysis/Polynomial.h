@@ -75,6 +75,7 @@ struct Condition {
   std::vector<SymbolId> symbols() const;
   /// Whether its constants alone show that.
   bool isNeverTrue() const;
+  std::string key() const;
   bool operator==(const Condition &Other) const {
     return Kind == Other.Kind && Value == Other.Value && Factor == Other.Factor &&
            Parts == Other.Parts;

@@ -267,6 +267,7 @@ private:
       const Polynomial Counter = Header.CountsDown
                                      ? addCounter(Node, First, End + 1, First, rangeOf(Ty))
                                      : addCounter(Node, First, First, End - 1, rangeOf(Ty));
+      Result.Symbols[Result.Counters[&Node]].Descends = Header.CountsDown;
       if (Step > 1)
         Here.Domain.push_back(Condition::multiple(Counter - First, Step));
       limitByUnsignedTest(Header, First, Counter, End);

@@ -36,6 +36,8 @@ struct Symbol {
   LoopSet Varies;
   /// The loop whose iterations it tells apart, or null.
   const ir::Loop *Counts = nullptr;
+  /// That loop's later iterations have lower values of it.
+  bool Descends = false;
   /// What is known about its value.
   Condition Definition;
   /// That allows one value, and says all that there is to know.

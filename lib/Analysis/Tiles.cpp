@@ -79,14 +79,13 @@ private:
   /// The range of one coordinate, given its value in each reference.
   std::optional<Tile::Dimension> rangeOf(const std::vector<Polynomial> &Coordinates) const {
     Formulas Sets(Facts, isOnHost);
-    IntegerSet All = Sets.values("false");
+    IntegerSet All = Sets.noValues();
     for (const auto &[Item, Coordinate] : llvm::zip(References, Coordinates)) {
-      const std::string Value = Sets.text(Coordinate, Instance::First);
-      All = All |
-            Sets.values("value = " + Value + " and " + Sets.text(Item->Domain, Instance::First));
+      const Polynomial Value = Sets.inAtoms(Coordinate, Instance::First);
+      All = All | Sets.values(Value, Sets.inAtoms(Item->Domain, Instance::First));
     }
     const std::optional<std::int64_t> Width = widthOf(restrictedTo(All, Sets.invariants()));
-    IntegerSet Implied = Sets.possible("true");
+    IntegerSet Implied = Sets.always();
     const ExprRef First = Width ? Sets.bounds(All, Implied).Least : nullptr;
     return First ? std::optional(Tile::Dimension{First, *Width + 1, nullptr}) : std::nullopt;
   }

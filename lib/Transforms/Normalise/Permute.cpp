@@ -19,6 +19,12 @@ static bool onlyInnermostCarries(const std::vector<Loop *> &Nest) {
   });
 }
 
+static bool keepsDependences(const std::vector<Loop *> &Nest, llvm::ArrayRef<unsigned> Order) {
+  const analysis::Summary Facts = analysis::summarise(only(*Nest.front()));
+  const auto Found = analysis::dependencesOf(Nest, Facts);
+  return Found && llvm::all_of(*Found, [&](const auto &Item) { return Item.allows(Order); });
+}
+
 static const char *permuteNest(Loop &Outer) {
   std::vector<Loop *> Nest;
   std::vector<LoopHeader> Before;
@@ -31,18 +37,20 @@ static const char *permuteNest(Loop &Outer) {
     Before.push_back(Next->Header);
   }
   std::vector<LoopHeader> After;
+  std::vector<unsigned> Order;
   for (const std::string &Index : Outer.Permutation) {
     const auto IsNamed = [&](const LoopHeader &Header) { return Header.Index->Name == Index; };
     if (llvm::none_of(Before, IsNamed) || llvm::any_of(After, IsNamed))
       return "it must name each index of a tight nest once";
-    After.push_back(*llvm::find_if(Before, IsNamed));
+    Order.push_back(llvm::find_if(Before, IsNamed) - Before.begin());
+    After.push_back(Before[Order.back()]);
   }
   const auto Arrange = [&](const std::vector<LoopHeader> &Headers) {
     for (const auto &[Node, Header] : llvm::zip(Nest, Headers))
       Node->Header = Header;
   };
   const bool IsTrusted = llvm::any_of(Nest, [](const Loop *Node) { return Node->isIndependent(); });
-  const bool WasSafe = IsTrusted || onlyInnermostCarries(Nest);
+  const bool WasSafe = IsTrusted || onlyInnermostCarries(Nest) || keepsDependences(Nest, Order);
   Arrange(After);
   if (WasSafe || onlyInnermostCarries(Nest))
     return nullptr;
