@@ -119,10 +119,11 @@ std::vector<Interval> IntegerRelation::distances() const {
     const auto Value = owned<isl_val_free>(Owned);
     return isl_val_is_int(Value.get()) == isl_bool_true ? isl_val_get_d(Value.get()) : Otherwise;
   };
-  std::vector<Interval> Found;
-  for (int Level = 0; Level < isl_map_dim(Map.get(), isl_dim_in); ++Level)
-    Found.push_back({Bound(isl_set_dim_min_val(Steps.copy(), Level), -HUGE_VAL),
-                     Bound(isl_set_dim_max_val(Steps.copy(), Level), HUGE_VAL)});
+  const int Depth = std::max(isl_map_dim(Map.get(), isl_dim_in), 0);
+  std::vector<Interval> Found(Depth);
+  for (int Level = 0; Level < Depth; ++Level)
+    Found[Level] = {Bound(isl_set_dim_min_val(Steps.copy(), Level), -HUGE_VAL),
+                    Bound(isl_set_dim_max_val(Steps.copy(), Level), HUGE_VAL)};
   return Found;
 }
 
