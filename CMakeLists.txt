@@ -1,5 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
-project(acc2cuda VERSION 0.1.0 LANGUAGES C CXX)
+project(acc2cuda VERSION 0.2.0 LANGUAGES C CXX)
+
+math(EXPR VersionNumber "${PROJECT_VERSION_MAJOR} * 10000 + ${PROJECT_VERSION_MINOR} * 100 + ${PROJECT_VERSION_PATCH}")
 
 option(ACC2CUDA_TRANSLATOR "Build the translator and the drivers, which need LLVM 22" ON)
 option(ACC2CUDA_TESTS "Build the tests" OFF)

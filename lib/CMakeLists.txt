@@ -30,8 +30,10 @@ add_component(Support PRECOMPILE ${SupportHeaders})
 add_component(Optimiser SHARED FROM IR Analysis Transforms Tuning USES Support ${ISL_LIBRARY} PRECOMPILE ${SupportHeaders})
 target_include_directories(Optimiser SYSTEM PRIVATE ${ISL_INCLUDE_DIR})
 set_target_properties(Optimiser PROPERTIES OUTPUT_NAME acc2cuda-optimiser INSTALL_RPATH_USE_LINK_PATH ON
-                                           LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+                                           LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
+                                           VERSION ${PROJECT_VERSION})
 install(TARGETS Optimiser DESTINATION lib)
+install(DIRECTORY Analysis IR Support Transforms Tuning DESTINATION include/acc2cuda-ir FILES_MATCHING PATTERN *.h)
 set(ClangHeaders <clang/AST/ASTContext.h> <clang/AST/ExprCXX.h> <clang/AST/StmtCXX.h>
                  <clang/Lex/Preprocessor.h> ${SupportHeaders})
 add_component(Frontend FROM Source Frontend LowerC USES Optimiser clang-cpp PRECOMPILE ${ClangHeaders})
@@ -42,7 +44,6 @@ foreach(Asset page.css page.js)
   install(FILES Report/${Asset} DESTINATION share/acc2cuda)
 endforeach()
 add_component(Driver PRECOMPILE ${SupportHeaders})
-math(EXPR VersionNumber "${PROJECT_VERSION_MAJOR} * 10000 + ${PROJECT_VERSION_MINOR} * 100 + ${PROJECT_VERSION_PATCH}")
 target_compile_definitions(Driver PRIVATE ACC2CUDA_VERSION_NUMBER=${VersionNumber}
                                           ACC2CUDA_CUDA_MAJOR=${CUDAToolkit_VERSION_MAJOR}
                                           ACC2CUDA_FIBERS="$<TARGET_FILE:Boost::context>")

@@ -49,6 +49,8 @@ template <typename T, int Each, int Run, int Depth, Layout Order, bool IsOfRows>
   static constexpr int RowsAtOnce = Threads / 8;
 
 public:
+  static constexpr std::size_t StageBytes = sizeof(T) * Depth * Pitch;
+
   template <typename Address>
   __device__ Panel(std::size_t Offset, const TileSide<Each, Run> &Side, Address At)
       : Own(&inSharedMemory<T>(Offset) + Side.offset(0)), Across(At(1, 0) - At(0, 0)),
@@ -119,16 +121,19 @@ private:
   int FirstStep, RowsLeft;
 };
 
+template <typename T, typename = void> constexpr bool IsPanel = false;
+template <typename T> constexpr bool IsPanel<T, decltype(void(T::StageBytes))> = true;
+
 } // namespace detail
 
-/// The tile of one block of 256 threads. A thread has \p RowsEach by \p ColumnsEach cells, and
+/// The tile of one block of 256 threads. A thread has \p Each by \p Each cells, and
 /// shared memory holds \p Stages panels of \p Depth steps for each operand.
-template <int RowsEach, int ColumnsEach, int Run, int Depth, int Stages> class Contraction {
+template <int Each, int Run, int Depth, int Stages> class Contraction {
 public:
   /// A value for each of the thread's cells.
   template <typename T> struct Cells {
     __device__ T &operator[](Cell At) { return Values[At.Row][At.Column]; }
-    T Values[RowsEach][ColumnsEach];
+    T Values[Each][Each];
   };
 
   __device__ Contraction(long long RowCount, long long ColumnCount) {
@@ -156,31 +161,52 @@ public:
 
   /// An operand that all cells of a row share. \p At gives its address by row and step, and is
   /// affine.
-  template <Layout Order, typename Address>
-  __device__ auto rowPanel(std::size_t Offset, Address At) const {
-    return detail::Panel<Plain<decltype(*At(0, 0))>, RowsEach, Run, Depth, Order, true>(Offset,
-                                                                                        Rows, At);
+  template <Layout Order, typename Address> __device__ auto rowPanel(Address At) {
+    return panel<Order, true>(Rows, At);
   }
-  template <Layout Order, typename Address>
-  __device__ auto columnPanel(std::size_t Offset, Address At) const {
-    return detail::Panel<Plain<decltype(*At(0, 0))>, ColumnsEach, Run, Depth, Order, false>(
-        Offset, Columns, At);
+  template <Layout Order, typename Address> __device__ auto columnPanel(Address At) {
+    return panel<Order, false>(Columns, At);
   }
 
   /// Includes the cells past the end, so \p Visit must store nothing.
   template <typename Function> __device__ __forceinline__ void start(Function Visit) const {
     ACC2CUDA_UNROLL
-    for (int Row = 0; Row < RowsEach; ++Row) {
+    for (int Row = 0; Row < Each; ++Row) {
       // Back and forth, so that each cell shares an operand with the one before it.
       ACC2CUDA_UNROLL
-      for (int Column = 0; Column < ColumnsEach; ++Column)
-        Visit(Cell{Row, Row % 2 == 0 ? Column : ColumnsEach - 1 - Column});
+      for (int Column = 0; Column < Each; ++Column)
+        Visit(Cell{Row, Row % 2 == 0 ? Column : Each - 1 - Column});
     }
   }
 
-  /// Calls \p Fold with each cell, each step, and the element of each panel.
+  /// Takes panels and then a function, which it calls with each cell, each step, and the element of
+  /// each panel.
+  template <typename First, typename... Rest>
+  __device__ __forceinline__ void sweep(long long Steps, First &&Head, Rest &&...Others) const {
+    if constexpr (detail::IsPanel<Plain<First>>)
+      sweep(Steps, Others..., Head);
+    else
+      sweepWith(Steps, Head, Others...);
+  }
+
+  template <typename Function> __device__ __forceinline__ void finish(Function Visit) const {
+    start([&](Cell At) {
+      if (Rows.has(At.Row) && Columns.has(At.Column))
+        Visit(At);
+    });
+  }
+
+private:
+  template <Layout Order, bool IsOfRows, typename Address>
+  __device__ auto panel(const detail::TileSide<Each, Run> &Side, Address At) {
+    using Panel = detail::Panel<Plain<decltype(*At(0, 0))>, Each, Run, Depth, Order, IsOfRows>;
+    SharedBytes += Stages * Panel::StageBytes;
+    return Panel(SharedBytes - Stages * Panel::StageBytes, Side, At);
+  }
+
   template <typename Function, typename... Panels>
-  __device__ __forceinline__ void sweep(long long Steps, Function Fold, Panels &...Operands) const {
+  __device__ __forceinline__ void sweepWith(long long Steps, Function Fold,
+                                            Panels &...Operands) const {
     int Left = static_cast<int>(Steps);
     ACC2CUDA_UNROLL
     for (int Stage = 0; Stage < Stages - 1; ++Stage) {
@@ -209,22 +235,15 @@ public:
       fold(Fold, static_cast<int>(Steps) - Left + Step, Operands.fragment(Stage, Step)...);
   }
 
-  template <typename Function> __device__ __forceinline__ void finish(Function Visit) const {
-    start([&](Cell At) {
-      if (Rows.has(At.Row) && Columns.has(At.Column))
-        Visit(At);
-    });
-  }
-
-private:
   template <typename Function, typename... Fragments>
   __device__ __forceinline__ void fold(Function &Fold, int Step, const Fragments &...Values) const {
     start([&](Cell At) { Fold(At, Step, Values[At]...); });
   }
 
-  detail::TileSide<RowsEach, Run> Rows;
-  detail::TileSide<ColumnsEach, Run> Columns;
+  detail::TileSide<Each, Run> Rows, Columns;
   unsigned Batch;
+  /// What the panels so far have taken.
+  std::size_t SharedBytes = 0;
 };
 
 } // namespace acc2cuda

@@ -160,8 +160,6 @@ public:
 
   /// The largest part of \p Wanted that the device runs in \p Count full waves.
   Grid waves(long long Count, const Grid &Wanted, const Block &Threads);
-  Grid fewWaves(const Grid &Wanted, const Block &Threads) { return waves(4, Wanted, Threads); }
-  Grid oneWave(const Grid &Wanted, const Block &Threads) { return waves(1, Wanted, Threads); }
   /// Whether that many threads give each multiprocessor some work.
   bool fillsDevice(long long Threads);
   /// Whether a nest is large enough for square tiles of \p Side, and small enough for their 32-bit
@@ -171,7 +169,7 @@ public:
   /// Few enough of \p Wanted that each can have \p Bytes of global memory to itself.
   static Grid withRoomFor(const Grid &Wanted, long long Bytes);
   /// Enough blocks to occupy the device, for loops whose trips the host does not know.
-  long long busyBlocks(const Block &Threads) { return fewWaves(Grid(1 << 30), Threads).x; }
+  long long busyBlocks(const Block &Threads) { return waves(4, Grid(1 << 30), Threads).x; }
   /// Checks the value of `num_gangs` or its like.
   long long positive(const char *Clause, long long Value);
   /// Cuts a block of run-time size to what CUDA allows, and says so once.

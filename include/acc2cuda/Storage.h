@@ -138,6 +138,19 @@ template <typename T> __host__ __device__ decltype(auto) elementsOf(T &&Array) {
 /// The type of a private copy.
 template <typename T> using Plain = std::remove_cv_t<std::remove_reference_t<T>>;
 
+namespace detail {
+template <typename T, bool IsUnaliased> struct PointerTo {
+  using Type = T *;
+};
+template <typename T> struct PointerTo<T, true> {
+  using Type = T *__restrict__;
+};
+} // namespace detail
+
+/// A parameter of a kernel that has one entry point for arrays that overlap, and one for others.
+template <typename T, bool IsUnaliased>
+using Pointer = typename detail::PointerTo<T, IsUnaliased>::Type;
+
 /// A private section of run-time size, in code that runs as it is written.
 template <typename T> class PrivateSection {
 public:

@@ -3,6 +3,10 @@
 #ifndef ACC2CUDA_ACC2CUDA_H
 #define ACC2CUDA_ACC2CUDA_H
 
+#if !defined(__ACC2CUDA__) || __ACC2CUDA__ != 200
+#error "this file was written by another version of acc2cuda; translate its source again"
+#endif
+
 // It comes outside the conditionals, since --standalone puts in each header only once.
 #include "acc2cuda/ComplexParts.h"
 

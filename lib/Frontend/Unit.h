@@ -105,6 +105,8 @@ struct Unit {
   std::map<const clang::CXXRecordDecl *, unsigned> Closures;
   /// The regions whose kernels stand at the end of the file, where they see all that a lambda sees.
   std::set<const Directive *> DefinedLast;
+  /// The types that have a name from addLateType.
+  std::vector<clang::TagDecl *> LateTags;
   /// Declarations that come before all of the user's text.
   std::string Preamble;
   /// Likewise after it.

@@ -78,8 +78,9 @@ public:
   void body(const Body &Statements) {
     for (const StmtRef &Node : Statements) {
       for (const llvm::StringRef Comment : llvm::split(Node->Comments, '\n'))
+        // In the column of a `#line` after it, a comment would be laid out as part of that.
         if (!Comment.empty())
-          line(Comment.str());
+          line((Options.LineFile.empty() ? "" : " ") + Comment.str());
       if (!Options.LineFile.empty() && Node->Where.Line != 0)
         Text += "#line " + std::to_string(Node->Where.Line) + " " + quoted(Options.LineFile) + "\n";
       llvm::TypeSwitch<const Stmt *>(Node.get())

@@ -78,13 +78,6 @@ struct LocalDeclaration {
   std::string Text;
 };
 
-/// A type that is not complete where kernels stand, and so is a parameter of theirs.
-struct LateType {
-  std::string Spelling, Parameter;
-  /// Its name at the directive.
-  std::string Argument;
-};
-
 /// A loop of the host version, and how the cores share it.
 struct CoreLoop {
   Location Where;
@@ -185,7 +178,8 @@ struct Region {
   /// Scalars that the host version, which is otherwise the user's own text, must leave unchanged.
   std::vector<Variable *> HostPrivates;
   std::vector<LocalDeclaration> LocalDeclarations;
-  std::vector<LateType> LateTypes;
+  /// The names of the types that are not complete where kernels stand, and so are passed to them.
+  std::vector<std::string> TypeParameters;
   /// In a template: the constant expression that holds in this instance alone.
   std::string Instance;
   Body Statements;

@@ -280,6 +280,8 @@ struct Hint {
   std::string Name;
   /// The element's subscripts, such as `[i][j+1]`, without spaces.
   std::string Subscripts;
+  /// A use of that element, or null. Any other with the same structure and names counts too.
+  ExprRef Element;
   Location Where;
   /// The lines of the statement that it is on.
   unsigned FirstLine = 0, LastLine = ~0U;

@@ -21,8 +21,10 @@ static bool changesSign(const Expr &Node) {
 }
 
 static const Expr &withoutSpelling(const Expr &Node) {
-  return Node.isTransparent() && !changesSign(Node) ? withoutSpelling(*Node.Operands.front())
-                                                    : Node;
+  const Expr *Inner = &Node;
+  while (Inner->isTransparent() && !changesSign(*Inner))
+    Inner = &*Inner->Operands.front();
+  return *Inner;
 }
 
 /// The sum in `*(a + i + j)` has no width of its own.
@@ -32,7 +34,7 @@ static bool haveSameType(const Expr &First, const Expr &Second) {
           (First.Ty.Bits == 0 || Second.Ty.Bits == 0));
 }
 
-bool areSame(const ExprRef &First, const ExprRef &Second) {
+static bool compare(const ExprRef &First, const ExprRef &Second, bool ByName) {
   const Expr &A = withoutSpelling(*First);
   const Expr &B = withoutSpelling(*Second);
   if (&A == &B || A.Kind != B.Kind)
@@ -40,15 +42,20 @@ bool areSame(const ExprRef &First, const ExprRef &Second) {
   if (A.Kind == Expr::Constant)
     return A.Value == B.Value;
   if (A.Kind == Expr::Named)
-    return A.Var == B.Var;
+    return ByName ? A.Var->Name == B.Var->Name : A.Var == B.Var;
   // Only its spelling tells one operation that is not understood from another.
   const bool IsOpaque = A.Kind <= Expr::List || A.Kind == Expr::Reinterpret;
   const bool NeedsTypes = IsOpaque || A.Kind == Expr::Call;
   return haveSameType(A, B) && A.Name == B.Name && A.Computes == B.Computes &&
          A.IsPostfix == B.IsPostfix && (!IsOpaque || A.Pattern == B.Pattern) &&
          llvm::equal(A.Operands, B.Operands, [&](const ExprRef &Left, const ExprRef &Right) {
-           return areSame(Left, Right) && (!NeedsTypes || haveSameType(*Left, *Right));
+           return compare(Left, Right, ByName) && (!NeedsTypes || haveSameType(*Left, *Right));
          });
+}
+
+bool areSame(const ExprRef &First, const ExprRef &Second) { return compare(First, Second, false); }
+bool areSameByName(const ExprRef &First, const ExprRef &Second) {
+  return compare(First, Second, true);
 }
 
 bool areSameElement(const Place &First, const Place &Second) {

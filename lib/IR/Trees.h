@@ -14,6 +14,8 @@ void walk(const ExprRef &Code, llvm::function_ref<void(const Expr &)> Visit);
 
 /// Whether both compute the same from the same variables, however they are spelled.
 bool areSame(const ExprRef &First, const ExprRef &Second);
+/// Likewise, where variables of one name count as the same.
+bool areSameByName(const ExprRef &First, const ExprRef &Second);
 /// Whether both are in one variable's data, at the same subscripts.
 bool areSameElement(const Place &First, const Place &Second);
 bool hasSame(llvm::ArrayRef<ExprRef> List, const ExprRef &Code);

@@ -77,17 +77,4 @@ std::string withoutComments(StringRef Text) {
   return Result;
 }
 
-bool isMemberAt(llvm::ArrayRef<StringRef> Tokens, std::size_t Position) {
-  const StringRef Before = Position == 0 ? "" : Tokens[Position - 1];
-  // The dots of `...` select nothing.
-  return Before == "->" || Before == "::" ||
-         (Before == "." && (Position < 2 || Tokens[Position - 2] != "."));
-}
-
-void TokenEditor::replace(llvm::ArrayRef<StringRef> Run, StringRef With) {
-  Done += Rest.take_front(Run.front().begin() - Rest.begin());
-  Done += With;
-  Rest = Rest.drop_front(Run.back().end() - Rest.begin());
-}
-
 } // namespace acc2cuda::support

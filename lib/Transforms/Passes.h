@@ -55,6 +55,7 @@ PassFunction allocateStorage;
 PassFunction lowerLoops;
 PassFunction lowerSums;
 PassFunction outline;
+PassFunction nameExtents;
 
 } // namespace acc2cuda::transforms
 

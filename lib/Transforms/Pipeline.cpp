@@ -85,6 +85,8 @@ Pipeline::Pipeline() {
   Required("lower-sums", lowerSums, "set up the copies of privatise-sums, and add them up");
   Required("outline", outline, "find each kernel's parameters");
   Reaches(Phase::Outlined);
+
+  Optional("name-extents", nameExtents, "compute each trip count and extent once on the host");
 }
 
 llvm::Expected<const Pass &> Pipeline::find(llvm::StringRef Name) const {

@@ -7,12 +7,26 @@
 namespace acc2cuda::ir {
 
 /// Stored schedules hold this, so it must not change.
-static std::string hashOf(const Region &Code, const Launch &Kernel) {
-  const std::string Stem = Code.Function + "_" + std::to_string(Kernel.Where.Line);
+static std::string hashOf(const Region &Code, const Launch &Kernel, const std::string &Suffix) {
   llvm::MD5 Hash;
-  Hash.update(Code.Function + " " + std::to_string(Kernel.Where.Line - Code.Where.Line) +
-              llvm::StringRef(Kernel.Name).substr(Stem.size()).str() + " " + Code.Tokens);
+  Hash.update(Code.Function + " " + std::to_string(Kernel.Where.Line - Code.Where.Line) + Suffix +
+              " " + Code.Tokens);
   return Hash.final().digest().substr(0, 12).str();
+}
+
+static KernelSchedule entryFor(const Region &Code, const Launch &Kernel) {
+  const std::string Stem = Code.Function + "_" + std::to_string(Kernel.Where.Line);
+  llvm::StringRef Suffix = llvm::StringRef(Kernel.Name).substr(Stem.size());
+  KernelSchedule Own{llvm::sys::path::filename(Code.File).str(),
+                     Kernel.Name,
+                     hashOf(Code, Kernel, Suffix.str()),
+                     {},
+                     Kernel.Where};
+  // Version 1 files may have two kernels for a small square product.
+  if (Suffix.consume_front("_small"))
+    for (const char *Former : {"_plain2", "_plain"})
+      Own.Replaces.push_back(hashOf(Code, Kernel, Former + Suffix.str()));
+  return Own;
 }
 
 const KernelSchedule *Schedule::fixedFor(const KernelSchedule &Own) const {
@@ -21,6 +35,8 @@ const KernelSchedule *Schedule::fixedFor(const KernelSchedule &Own) const {
   for (const KernelSchedule &Item : Fixed)
     if (Item.File == Own.File && Item.Source == Own.Source && (!Found || Item.Kernel == Own.Kernel))
       Found = &Item;
+  for (const std::string &Former : Own.Replaces)
+    Found = Found ? Found : fixedFor({Own.File, Own.Kernel, Former, {}, {}});
   return Found;
 }
 
@@ -30,13 +46,7 @@ std::int64_t Schedule::choose(const Region &Code, const Launch &Kernel, const st
     return Item.Kernel == Kernel.Name;
   });
   KernelSchedule &Own =
-      Known != Offered.rend()
-          ? *Known
-          : Offered.emplace_back(KernelSchedule{llvm::sys::path::filename(Code.File).str(),
-                                                Kernel.Name,
-                                                hashOf(Code, Kernel),
-                                                {},
-                                                Kernel.Where});
+      Known != Offered.rend() ? *Known : Offered.emplace_back(entryFor(Code, Kernel));
   if (!llvm::is_contained(Options, Default))
     Options.push_back(Default);
   const KernelSchedule *Given = fixedFor(Own);
@@ -73,8 +83,12 @@ void Schedule::account(const std::string &MainFile, Location Start, Diagnostics 
     const auto Namesake = llvm::find_if(Offered, [&](const KernelSchedule &Own) {
       return Own.File == Given.File && Own.Kernel == Given.Kernel;
     });
+    const bool IsReplaced = llvm::any_of(Offered, [&](const KernelSchedule &Own) {
+      return llvm::is_contained(Own.Replaces, Given.Source);
+    });
     // A header's kernels need not all be in this file.
-    if (Used.count(&Given) == 0 && (Given.File == MainFile || Namesake != Offered.end()))
+    if (Used.count(&Given) == 0 && !IsReplaced &&
+        (Given.File == MainFile || Namesake != Offered.end()))
       Report.warning(Namesake != Offered.end() ? Namesake->Where : Start,
                      "the schedule of kernel " + Given.Kernel +
                          " is stale, since its code has changed, and is ignored; tune again");

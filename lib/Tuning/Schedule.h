@@ -19,6 +19,8 @@ struct KernelSchedule {
   std::string Source;
   std::map<std::string, Knob> Knobs;
   Location Where;
+  /// The hashes of the kernels that it replaces, whose entries apply to it. The closest is first.
+  std::vector<std::string> Replaces{}; // NOLINT(readability-redundant-member-init): lists omit it.
 };
 
 class Schedule {

@@ -2,7 +2,6 @@
 // RUN: %verify
 // RUN: not acc2cuda %s --strict -o %t.cu 2>&1 | FileCheck %s
 // CHECK: error: '#pragma openarc' is not standard OpenACC
-#define FIRST(i) b[i]
 float table[20000];
 
 void f(int n, float *a, float *b, const int *map) {
@@ -20,16 +19,18 @@ void f(int n, float *a, float *b, const int *map) {
   for (int i = 0; i < n; i++)
     a[i] = b[map[i]];
 
-#pragma openarc cuda sharedRO(b) // expected-warning {{it is used through a macro}}
-#pragma acc parallel loop
-  for (int i = 0; i < n; i++)
-    a[i] = FIRST(i);
-
 #pragma acc kernels copy(a[0:n * n])
 #pragma openarc transform permute(j, i)
   for (int i = 1; i < n; i++) // expected-warning {{'permute' is not applied: that order could change the result}}
     for (int j = 0; j < n - 1; j++)
       a[i * n + j] = a[(i - 1) * n + j + 1];
+
+  // Both loops carry a dependence, and either order keeps them.
+#pragma acc kernels
+#pragma openarc transform permute(j, i)
+  for (int i = 1; i < 100; i++)
+    for (int j = 1; j < 100; j++)
+      table[i * 100 + j] = table[(i - 1) * 100 + j] + table[i * 100 + j - 1];
 
 #pragma acc kernels
 #pragma openarc transform permute(k, i)

@@ -10,7 +10,7 @@ typedef const double *restrict Input;
 
 // With no choice, the read-only cache is safe.
 // CHECK: typedef const double * Input;
-// CHECK: const double *__restrict__ b
+// CHECK: Pointer<const double, unaliased> b
 static void recurrence(int n, double *a, double *b, double *c) {
 #pragma acc parallel loop
   for (int i = 0; i < n; i++)
@@ -20,6 +20,7 @@ static void recurrence(int n, double *a, double *b, double *c) {
 
 // CHECK-LABEL: void inOneExpression_
 // CHECK-NOT: {{__restrict__ (const )?(b|fixed)|const double \*__restrict__|RESTRICT}}
+// CHECK-NOT: {{Pointer<const|unaliased> b}}
 static void inOneExpression(int n, double *a, double *b, double *c) {
 #pragma acc serial
   for (int i = 1; i < n; i++)

@@ -192,6 +192,27 @@ static void permuteOverlapping(int n, double *a, double *b, double *c) {
   b[0] = c[0];
 }
 
+static void permuteRecurrence(int n, double *a, double *b, double *c) {
+#pragma acc kernels copy(a[0 : 8 * n])
+#pragma openarc transform permute(j, i)
+  for (int i = 1; i < n; i++)
+    for (int j = 1; j < 8; j++)
+      a[i * 8 + j] = (a[(i - 1) * 8 + j] - a[i * 8 + j - 1]) / 2;
+  b[0] = c[0];
+}
+
+#define AT(array, index) array[index]
+
+static void otherSpellings(int n, double *a, double *b, double *c) {
+#pragma openarc cuda sharedRO(b) registerRW(c[i])
+#pragma acc parallel loop gang vector
+  for (int i = 0; i < n; i++)
+    for (int k = 0; k < 3; k++) {
+      AT(c, i) += AT(b, i + k);
+      *(c + i) -= a[i];
+    }
+}
+
 static void twoPlacesForOneArray(int n, double *a, double *b, double *c) {
 #pragma openarc cuda sharedRO(a) texture(a) constant(c) sharedRO(c)
 #pragma acc parallel loop copyin(c[0 : 8])
@@ -213,5 +234,7 @@ int main(void) {
   COMPARE(twoPlacesForOneArray);
   COMPARE(transformations);
   COMPARE(permuteOverlapping);
+  COMPARE(permuteRecurrence);
+  COMPARE(otherSpellings);
   return finish();
 }

@@ -60,9 +60,13 @@ static void someMembers(int n, double *a, double *b, double *c) {
   c[0] = p.table[2];
   Vector v = {n, b};
 #pragma acc data copyin(v.n) copy(v.values[0 : n])
+  {
+    // The device's length is the one that counts.
+    v.n = hasOwnMemory() ? 0 : n;
 #pragma acc parallel loop
-  for (int i = 0; i < v.n; i++)
-    v.values[i] += 1;
+    for (int i = 0; i < v.n; i++)
+      v.values[i] += 1;
+  }
 }
 
 static void swappedPointers(int n, double *a, double *b, double *c) {

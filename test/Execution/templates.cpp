@@ -153,9 +153,67 @@ static void lambdas(int n, double *a, double *b, double *c) {
   c[0] = last;
 }
 
+template <typename T, int Length> struct Box {
+  T items[Length];
+};
+
+template <typename T> struct Wrapper {
+  struct Inner {
+    T item;
+  };
+};
+
+template <typename T>
+static void spread(int n, const T *from, Box<T, 2> *boxes, typename T::Part *parts,
+                   typename Wrapper<T>::Inner *wrapped) {
+#pragma acc parallel loop
+  for (int i = 0; i < n; i++) {
+    T twice = from[i];
+    twice.value *= 2;
+    boxes[i].items[1] = twice;
+    parts[i].value = twice.next();
+    wrapped[i].item = twice;
+  }
+}
+
+template <typename Pointer> static void increment(int n, Pointer to) {
+#pragma acc parallel loop
+  for (int i = 0; i < n; i++)
+    to[i].value += 1;
+}
+
+namespace later {
+struct Number {
+  struct Part {
+    double value;
+  };
+
+  double value;
+  double next() const { return value + 1; }
+};
+} // namespace later
+
+static void partsOfLateTypes(int n, double *a, double *b, double *c) {
+  using later::Number;
+  Number numbers[67] = {};
+  Box<Number, 2> boxes[67] = {};
+  Number::Part parts[67] = {};
+  Wrapper<Number>::Inner wrapped[67] = {};
+  for (int i = 0; i < n; i++)
+    numbers[i].value = a[i];
+  increment(n, &numbers[0]);
+  spread(n, numbers, boxes, parts, wrapped);
+  for (int i = 0; i < n; i++) {
+    a[i] = boxes[i].items[1].value;
+    b[i] = parts[i].value;
+    c[i] = wrapped[i].item.value;
+  }
+}
+
 int main() {
   COMPARE(functionTemplates);
   COMPARE(classes);
   COMPARE(lambdas);
+  COMPARE(partsOfLateTypes);
   return finish();
 }

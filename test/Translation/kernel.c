@@ -7,7 +7,7 @@
 static float table[SIZE];
 
 // CHECK: // #pragma acc parallel loop
-// CHECK-NEXT: static __global__ void fill_[[#@LINE+10]](float scale, float *__restrict__ table) {
+// CHECK-NEXT: static __global__ void fill_[[#@LINE+10]](float *__restrict__ table, float scale) {
 // CHECK-NEXT: int i = blockIdx.x * blockDim.x + threadIdx.x;
 // CHECK-NEXT: // Each entry is a square.
 // CHECK-NEXT: table[i] = SQUARE(i) * scale; // scaled

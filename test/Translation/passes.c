@@ -9,12 +9,12 @@
 // LIST: privatise required
 // LIST: coarsen optional
 
-// ON: void add_{{[0-9]+}}_body(int n, const double *b, double *a)
+// ON: template <bool unaliased>
+// ON-NEXT: void add_{{[0-9]+}}(int n, acc2cuda::Pointer<double, unaliased> a,
 // ON: unsigned i_first
 // ON: acc2cuda::unrolled<2>
-// ON: (int n, const double *__restrict__ b, double *__restrict__ a)
 // ON: region.disjoint(
-// OFF: void add_{{[0-9]+}}(int n, const double *b, double *a)
+// OFF: void add_{{[0-9]+}}(int n, double *a, const double *b)
 // OFF: for (long long i_step
 // IR: after choose-levels: region at line [[#@LINE+4]]
 // IR: [independent gang vector]
@@ -66,11 +66,11 @@ void adjacent(int n, float *a) {
 }
 
 // ON: product_{{[0-9]+}}(int n
-// ON: acc2cuda::Contraction<8, 8, 4, 16, 3> tile(
+// ON: acc2cuda::Contraction</*Each=*/8, /*Run=*/4, /*Depth=*/16, /*Stages=*/3> tile(
 // ON: tile.rowPanel<acc2cuda::Layout::AlongSweep>
 // ON: tile.columnPanel<acc2cuda::Layout::AcrossSweep>
 // ON: c_element += a_value * b_value;
-// ON: region.suitsTiles(128,
+// ON: region.suitsTiles(/*Side=*/128,
 // OFF-LABEL: void product_
 // OFF: c[i][j] += a[i][k] * b[k][j];
 void product(int n, const float a[][512], const float b[][512], float c[][512]) {

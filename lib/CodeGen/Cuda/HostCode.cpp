@@ -79,7 +79,8 @@ static std::string deviceRun(const ir::Region &Code) {
     Start = Code.Condition->operand() + " && " + Start;
   constexpr std::size_t LongestChain = 160;
   const bool IsLong = Start == Code.Handle && clauses(Code).size() > LongestChain;
-  return (IsLong ? clauses(Code, Start, ";\n") + "if (" + Start : "if (" + Start + clauses(Code)) +
+  return ir::print(Code.BeforeClauses) +
+         (IsLong ? clauses(Code, Start, ";\n") + "if (" + Start : "if (" + Start + clauses(Code)) +
          action(Code) + ") {\n" + (Code.Uses.empty() ? "" : Code.Handle + Code.Uses + ";\n") +
          printLaunches(Code) + "}\n";
 }
@@ -138,7 +139,6 @@ static std::string hostData(const ir::Region &Code) {
 
 /// \p IsDeclared says that a region which outlives its directive has been declared already.
 static std::string statementsOf(const ir::Region &Code, bool IsDeclared = false) {
-
   const std::string Calls = queues(Code) + clauses(Code) + action(Code) + ";\n";
   switch (Code.Kind) {
   case Construct::Data:

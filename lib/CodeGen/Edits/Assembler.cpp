@@ -49,12 +49,11 @@ bool Assembler::isInlined(const Inclusion &Item) const {
 }
 
 /// Kernels depend on the values that macros had, so the output fixes them.
-std::string Assembler::macroLines(bool AreReserved) const {
+std::string Assembler::macroLines(llvm::function_ref<bool(StringRef)> IsWanted) const {
   std::string Result;
   for (const auto &[Name, Where, Definition] : Source.MacroChanges)
     if (Text.sources().isWrittenInCommandLineFile(Where) &&
-        !Name->getName().starts_with("__GCC_HAVE") &&
-        Name->getName().starts_with("_") == AreReserved)
+        !Name->getName().starts_with("__GCC_HAVE") && IsWanted(Name->getName()))
       Result += Definition ? definitionOf(*Definition, Text)
                            : "#undef " + Text.of(Text.bytesOf(Where)) + "\n";
   return Result;

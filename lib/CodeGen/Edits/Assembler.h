@@ -19,8 +19,8 @@ public:
 
   Assembler(frontend::Unit &Source, const Options &Settings, Product Kind);
 
-  /// The lines for the command line's macros whose names are reserved, or else for the others.
-  std::string macroLines(bool AreReserved) const;
+  /// The lines for the command line's macros whose names are wanted.
+  std::string macroLines(llvm::function_ref<bool(llvm::StringRef)> IsWanted) const;
   /// The headers of `-include`, and the main file.
   std::string program();
   std::string textOf(frontend::FileRange Range);

@@ -277,7 +277,12 @@ private:
 
 CudaFile deviceFile(Unit &Source, const DeviceParts &Parts, const Interface &Calls,
                     const Options &Settings) {
-  return {"", DeviceWriter(Source, Parts, Calls, Settings).write()};
+  // The runtime's header checks the version.
+  const std::string Version =
+      Assembler(Source, Settings, Assembler::Product::Excerpts).macroLines([](StringRef Name) {
+        return Name == "__ACC2CUDA__";
+      });
+  return {Version, DeviceWriter(Source, Parts, Calls, Settings).write()};
 }
 
 } // namespace acc2cuda::codegen

@@ -183,7 +183,8 @@ private:
         break;
       Range.Begin = Comment.Begin;
     }
-    const bool HasGap = Text.original({Range.File, 0, Range.Begin}).ends_with("\n\n");
+    const StringRef Before = Text.original({Range.File, 0, Range.Begin});
+    const bool HasGap = Before.empty() || Before.ends_with("\n\n");
     Text.edit(Range, Range.Begin,
               (HasGap ? "" : "\n") + Definitions + resume(Range.File, Range.Begin));
   }

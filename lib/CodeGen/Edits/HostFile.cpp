@@ -258,9 +258,8 @@ std::string hostFile(Unit &Source, const DeviceParts &Parts, const Interface &Ca
   }
   Assembler Files(Source, Settings, Assembler::Product::HostFile);
   return "/* " + headingOf(Source) + " */\n#include <acc2cuda/HostCalls.h>\n" +
-         layOut(Writer.Prototypes) + "\n" + Files.macroLines(/*AreReserved=*/true) +
-         Files.macroLines(/*AreReserved=*/false) + "\n" + Files.program() +
-         inlineDefinitions(Source) + secondNames(Parts, Calls);
+         layOut(Writer.Prototypes) + "\n" + Files.macroLines([](StringRef) { return true; }) +
+         "\n" + Files.program() + inlineDefinitions(Source) + secondNames(Parts, Calls);
 }
 
 } // namespace acc2cuda::codegen

@@ -60,9 +60,7 @@ std::string layOut(llvm::StringRef Code, llvm::StringRef Indent) {
   FormatStyle Style = clang::format::getLLVMStyle();
   Style.ColumnLimit = 100 - std::min<unsigned>(Indent.size(), 40);
   Style.AllowShortFunctionsOnASingleLine = FormatStyle::SFS_None;
-  Style.AllowShortLambdasOnASingleLine = FormatStyle::SLS_None;
   Style.BreakStringLiterals = false;
-
   Style.ReflowComments = FormatStyle::RCS_Never;
   Style.LineEnding = FormatStyle::LE_LF;
   std::vector<std::pair<std::string, llvm::StringRef>> Atoms;

@@ -10,9 +10,10 @@ using namespace frontend;
 
 CudaFile wholeProgram(Unit &Source, const Options &Settings) {
   Assembler Files(Source, Settings, Assembler::Product::OneFile);
-  return {Files.macroLines(/*AreReserved=*/true), Source.Preamble +
-                                                      Files.macroLines(/*AreReserved=*/false) +
-                                                      "\n" + Files.program() + Source.Epilogue};
+  const auto IsReserved = [](llvm::StringRef Name) { return Name.starts_with("_"); };
+  return {Files.macroLines(IsReserved), Source.Preamble +
+                                            Files.macroLines(std::not_fn(IsReserved)) + "\n" +
+                                            Files.program() + Source.Epilogue};
 }
 
 llvm::Expected<std::string> assemble(const CudaFile &Parts, const Unit &Source,

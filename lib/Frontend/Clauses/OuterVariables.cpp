@@ -257,7 +257,8 @@ private:
              !isCaptured(Declared, *Written.Function))
       Source.Report.error(
           Entry.Use,
-          Name + " must be declared before the region, since a function that it calls uses it");
+          "'" + Declared.getName() +
+              "' must be declared before the region, since a function that it calls uses it");
     else if (!Var.Symbol.empty() &&
              (IsReduced || IsPrivateCopy || llvm::is_contained(Code.FirstPrivates, &Var)))
       Source.Report.unsupported(Entry.Use, "a private or reduced copy of " + Name +

@@ -1,5 +1,6 @@
 #include "Frontend/Cxx/Instances.h"
 #include "Frontend/Cxx/Closures.h"
+#include "Frontend/Cxx/LateTypes.h"
 #include "Frontend/Readers/Types.h"
 #include "clang/AST/DeclTemplate.h"
 #include "llvm/ADT/StringExtras.h"
@@ -89,27 +90,13 @@ private:
         {"", "[[maybe_unused]] constexpr auto " + Name + " = (" + Spelling + ")" + Value + ";"});
   }
 
-  /// Whether the template uses the name, which it then does for something other than the type.
-  bool hasNamesake(const TagDecl &Tag) const {
-    const NamedDecl *Named = Tag.getIdentifier() ? static_cast<const NamedDecl *>(&Tag)
-                                                 : Tag.getTypedefNameForAnonDecl();
-    return Named && Source.isBefore(Written.Where, Tag.getFirstDecl()->getLocation()) &&
-           llvm::any_of(Source.Text.tokens(), [&](const Token &Seen) {
-             return Seen.getIdentifierInfo() == Named->getIdentifier() &&
-                    Source.isBefore(Seen.getLocation(), Written.statement().getEndLoc());
-           });
-  }
-
   void addType(const std::string &Name, QualType Ty) {
     Tests.push_back(testOfType(Name, Ty));
-    if (TagDecl *Tag = Ty.getNonReferenceType()->getPointeeOrArrayElementType()->getAsTagDecl();
-        Tag && !isEarly(Ty, Written, Source) && hasNamesake(*Tag))
-      spellFromGlobalScope(*Tag);
     if (isEarly(Ty, Written, Source))
       Code.LocalDeclarations.push_back(
           {"", "typedef " + readType(Ty, *Source.Ast).declare(Name + " [[maybe_unused]]") + ";"});
     else if (!passedLambda(Ty, Written))
-      Code.LateTypes.push_back({readType(Ty, *Source.Ast).declare(""), Name, Name});
+      addLateType(Ty, Name, Source, Code);
   }
 
   /// A type that is declared after the template can be told from others only by its shape.
@@ -136,9 +123,7 @@ private:
     const auto *Class = dyn_cast<CXXRecordDecl>(Scope);
     const QualType Ty = Class ? Source.Ast->getCanonicalTagType(Class) : QualType();
     if (Class && Written.is(Compute) && Class->getIdentifier() && !isEarly(Ty, Written, Source))
-      Code.LateTypes.insert(
-          Code.LateTypes.begin(),
-          {readType(Ty, *Source.Ast).Name, Code.freshName("Self"), Class->getNameAsString()});
+      addLateType(Ty, Class->getNameAsString(), Source, Code);
   }
 
   const Directive &Written;

@@ -8,7 +8,7 @@
 
 namespace acc2cuda::frontend {
 
-/// Fills in the region's Instance and LateTypes, and declares the other arguments in its
+/// Fills in the region's Instance and TypeParameters, and declares the other arguments in its
 /// LocalDeclarations.
 void describeInstance(const Directive &Written, Unit &Source, ir::Region &Code);
 

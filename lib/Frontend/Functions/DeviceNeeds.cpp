@@ -108,14 +108,15 @@ void DeviceNeeds::moveToHeap(const DeclStmt &Node, Facts &Into) {
   const auto Bytes = static_cast<std::uint64_t>(Layout.Width.getQuantity());
   if (HasValue || Bytes < LeastBytes || Layout.Align.getQuantity() > 16)
     return;
-  const ir::Type Ty = readType(Var->getType(), *Source.Ast);
-  if (Ty.differsOnHost())
+  if (readType(Var->getType(), *Source.Ast).differsOnHost())
     return;
   Into.Own = {Into.Own.Flags | Allocates, Into.Own.FrameBytes - Bytes};
   const std::string Name = Source.Text.nameOf(*Var);
   const std::string Holder = "acc2cuda_heap_" + Name;
   if (Edited.insert(Var->getLocation()).second)
     Source.LateEdits.emplace_back([=, &Text = Source.Text, Range = Node.getSourceRange()] {
+      // Read here, where no region's names for late types hold.
+      const ir::Type Ty = readType(Var->getType(), Var->getASTContext());
       Text.replaceKeepingLines(Range, "const acc2cuda::InHeap<" + Ty.declare("") + "> " + Holder +
                                           "(acc2cuda::heap()); auto &" + Name + " = *" + Holder +
                                           ".Object;");

@@ -1,4 +1,5 @@
 #include "Frontend/Names/MovedText.h"
+#include "Frontend/Cxx/LateTypes.h"
 #include "Frontend/Readers/Types.h"
 #include "IR/Expr.h"
 #include "Source/Syntax.h"
@@ -113,6 +114,19 @@ namespace {
 class TypeSpeller final : public ConstDynamicRecursiveASTVisitor {
 public:
   TypeSpeller(Unit &Source, const Directive &Construct) : Source(Source), Construct(Construct) {}
+
+  /// The class round the region is a template parameter, which takes no qualifier and no arguments.
+  bool TraverseTypeLoc(TypeLoc Use, bool TraverseQualifier) override {
+    const bool NamesClass =
+        Use && (Use.getAs<TagTypeLoc>() || Use.getAs<TemplateSpecializationTypeLoc>());
+    const TagDecl *Tag = NamesClass ? Use.getType()->getAsTagDecl() : nullptr;
+    if (!Tag || !Tag->Encloses(Construct.Function) ||
+        !llvm::is_contained(Source.LateTags, Tag->getFirstDecl()))
+      return ConstDynamicRecursiveASTVisitor::TraverseTypeLoc(Use, TraverseQualifier);
+    if (Use.getBeginLoc() != Use.getEndLoc())
+      Source.Text.replaceInKernel(Use.getSourceRange(), lateSpelling(Use.getType()));
+    return true;
+  }
 
   bool VisitTypeOfExprTypeLoc(TypeOfExprTypeLoc Use) override {
     spell(Use);

@@ -1,8 +1,10 @@
 #include "Frontend/Readers/RegionReader.h"
 #include "Frontend/Host/HostReader.h"
 
+#include "Frontend/Cxx/LateTypes.h"
 #include "Frontend/Cxx/LocalDeclarations.h"
 #include "Frontend/Host/HostFacts.h"
+#include "IR/Elements.h"
 #include "IR/Walk.h"
 
 #include "Frontend/Clauses/DataClauses.h"
@@ -15,6 +17,7 @@
 #include "Frontend/Names/MovedText.h"
 #include "LowerC/ComplexLiterals.h"
 #include "Source/Syntax.h"
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace acc2cuda::frontend {
@@ -161,6 +164,17 @@ private:
           {Action::FirstPrivate, Var, Section, Source.Report.locate(Item.where())});
   }
 
+  /// A clause has no scope in which to look names up, so it means an element that is written alike.
+  ir::ExprRef elementNamedBy(const ir::Hint &Clause) const {
+    ir::ExprRef Found;
+    ir::forEachAccess(Code.Statements, [&](const ir::Access &Item) {
+      if (!Found && Item.What.Var && Item.What.Var->Name == Clause.Name &&
+          ir::subscriptText(Item.What) == Clause.Subscripts)
+        Found = Item.What.Element;
+    });
+    return Found;
+  }
+
   /// Takes OpenARC's pragmas that are on this construct, in it, or on a `data` construct round it.
   void readHints() {
     for (Annotation &Item : Source.Annotations) {
@@ -181,6 +195,7 @@ private:
       Code.KeepsLoopOrder |= Item.KeepsLoopOrder;
       for (ir::Hint New : Item.Hints) {
         New.IsInherited = IsInherited;
+        New.Element = elementNamedBy(New);
         New.FirstLine = Target ? Source.Report.locate(Target->getBeginLoc()).Line : 0;
         New.LastLine = Target ? Source.Report.locate(Target->getEndLoc()).Line : ~0U;
         Code.Hints.push_back(New);
@@ -278,6 +293,7 @@ Program readRegions(Unit &Source) {
     Code.Comment = "// " + Written.Text;
     Code.Handle = Code.freshName(handleFor(Written, Code.Where.Line, Source));
     describeInstance(Written, Source, Code);
+    const llvm::scope_exit EndsNames([&] { forgetLateTypes(Source); });
     RegionReader Reader(Source, Written, Code);
     Reader.readClauses();
     if (!Written.is(Compute))

@@ -5,6 +5,7 @@
 #include "Frontend/Cxx/Closures.h"
 #include "Frontend/Cxx/Containers.h"
 #include "Frontend/Cxx/Instances.h"
+#include "Frontend/Cxx/LateTypes.h"
 #include "Frontend/Cxx/Members.h"
 #include "Frontend/Names/MovedText.h"
 #include "Frontend/Readers/StmtReader.h"
@@ -321,13 +322,14 @@ bool StmtReader::openClosure(const Expr &Object) {
       return false;
     const bool IsContainer = !elementOfContainer(Captured->getType()).isNull();
     const QualType Ty = IsContainer ? elementOfContainer(Captured->getType()) : Captured->getType();
-    const std::string Spelling = readType(Ty, *Source.Ast).innermost().Name;
-    if (!isEarly(Ty, Construct, Source) && !typeProblem(Ty, *Source.Ast) &&
-        llvm::none_of(Code.LateTypes,
-                      [&](const ir::LateType &Item) { return Item.Spelling == Spelling; }))
-      Code.LateTypes.push_back(
-          {Spelling, Code.freshName("Captured"),
-           "acc2cuda::Innermost<decltype(" + Value + (IsContainer ? ".data()" : "") + ")>"});
+    const QualType Part = innermostOf(Ty).getUnqualifiedType();
+    if (isEarly(Ty, Construct, Source) || typeProblem(Ty, *Source.Ast) ||
+        !lateSpelling(Part).empty())
+      continue;
+    const std::string Alias = Code.freshName("Captured");
+    Code.HostNames += "using " + Alias + " = acc2cuda::Innermost<decltype(" + Value +
+                      (IsContainer ? ".data()" : "") + ")>;\n";
+    addLateType(Part, Alias, Source, Code);
   }
   return true;
 }

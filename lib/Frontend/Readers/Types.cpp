@@ -1,5 +1,6 @@
 #include "Frontend/Readers/Types.h"
 
+#include "Frontend/Cxx/LateTypes.h"
 #include "Frontend/Cxx/LocalTypes.h"
 
 #include "clang/AST/Attr.h"
@@ -20,21 +21,10 @@ std::optional<std::int64_t> lengthOf(const ArrayType &Array, const ASTContext &A
   return std::nullopt;
 }
 
-static constexpr StringRef FromGlobalScope = "acc2cuda_from_global_scope";
-
-void spellFromGlobalScope(TagDecl &Tag) {
-  Tag.getFirstDecl()->addAttr(
-      AnnotateAttr::CreateImplicit(Tag.getASTContext(), FromGlobalScope, nullptr, 0));
-}
-
-static bool isFromGlobalScope(const TagDecl *Tag) {
-  return Tag &&
-         llvm::any_of(Tag->getFirstDecl()->specific_attrs<AnnotateAttr>(),
-                      [](const auto *Note) { return Note->getAnnotation() == FromGlobalScope; });
-}
-
 /// Keeps a typedef that is visible where the kernel stands.
 static std::string spell(QualType Ty, const ASTContext &Ast) {
+  if (std::string Late = lateSpelling(Ty); !Late.empty())
+    return Late;
   if (const TagDecl *Tag = Ty->getAsTagDecl(); Tag && !movedName(*Tag).empty())
     return movedName(*Tag);
   const auto *Alias = Ty->getAs<TypedefType>();
@@ -45,10 +35,8 @@ static std::string spell(QualType Ty, const ASTContext &Ast) {
   Policy.Bool = true;
   Policy.SuppressUnwrittenScope = true;
   const QualType Named = Alias ? QualType(Alias, 0) : Ty.getCanonicalType().getUnqualifiedType();
-  return Ast.getLangOpts().CPlusPlus
-             ? TypeName::getFullyQualifiedName(Named, Ast, Policy,
-                                               !Alias && isFromGlobalScope(Ty->getAsTagDecl()))
-             : Named.getAsString(Policy);
+  return Ast.getLangOpts().CPlusPlus ? TypeName::getFullyQualifiedName(Named, Ast, Policy)
+                                     : Named.getAsString(Policy);
 }
 
 /// The class that device code has in place of the number \p Ty, or nothing.

@@ -9,9 +9,6 @@
 namespace acc2cuda::frontend {
 
 ir::Type readType(clang::QualType Ty, const clang::ASTContext &Ast);
-/// Makes the type's name start with `::` from now on, which tells it from anything else of that
-/// name.
-void spellFromGlobalScope(clang::TagDecl &Tag);
 /// Whether an object of the type holds a pointer or a reference.
 bool holdsPointers(clang::QualType Ty);
 bool isStandardComplex(clang::QualType Ty);

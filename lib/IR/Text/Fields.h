@@ -181,7 +181,7 @@ template <typename F> void fields(Of<Hint>, F Field) {
   Field("kind", &Hint::Kind); Field("name", &Hint::Name); Field("subscripts", &Hint::Subscripts);
   Field("at", &Hint::Where); Field("first-line", &Hint::FirstLine);
   Field("last-line", &Hint::LastLine); Field("inherited", &Hint::IsInherited);
-  Field("advice", &Hint::IsAdvice);
+  Field("advice", &Hint::IsAdvice); Field("element", &Hint::Element);
 }
 template <typename F> void fields(Of<Parameter>, F Field) {
   using P = Parameter;
@@ -300,10 +300,6 @@ template <typename F> void fields(Of<DataClause>, F Field) {
 template <typename F> void fields(Of<LocalDeclaration>, F Field) {
   Field("name", &LocalDeclaration::Name); Field("as", &LocalDeclaration::Text);
 }
-template <typename F> void fields(Of<LateType>, F Field) {
-  Field("spelling", &LateType::Spelling); Field("parameter", &LateType::Parameter);
-  Field("argument", &LateType::Argument);
-}
 template <typename F> void fields(Of<CoreLoop>, F Field) {
   using C = CoreLoop;
   Field("at", &C::Where); Field("obstacle", &C::Obstacle); Field("privates", &C::Privates);
@@ -326,7 +322,7 @@ template <typename F> void fields(Of<Region>, F Field) {
   Field("custom", &R::Custom); Field("keeps-loop-order", &R::KeepsLoopOrder);
   Field("core-loops", &R::CoreLoops); Field("host-names", &R::HostNames); Field("uses", &R::Uses);
   Field("host-privates", &R::HostPrivates); Field("local-declarations", &R::LocalDeclarations);
-  Field("late-types", &R::LateTypes); Field("instance", &R::Instance);
+  Field("type-parameters", &R::TypeParameters); Field("instance", &R::Instance);
   Field("generated-names", &R::GeneratedNames); Field("host-version", &R::HostVersion);
   Field("before-clauses", &R::BeforeClauses); Field("aliases", &R::Aliases);
   Field("", &R::Statements);

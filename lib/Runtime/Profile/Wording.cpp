@@ -59,8 +59,10 @@ std::string kernelName(Device &Target, const KernelCall &Call) {
   const std::string Unnamed = "(anonymous namespace)";
   for (std::size_t At = 0; (At = Name.find(Unnamed)) != std::string::npos;)
     Name.erase(At, Unnamed.size());
-  Name = Name.substr(0, Name.find_first_of("<("));
-  return Name.substr(Name.find_last_of(" :") + 1);
+  const std::size_t End = std::min(Name.find_first_of("<("), Name.size());
+  const bool IsAliased = Name.compare(End, 6, "<false") == 0;
+  Name.resize(End);
+  return Name.substr(Name.find_last_of(" :") + 1) + (IsAliased ? "_aliased" : "");
 }
 
 } // namespace acc2cuda::runtime

@@ -182,11 +182,11 @@ private:
         std::string(Node.Map.Blocks == Axis::None && !isPureScalar(Node.Header)
                         ? "acc2cuda::unrolledInRow"
                         : "acc2cuda::unrolled") +
-            "<{}>({}, {}, {}, [&](" + Step->Ty.declare(Step->Name) + ")",
+            "<{}>({}, {}, {}, ",
         {constant(Node.Map.PerThread), name(Tile),
          takesNeighbours(Node) ? constant(1) : threadsOn(Node.Map.Threads), positionCount(Node)});
-    return {makeRepeat(Head, {Step}, atPosition(Node, name(Step), IsNarrow, std::move(Statements)),
-                       ");")};
+    return {
+        withLambda(Head, {Step}, atPosition(Node, name(Step), IsNarrow, std::move(Statements)))};
   }
 
   /// Runs \p Statements with \p Counter at each position that the thread is dealt.

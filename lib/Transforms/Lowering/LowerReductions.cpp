@@ -63,7 +63,7 @@ public:
       const std::string Result = Code.freshName(Item.Var->Name + "_result");
       Kernel.Parameters.push_back(
           {Type::opaque("acc2cuda::Reduction<" + Item.Var->Ty.Name + ">"), Result,
-           call(Code.Handle + ".reduction", {asOnDevice(Item.Var), Slots})});
+           alsoWriting(call(Code.Handle + ".reduction", {asOnDevice(Item.Var), Slots}), Item.Var)});
       After.push_back(
           makeLeaf(call("acc2cuda::reduceGrid<" + functorOf(Item) + ">", {Share, code(Result)})));
     }

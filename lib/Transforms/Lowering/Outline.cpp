@@ -28,7 +28,13 @@ public:
       Kernel.Prelude.push_back(makeLeaf(call(Code.Handle + ".bindExportedGlobals", {})));
     if (Code.Queue && llvm::is_contained(Kernel.Followed, nullptr))
       Kernel.Prelude.push_back(makeLeaf(call(Code.Handle + ".mayUseAnyData", {})));
-    for (Variable *Var : Free)
+    // In the order of their declarations, which all kernels share. Generated ones come last.
+    std::vector<Variable *> Passed(Free.begin(), Free.end());
+    const auto Rank = [](const Variable *Var) {
+      return std::tuple(Var->Where.Line == 0, Var->Where.Line, Var->Where.Encoded, Var->Name);
+    };
+    llvm::sort(Passed, [&](const Variable *A, const Variable *B) { return Rank(A) < Rank(B); });
+    for (Variable *Var : Passed)
       if (!Var->Whole)
         pass(Var);
     for (const Parameter &Item : Results)

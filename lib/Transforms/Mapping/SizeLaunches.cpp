@@ -75,8 +75,8 @@ private:
                       ? declare("grid", "Grid", "({})", {Nest.Blocks})
                       : thinnedGrid(Nest.Blocks);
     if (Nest.SharedBytes != 0)
-      Kernel.Prelude.push_back(
-          makeLeaf(call(Code.Handle + ".useSharedMemory", {constant(Nest.SharedBytes)})));
+      Kernel.Prelude.push_back(makeLeaf(
+          code(Code.Handle + ".useSharedMemory(/*Bytes=*/{})", {constant(Nest.SharedBytes)})));
   }
 
   ExprRef thinnedGrid(const ExprRef &Sizes) {

@@ -127,7 +127,7 @@ private:
     if (!Var->Ty.Element)
       return "it is not an array";
     if (Item.isRegister())
-      return keepInRegister(Code, Kernel, Var, Item.Subscripts);
+      return keepInRegister(Code, Kernel, Var, Item);
     if (Addressed.contains(Var))
       return "the kernel passes its address on";
     if (Item.isShared())

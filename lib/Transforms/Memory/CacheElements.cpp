@@ -16,7 +16,7 @@ namespace {
 
 class Cacher {
 public:
-  Cacher(Region &Code, Variable *Array, const std::string &Subscripts)
+  Cacher(Region &Code, Variable *Array, const std::vector<ExprRef> &Subscripts)
       : Code(Code), Array(Array), Subscripts(Subscripts) {}
 
   /// Caches over the longest runs of statements that allow it.
@@ -44,7 +44,7 @@ public:
 private:
   bool isElement(const Access &Item) const {
     return Item.What.Var == Array && !Item.What.IsAnywhere &&
-           subscriptText(Item.What) == Subscripts;
+           llvm::equal(Item.What.Subscripts, Subscripts, areSameByName);
   }
 
   std::vector<Access> usesIn(const Body &Statements) const {
@@ -136,17 +136,18 @@ private:
 
   Region &Code;
   Variable *Array;
-  const std::string &Subscripts;
+  const std::vector<ExprRef> &Subscripts;
 };
 
 } // namespace
 
-const char *keepInRegister(Region &Code, Launch &Kernel, Variable *Array,
-                           const std::string &Subscripts) {
-  if (Subscripts.empty())
+const char *keepInRegister(Region &Code, Launch &Kernel, Variable *Array, const Hint &Clause) {
+  if (Clause.Subscripts.empty())
     return "it must name one element, as in a[i]";
-  Cacher Search(Code, Array, Subscripts);
-  Search.run(Kernel.Inner);
+  const Place Named = Clause.Element ? Clause.Element->Target.value_or(Place()) : Place();
+  Cacher Search(Code, Array, Named.Subscripts);
+  if (!Named.Subscripts.empty())
+    Search.run(Kernel.Inner);
   return Search.HasCached ? nullptr
                           : "no statement is sure to use that element, written that way, and no "
                             "other that could be the same";

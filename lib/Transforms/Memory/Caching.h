@@ -12,9 +12,9 @@ namespace acc2cuda::transforms {
 const char *stageInSharedMemory(ir::Region &Code, ir::Launch &Kernel, ir::Variable *Array,
                                 bool IsAdvice);
 
-/// Loads the element with these \p Subscripts once, and stores it back if it changes.
+/// Loads the element that \p Clause names once, and stores it back if it changes.
 const char *keepInRegister(ir::Region &Code, ir::Launch &Kernel, ir::Variable *Array,
-                           const std::string &Subscripts);
+                           const ir::Hint &Clause);
 
 } // namespace acc2cuda::transforms
 

@@ -39,6 +39,10 @@ struct Product : Contraction, SquaredNest {
   }
 
   void cut(const Chain &Loops) { static_cast<SquaredNest &>(*this) = SquaredNest(Loops, Tile); }
+  bool isCube() const {
+    return Batches.empty() && areSame(tripsOf(Rows), tripsOf(Columns)) &&
+           areSame(tripsOf(Rows), tripCount(Parts.Sweep->Header));
+  }
   int cellsEach() const { return Tile.Side / 16; }
   std::int64_t bytesOf(const Panel &Item) const {
     return static_cast<std::int64_t>(Tile.Side * typeOf(Item).Size + 16) * Depth * Stages;
@@ -144,15 +148,14 @@ public:
         Steps.insert(Steps.begin(), makeDeclare(Var, nullptr));
     std::vector<Variable *> Parameters{Cell, Step};
     std::string Panels;
-    std::int64_t Offset = 0;
     for (const Panel &Item : Plan.Panels) {
       const Place What = *placeOf(Item.Element);
       const std::string Name = Code.freshName(What.Var->Name + "_panel");
-      Result.push_back(panel(Item, Name, std::exchange(Offset, Offset + Plan.bytesOf(Item))));
+      Result.push_back(panel(Item, Name));
       Variable *Value = Parameters.emplace_back(
           Code.addTemporary(What.Var->Name + "_value", typeOf(Item).withConst(false)));
       replaceElements(Steps, {{What, variable(Value)}});
-      Panels += ", " + Name;
+      Panels += Name + ", ";
     }
     Body Start = without(Plan.Parts.Before, Plan.Definitions);
     for (Variable *Var : Plan.Carried) {
@@ -161,7 +164,7 @@ public:
                                                        Var->Ty.withConst(false).declare("") + ">"));
       const ExprRef Own = code("{}[{}]", {mention(Cells), name(Cell)});
       Result.push_back(makeDeclare(Cells, nullptr));
-      Start.push_back(makeLeaf(code("{} = {}", {Own, name(Var)})));
+      Start.push_back(makeLeaf(code("{} = {}", {Own, takeInitialValue(Var, Start)})));
       auto &Alias = llvm::cast<Declare>(*Aliases.emplace_back(makeDeclare(Var, Own)));
       Alias.spell(Type::derived(Type::Reference, Var->Ty).declare(Var->Name) + " = ", ";");
     }
@@ -169,8 +172,8 @@ public:
     llvm::append_range(OfStep, Plan.StepDefinitions);
     Result.push_back(withLambda(code("{}.start(", {name(Tile)}), {Cell}, inCell(Start)));
     Result.push_back(withLambda(
-        code("{}.sweep({}, ", {name(Tile), tripCount(Plan.Parts.Sweep->Header)}), Parameters,
-        inCell(withDefinitions(Aliases, withDefinitions(OfStep, Steps))), Panels));
+        code("{}.sweep({}, " + Panels, {name(Tile), tripCount(Plan.Parts.Sweep->Header)}),
+        Parameters, inCell(withDefinitions(Aliases, withDefinitions(OfStep, Steps)))));
     Result.push_back(withLambda(code("{}.finish(", {name(Tile)}), {Cell},
                                 inCell(withDefinitions(Aliases, Plan.Parts.After))));
     return Result;
@@ -183,6 +186,18 @@ private:
     return Statements;
   }
 
+  /// Its value after \p Start. A declaration that only sets it to a constant is not needed then.
+  static ExprRef takeInitialValue(Variable *Var, Body &Start) {
+    const auto *Only = Start.size() == 1 ? llvm::dyn_cast<Declare>(Start.front().get()) : nullptr;
+    if (!Only || Only->Var != Var || !Only->Init || Only->IsDirect ||
+        !Only->value()->Accesses.empty() || !Only->Comments.empty() ||
+        !Only->TrailingComment.empty())
+      return name(Var);
+    ExprRef Value = Only->value();
+    Start.clear();
+    return Value;
+  }
+
   Body at(const ExprRef &Row, const ExprRef &Column, Body Statements) const {
     return withDefinitions({indexAt(*Plan.Rows, Row), indexAt(*Plan.Columns, Column)},
                            withDefinitions(Plan.Definitions, std::move(Statements)));
@@ -193,23 +208,24 @@ private:
               code("{}.column({})", {name(Tile), name(Cell)}), std::move(Statements));
   }
 
-  StmtRef panel(const Panel &Item, const std::string &Name, std::int64_t Offset) const {
+  StmtRef panel(const Panel &Item, const std::string &Name) const {
     Body Address = withDefinitions(Plan.StepDefinitions,
                                    {makeLeaf(code("return &{p}", {load(Item.Element)}))});
     Address =
         at(Item.IsOfRows ? name(Across) : constant(0), Item.IsOfRows ? constant(0) : name(Across),
            withDefinitions({indexAt(*Plan.Parts.Sweep, name(Step))}, Address));
-    const std::string Call = llvm::formatv(
-        "auto {0} = {1}.{2}Panel<acc2cuda::Layout::{3}Sweep>({4}, ", Name, Tile->Name,
-        Item.IsOfRows ? "row" : "column", Item.IsAlongSweep ? "Along" : "Across", Offset);
+    const std::string Call =
+        llvm::formatv("auto {0} = {1}.{2}Panel<acc2cuda::Layout::{3}Sweep>(", Name, Tile->Name,
+                      Item.IsOfRows ? "row" : "column", Item.IsAlongSweep ? "Along" : "Across");
     return withLambda(code(Call), {Across, Step}, Address);
   }
 
   Region &Code;
   const Product &Plan;
   Variable *Tile = Code.addTemporary(
-      "tile", Type::opaque(llvm::formatv("const acc2cuda::Contraction<{0}, {0}, {1}, {2}, {3}>",
-                                         Plan.cellsEach(), Plan.Run, Plan.Depth, Plan.Stages)));
+      "tile", Type::opaque(llvm::formatv(
+                  "acc2cuda::Contraction</*Each=*/{0}, /*Run=*/{1}, /*Depth=*/{2}, /*Stages=*/{3}>",
+                  Plan.cellsEach(), Plan.Run, Plan.Depth, Plan.Stages)));
   Variable *Cell = Code.addTemporary("cell", Type::opaque("acc2cuda::Cell"));
   Variable *Step = Code.addTemporary("step", Type::signedInt());
   Variable *Across = Code.addTemporary("across", Type::signedInt());
@@ -286,7 +302,10 @@ void tileContractions(Region &Code, PassContext &Context) {
     Kernel.Nest = Nest;
     keepInOrder(Loops.back()->Inner);
     Plan->Tests.push_back(Plan->suits(Code, Plan->Tile.Side, Plan->Parts.Sweep));
-    return ifItPays(Code, Node, Original, join(" && ", Plan->Tests), "the sizes do not suit tiles");
+    // A cube that does not suit them is a small one.
+    const bool IsCube = Plan->isCube() && Plan->Tests.size() == 1;
+    return ifItPays(Code, Node, Original, join(" && ", Plan->Tests), "the sizes do not suit tiles",
+                    IsCube);
   });
 }
 

@@ -57,7 +57,8 @@ ExprRef SquaredNest::blocks(int Side) const {
 }
 
 ExprRef SquaredNest::suits(const Region &Code, int Side, Loop *Sweep) const {
-  std::vector<ExprRef> Sizes{constant(Side), tripsOf(Rows), tripsOf(Columns), tripsOf(Batches)};
+  std::vector<ExprRef> Sizes{code("/*Side=*/{}", {constant(Side)}), tripsOf(Rows), tripsOf(Columns),
+                             tripsOf(Batches)};
   if (Sweep)
     Sizes.push_back(tripsOf(Sweep));
   return call(Code.Handle + ".suitsTiles", Sizes);
@@ -231,15 +232,31 @@ Body indicesAt(llvm::ArrayRef<Loop *> Loops, ExprRef Position) {
   return Indices;
 }
 
-StmtRef withLambda(const ExprRef &Call, const std::vector<Variable *> &Parameters, Body Statements,
-                   const std::string &Rest) {
+/// Makes a parameter of the first of \p Statements, if that only gives one another name.
+static bool absorbFirst(std::vector<Variable *> &Parameters, Body &Statements) {
+  const auto *Copy =
+      Statements.empty() ? nullptr : llvm::dyn_cast<Declare>(Statements.front().get());
+  const auto Source =
+      llvm::find(Parameters, Copy && Copy->Init ? Copy->value()->loadedVariable() : nullptr);
+  if (Source == Parameters.end() || !Copy->Comments.empty() ||
+      Copy->Var->Ty.declare("") != (*Source)->Ty.declare("") ||
+      freeVariables({Statements.begin() + 1, Statements.end()}).contains(*Source))
+    return false;
+  *Source = Copy->Var;
+  Statements.erase(Statements.begin());
+  return true;
+}
+
+StmtRef withLambda(const ExprRef &Call, std::vector<Variable *> Parameters, Body Statements) {
+  while (absorbFirst(Parameters, Statements)) {
+  }
   const VariableSet Used = freeVariables(Statements);
   std::vector<std::string> List;
   List.reserve(Parameters.size());
   for (Variable *Var : Parameters)
     List.push_back(Var->Ty.declare(Used.contains(Var) ? Var->Name : ""));
   return makeRepeat(code("{}[&](" + llvm::join(List, ", ") + ")", {Call}), Parameters,
-                    std::move(Statements), Rest + ");");
+                    std::move(Statements), ");");
 }
 
 StmtRef construct(Variable *Var, const std::vector<ExprRef> &Arguments) {

@@ -68,9 +68,9 @@ ir::Body withDefinitions(const ir::Body &Definitions, ir::Body Statements);
 ir::StmtRef indexAt(const ir::Loop &Node, const ir::ExprRef &Steps);
 /// The indices of \p Loops, at \p Position in their joint sequence.
 ir::Body indicesAt(llvm::ArrayRef<ir::Loop *> Loops, ir::ExprRef Position);
-/// `Call([&](Parameters) { Statements }Rest);`, where \p Call ends with its parenthesis.
-ir::StmtRef withLambda(const ir::ExprRef &Call, const std::vector<ir::Variable *> &Parameters,
-                       ir::Body Statements, const std::string &Rest = "");
+/// `Call([&](Parameters) { Statements });`, where \p Call has opened the parenthesis.
+ir::StmtRef withLambda(const ir::ExprRef &Call, std::vector<ir::Variable *> Parameters,
+                       ir::Body Statements);
 /// A declaration that brings its own brackets.
 ir::StmtRef construct(ir::Variable *Var, const std::vector<ir::ExprRef> &Arguments);
 

@@ -78,17 +78,17 @@ std::vector<ExprRef> testsFor(const std::vector<Loop *> &Loops, const Region &Co
 }
 
 Body ifItPays(Region &Code, const StmtRef &Changed, const StmtRef &Original, const ExprRef &Pays,
-              const std::string &Otherwise) {
+              const std::string &Otherwise, bool IsSmall) {
   auto &Kernel = llvm::cast<Launch>(*Changed);
-
   std::vector<Loop *> Trusted = collect<Loop>(Kernel.Inner);
   llvm::erase_if(Trusted, [](const Loop *Node) { return !Node->isIndependent(); });
   std::vector<ExprRef> Tests = testsFor(Trusted, Code, Kernel);
   Tests.insert(Tests.begin(), Pays);
   const StmtRef Other = Code.addFallback(
-      Original, "_plain",
+      Original, IsSmall ? "_small" : "_plain",
       Otherwise + (Tests.size() > 1 ? ", or the iterations may depend on each other" : ""));
-  llvm::cast<Launch>(*Other).Version.Rank = KernelVersion::Fallback;
+  if (!IsSmall)
+    llvm::cast<Launch>(*Other).Version.Rank = KernelVersion::Fallback;
   return {makeVersions(Tests, Changed, {Other})};
 }
 

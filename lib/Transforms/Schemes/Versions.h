@@ -23,9 +23,10 @@ ir::ExprRef assumeUnaliased(const ir::Region &Code, ir::Launch &Kernel);
 ir::Body ifUnaliased(ir::Region &Code, const ir::StmtRef &Changed, const ir::Body &Original,
                      std::vector<ir::ExprRef> Tests = {});
 /// \p Changed if \p Pays holds and its loops are independent. Else \p Original.
-/// \p Otherwise says what it means that \p Pays fails.
+/// \p Otherwise says what it means that \p Pays fails. With \p IsSmall, that is only for sizes
+/// that are worth no further versions.
 ir::Body ifItPays(ir::Region &Code, const ir::StmtRef &Changed, const ir::StmtRef &Original,
-                  const ir::ExprRef &Pays, const std::string &Otherwise);
+                  const ir::ExprRef &Pays, const std::string &Otherwise, bool IsSmall = false);
 
 /// What must hold for these loops to be independent, and is not yet known in \p Kernel.
 std::vector<ir::ExprRef> testsFor(const std::vector<ir::Loop *> &Loops, const ir::Region &Code,
