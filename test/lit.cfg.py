@@ -19,6 +19,7 @@ config.environment["PATH"] = os.pathsep.join(
 config.substitutions += [
     ("%execute", os.path.join(here, "execute.sh")),
     ("%verify", "acc2cuda %s -o /dev/null -- -Xclang -verify"),
+    ("%opt", "acc2cuda %s --emit-ir -o - | acc2cuda-opt"),
     ("%examples", os.path.join(here, "..", "docs", "examples")),
     ("%checks", os.path.join(here, "Execution")),
     ("%build", config.build_dir),
