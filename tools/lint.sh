@@ -21,7 +21,8 @@ warnings=(-std=c++17 -Wall -Wextra -Werror -Iinclude)
 toolkit=$(sed -n 's/^CUDAToolkit_BIN_DIR:PATH=//p' build/CMakeCache.txt)/..
 
 format() { files '*.h' '*.c' '*.cpp' '*.cu' | xargs -0 clang-format --dry-run --Werror; }
-tidy_sources() { files 'lib/*.cpp' 'tools/*.cpp' 'test/Runtime/*.cpp' 'test/Fuzz/*.cpp' | tidy -p build; }
+tidy_sources() { files 'lib/*.cpp' 'tools/*.cpp' 'test/Runtime/*.cpp' 'test/Fuzz/*.cpp' 'test/Unit/*.cpp' \
+  'docs/examples/plugin/*.cpp' | tidy -p build; }
 # The inputs in test/Diagnostics are wrong on purpose.
 tidy_inputs() { files 'test/Execution/*.cpp' 'test/Gpu/*.cpp' | tidy -- "${warnings[@]}" -Wno-source-uses-openacc \
   -isystem "$toolkit/include"; }

@@ -1,8 +1,23 @@
 # find_package(acc2cuda) gives the target acc2cuda::runtime, and acc2cuda_translate.
+# find_package(acc2cuda COMPONENTS optimiser) gives acc2cuda::optimiser, for plug-ins, and needs no CUDA.
 include(CMakeFindDependencyMacro)
+get_filename_component(acc2cuda_PREFIX "${CMAKE_CURRENT_LIST_DIR}/../../.." ABSOLUTE)
+
+if("optimiser" IN_LIST acc2cuda_FIND_COMPONENTS)
+  find_dependency(LLVM 22.1 CONFIG)
+  if(NOT TARGET acc2cuda::optimiser)
+    add_library(acc2cuda::optimiser SHARED IMPORTED)
+    set_target_properties(acc2cuda::optimiser PROPERTIES
+      IMPORTED_LOCATION "${acc2cuda_PREFIX}/lib/libacc2cuda-optimiser.so"
+      INTERFACE_INCLUDE_DIRECTORIES "${acc2cuda_PREFIX}/include/acc2cuda-ir;${LLVM_INCLUDE_DIRS}"
+      INTERFACE_COMPILE_FEATURES cxx_std_17
+      INTERFACE_LINK_LIBRARIES LLVM)
+  endif()
+  return()
+endif()
+
 find_dependency(CUDAToolkit)
 find_dependency(Threads)
-get_filename_component(acc2cuda_PREFIX "${CMAKE_CURRENT_LIST_DIR}/../../.." ABSOLUTE)
 
 if(NOT TARGET acc2cuda::runtime)
   add_library(acc2cuda::runtime STATIC IMPORTED)
