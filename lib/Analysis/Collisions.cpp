@@ -2,18 +2,11 @@
 
 #include "Analysis/Extents.h"
 #include "Analysis/Ranges.h"
+#include "Analysis/Rivals.h"
 
 namespace acc2cuda::analysis {
 
 using namespace ir;
-
-static SymbolTest isSteadyIn(Loop &Outer) {
-  LoopSet Inside;
-  walk(only(Outer), [&](Stmt &Node) { Inside.insert(&Node); });
-  return [Inside](const Symbol &Item) {
-    return llvm::none_of(Item.Varies, [&](const Stmt *Loop) { return Inside.count(Loop); });
-  };
-}
 
 Collisions::Collisions(Loop &Tested, const Summary &Facts)
     : Tested(Tested), Facts(Facts), IsShared(isSteadyIn(Tested)), Sets(Facts, IsShared) {}

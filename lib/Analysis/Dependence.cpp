@@ -2,6 +2,7 @@
 
 #include "Analysis/Collisions.h"
 #include "Analysis/Extents.h"
+#include "Analysis/Rivals.h"
 
 namespace acc2cuda::analysis {
 
@@ -67,11 +68,6 @@ std::vector<const Reference *> mayBeAliased(const std::vector<const Reference *>
   return Found;
 }
 
-static bool areDifferentMembers(const Reference &First, const Reference &Second) {
-  return !First.IsAnywhere && !Second.IsAnywhere && !First.Member.empty() &&
-         !Second.Member.empty() && First.Member != Second.Member;
-}
-
 static bool haveSameElements(const Reference &First, const Reference &Second) {
   return First.Base == Second.Base && First.Subscripts == Second.Subscripts;
 }
@@ -85,19 +81,13 @@ static std::vector<const Reference *> sharedReferences(Loop &Loop, const Summary
   return References;
 }
 
-/// Each pair that may conflict, once, with a write first.
-static std::vector<Race> rivalsAmong(const std::vector<const Reference *> &References) {
-  std::vector<Race> Pairs;
-  for (const auto &[Position, Write] : llvm::enumerate(References)) {
-    if (!Write->Writes)
-      continue;
-    for (const auto &[OtherPosition, Other] : llvm::enumerate(References))
-      if (Other->Base == Write->Base && (!Other->Writes || OtherPosition >= Position) &&
-          !areDifferentMembers(*Write, *Other) &&
-          (!Write->AtomicFold || Write->AtomicFold != Other->AtomicFold))
-        Pairs.push_back({Write, Other});
-  }
-  return Pairs;
+static std::string describeRivalry(const Rivals &Pair, bool IsUnderstood) {
+  const std::string Name = "'" + Pair.Write->Base.Var->Name + "'";
+  if (!IsUnderstood)
+    return "the subscripts of " + Name + " are too complex to analyse";
+  return Pair.Other->Writes && haveSameElements(*Pair.Write, *Pair.Other)
+             ? "several iterations may write the same element of " + Name
+             : "one iteration may use an element of " + Name + " that another writes";
 }
 
 static Independence testMemory(Loop &Loop, const Summary &Facts) {
@@ -112,26 +102,26 @@ static Independence testMemory(Loop &Loop, const Summary &Facts) {
     if (!hasSame(Result.Needs.Conditions, Test))
       Result.Needs.Conditions.push_back(Test);
   };
-  for (const auto &[Write, Other] : rivalsAmong(References)) {
-    Collisions Pair(Loop, Facts);
-    const IntegerSet Colliding = Pair.between(*Write, *Other);
-    llvm::for_each(Pair.Premises, Require);
+  forEachRivalry(References, Loop, Meetings::BetweenIterations, Facts, [&](const Rivals &Pair) {
+    Collisions Question(Loop, Facts);
+    const IntegerSet Colliding = Question.between(*Pair.Write, *Pair.Other);
+    llvm::for_each(Question.Premises, Require);
     if (Colliding.isEmpty())
-      continue;
-    const ExprRef Test = Pair.testAgainst(Colliding, *Write, *Other);
-    const std::string Name = "'" + Write->Base.Var->Name + "'";
-    if (!Test)
-      return {Other->Writes && haveSameElements(*Write, *Other)
-                  ? "several iterations may write the same element of " + Name
-                  : "one iteration may use an element of " + Name + " that another writes",
-              {}};
-    Require(Test);
-  }
+      return true;
+    const ExprRef Test = Question.testAgainst(Colliding, *Pair.Write, *Pair.Other);
+    if (Test)
+      Require(Test);
+    else
+      Result = {describeRivalry(Pair, Colliding.isKnown() && !isOverBudget()), {}};
+    return Test != nullptr;
+  });
+  if (!Result.Obstacle.empty())
+    return Result;
   Result.Needs.Disjoint = footprintsOf(mayBeAliased(References), Facts);
   return Result;
 }
 
-std::optional<Race> findSureRace(Loop &Loop, const Summary &Facts) {
+std::optional<Rivals> findSureRace(Loop &Loop, const Summary &Facts) {
   // A warning is not worth much time.
   int QuestionsLeft = 64;
   std::vector<const Reference *> References = Facts.outside(only(Loop));
@@ -139,17 +129,17 @@ std::optional<Race> findSureRace(Loop &Loop, const Summary &Facts) {
     return !Item->isIn(Loop) || !Item->Base.Var || !Item->IsCertain || Item->IsAtomic ||
            Item->IsAnywhere || Item->IsInside || findReduction(Loop.Reductions, Item->Base.Var);
   });
-  for (const Reference *Write : References) {
+  std::optional<Rivals> Found;
+  forEachRivalry(References, Loop, Meetings::BetweenIterations, Facts, [&](const Rivals &Pair) {
+    const auto [Write, Other] = Pair;
     // Stores to one place may be meant, and overwrittenByAll finds the rest.
-    if (!Write->Writes || !varies(*Write, Loop, Facts))
-      continue;
-    for (const Reference *Other : References)
-      if (Other->Base == Write->Base && Other->Subscripts.size() == Write->Subscripts.size() &&
-          (Other->Reads || !haveSameElements(*Write, *Other)) && --QuestionsLeft >= 0 &&
-          Collisions(Loop, Facts).isSure(*Write, *Other))
-        return Race{Write, Other};
-  }
-  return std::nullopt;
+    if (varies(*Write, Loop, Facts) && Other->Subscripts.size() == Write->Subscripts.size() &&
+        (Other->Reads || !haveSameElements(*Write, *Other)) && --QuestionsLeft >= 0 &&
+        Collisions(Loop, Facts).isSure(*Write, *Other))
+      Found = Pair;
+    return !Found && QuestionsLeft > 0;
+  });
+  return Found;
 }
 
 /// What orders the iterations of \p Loop beside its memory, or nothing.
@@ -180,16 +170,17 @@ std::optional<std::vector<Dependence>> dependencesOf(llvm::ArrayRef<Loop *> Nest
       llvm::any_of(References, IsElsewhere) || !mayBeAliased(References).empty())
     return std::nullopt;
   std::vector<Dependence> Found;
-  for (const auto &[Write, Other] : rivalsAmong(References)) {
-    Collisions Pair(*Nest.front(), Facts);
-    const IntegerRelation Meetings = Pair.iterations(Nest, *Write, *Other);
-    if (!Pair.Premises.empty())
-      return std::nullopt;
-    if (const IntegerRelation Ordered = (Meetings | Meetings.reversed()).forwards();
-        !Ordered.isEmpty())
-      Found.push_back({Write, Other, Ordered});
-  }
-  return Found;
+  bool NeedsTest = false;
+  forEachRivalry(
+      References, *Nest.front(), Meetings::WithinIterationsToo, Facts, [&](const Rivals &Pair) {
+        Collisions Question(*Nest.front(), Facts);
+        const IntegerRelation Both = Question.iterations(Nest, *Pair.Write, *Pair.Other);
+        NeedsTest = !Question.Premises.empty();
+        if (const IntegerRelation Ordered = (Both | Both.reversed()).forwards(); !Ordered.isEmpty())
+          Found.push_back({Pair.Write, Pair.Other, Ordered});
+        return !NeedsTest;
+      });
+  return NeedsTest ? std::nullopt : std::optional(Found);
 }
 
 } // namespace acc2cuda::analysis

@@ -3,6 +3,7 @@
 #define ACC2CUDA_ANALYSIS_DEPENDENCE_H
 
 #include "Analysis/IntegerSets.h"
+#include "Analysis/Rivals.h"
 
 namespace acc2cuda::analysis {
 
@@ -33,13 +34,9 @@ struct Dependence {
 std::optional<std::vector<Dependence>> dependencesOf(llvm::ArrayRef<ir::Loop *> Nest,
                                                      const Summary &Facts);
 
-/// Two different iterations use the same element through these.
-struct Race {
-  const Reference *Write, *Other;
-};
-
-/// One that \p Loop has for any input but a small one.
-std::optional<Race> findSureRace(ir::Loop &Loop, const Summary &Facts);
+/// Two references through which different iterations of \p Loop use the same element, for any
+/// input but a small one.
+std::optional<Rivals> findSureRace(ir::Loop &Loop, const Summary &Facts);
 
 /// The tracked scalars that \p Loop changes, and that are not its own, reduced or settled.
 ir::VariableSet sharedScalars(ir::Loop &Loop);

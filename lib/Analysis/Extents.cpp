@@ -47,13 +47,32 @@ static bool fillsItsBox(const Reference &Item, const std::vector<Polynomial> &Po
           }));
 }
 
-/// As the store is in `if (a[i] < 0) a[i] = 0`.
+/// As the store is in `if (a[i] < 0) a[i] = 0`. The two have the same row.
 static bool isCovered(const Reference &Item, const Reference &Other) {
   const std::vector<Condition> &Fewer = Other.Domain.Parts;
-  return !Item.IsCertain && Other.IsCertain && Other.Base == Item.Base && !Other.IsAnywhere &&
-         !Other.Subscripts.empty() && Other.Subscripts.front() == Item.Subscripts.front() &&
-         Fewer.size() <= Item.Domain.Parts.size() &&
+  return Other.IsCertain && Fewer.size() <= Item.Domain.Parts.size() &&
          std::equal(Fewer.begin(), Fewer.end(), Item.Domain.Parts.begin());
+}
+
+/// The references to \p Base, but for those whose rows another one covers.
+static std::vector<const Reference *>
+withDistinctRows(const Object &Base, const std::vector<const Reference *> &References) {
+  std::vector<const Reference *> Found;
+  std::map<std::string, std::vector<const Reference *>> ByRow;
+  std::set<std::string> Seen;
+  for (const Reference *Item : References) {
+    if (!(Item->Base == Base))
+      continue;
+    const std::string Row = Item->Subscripts.front().key();
+    if (Seen.insert(Row + Item->Domain.key() + (Item->IsCertain ? "" : "?")).second)
+      ByRow[Row].push_back(Found.emplace_back(Item));
+  }
+  llvm::erase_if(Found, [&](const Reference *Item) {
+    return llvm::any_of(ByRow[Item->Subscripts.front().key()], [&](const Reference *Other) {
+      return Other != Item && isCovered(*Item, *Other);
+    });
+  });
+  return Found;
 }
 
 /// An acc2cuda::Span, or null.
@@ -150,13 +169,11 @@ Extent accessedPart(const Object &Base, const std::vector<const Reference *> &Re
       Spans.push_back(Span);
     return Span != nullptr;
   };
-  for (const Reference *Item : References) {
-    if (!(Item->Base == Base))
-      continue;
-    if (Item->IsAnywhere || Item->Subscripts.empty())
-      return {};
-    if (llvm::any_of(References, [&](const Reference *Other) { return isCovered(*Item, *Other); }))
-      continue;
+  if (llvm::any_of(References, [&](const Reference *Item) {
+        return Item->Base == Base && (Item->IsAnywhere || Item->Subscripts.empty());
+      }))
+    return {};
+  for (const Reference *Item : withDistinctRows(Base, References)) {
     const Polynomial &Row = Item->Subscripts.front();
     std::vector<Polynomial> Point;
     if (unwrapped(Row, Facts.Symbols).Narrowest) {

@@ -22,6 +22,8 @@ using namespace ir;
 static constexpr unsigned long Budget = 300'000;
 /// Until the budget is renewed. A question that runs out of steps counts as many.
 static constexpr int MostQuestions = 2000, CostOfOverrun = 500;
+/// isl lists the cases of a set one by one, and does not count that as steps.
+static constexpr double MostCasesInQuestion = 1 << 16;
 static int QuestionsLeft = MostQuestions;
 static bool HasOverrun = false;
 
@@ -47,6 +49,10 @@ bool renewBudget() {
   noteOverrun();
   QuestionsLeft = MostQuestions;
   return std::exchange(HasOverrun, false);
+}
+
+bool isOverBudget() {
+  return QuestionsLeft < 0 || isl_ctx_last_error(context()) == isl_error_quota;
 }
 
 template <auto Free, typename T> static auto owned(T *Object) {
@@ -234,6 +240,12 @@ isl_set *Formulas::build(llvm::ArrayRef<Polynomial> Point, const Condition &Cons
       if (Id < Atoms.size() && Used.insert(Id).second && OnHost.count(Atoms[Id].Name) == 0)
         Parts.push_back(Atoms[Id].Definition);
 
+  const Condition Everything = Condition::all(std::move(Parts));
+  if (Everything.cases() > MostCasesInQuestion) {
+    HasOverrun = true;
+    return nullptr;
+  }
+
   isl_space *Space = isl_space_params_alloc(context(), 0);
   int Known = 0;
   auto Dimensions = static_cast<int>(Point.size());
@@ -247,7 +259,7 @@ isl_set *Formulas::build(llvm::ArrayRef<Polynomial> Point, const Condition &Cons
   }
   Space = isl_space_add_unnamed_tuple_ui(Space, Dimensions);
   Whole.Space = {isl_local_space_from_space(isl_space_copy(Space)), isl_local_space_free};
-  isl_set *Set = Whole.narrow(isl_set_universe(Space), Condition::all(std::move(Parts)));
+  isl_set *Set = Whole.narrow(isl_set_universe(Space), Everything);
   return isl_set_coalesce(
       isl_set_project_out(Set, isl_dim_set, Point.size(), Dimensions - Point.size()));
 }

@@ -16,6 +16,7 @@ class IntegerSet {
 public:
   explicit IntegerSet(isl_set *Owned);
 
+  bool isKnown() const { return Set != nullptr; }
   bool isEmpty() const;
   IntegerSet operator|(const IntegerSet &Other) const;
   IntegerSet operator&(const IntegerSet &Other) const;
@@ -49,6 +50,8 @@ private:
 
 /// Allows isl more work. Returns whether some answer since the last call was cut short.
 bool renewBudget();
+/// Whether the latest question has been cut short.
+bool isOverBudget();
 
 /// Two executions of the statements are told apart by their instance.
 enum class Instance : unsigned char { First, Second };

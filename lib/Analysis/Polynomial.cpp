@@ -101,6 +101,13 @@ std::string Condition::key() const {
   return Key + ")";
 }
 
+double Condition::cases() const {
+  double Count = Kind == Any ? 0 : 1;
+  for (const Condition &Part : Parts)
+    Count = Kind == Any ? Count + Part.cases() : Count * Part.cases();
+  return std::max(Count, 1.0);
+}
+
 bool Condition::isNeverTrue() const {
   if (Kind == All || Kind == Any) {
     const auto IsFalse = std::mem_fn(&Condition::isNeverTrue);

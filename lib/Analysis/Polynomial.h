@@ -73,6 +73,8 @@ struct Condition {
   }
 
   std::vector<SymbolId> symbols() const;
+  /// How many alternatives it has when it is multiplied out.
+  double cases() const;
   /// Whether its constants alone show that.
   bool isNeverTrue() const;
   std::string key() const;

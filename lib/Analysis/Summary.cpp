@@ -35,6 +35,20 @@ bool isLinear(const Condition &Test, const std::vector<Symbol> &Symbols) {
          llvm::all_of(Test.Parts, [&](const Condition &Part) { return isLinear(Part, Symbols); });
 }
 
+bool hasTooManyCases(const Condition &Test, const std::vector<Symbol> &Symbols) {
+  constexpr double MostCases = 128;
+  double Cases = Test.cases();
+  llvm::SetVector<SymbolId> Reached;
+  Reached.insert_range(Test.symbols());
+  for (std::size_t Next = 0; Next < Reached.size() && Cases <= MostCases; ++Next) {
+    if (const Symbol &Item = Symbols[Reached[Next]]; !isOnHost(Item)) {
+      Cases *= Item.Definition.cases();
+      Reached.insert_range(Item.Definition.symbols());
+    }
+  }
+  return Cases > MostCases;
+}
+
 std::vector<const Reference *> Summary::within(const Stmt &Loop) const {
   std::vector<const Reference *> Found;
   for (const Reference &Item : References)
@@ -69,12 +83,16 @@ private:
   struct Context {
     std::vector<Condition> Domain;
     bool IsCertain = true;
-
-    void assume(const Consequence &Fact) {
-      Domain.push_back(Fact.Holds);
-      IsCertain &= Fact.IsExact;
-    }
   };
+
+  void assume(const Consequence &Fact, Context &Into) const {
+    Into.Domain.push_back(Fact.Holds);
+    Into.IsCertain &= Fact.IsExact;
+    if (hasTooManyCases(Condition::all(Into.Domain), Result.Symbols)) {
+      Into.Domain.pop_back();
+      Into.IsCertain = false;
+    }
+  }
 
   void body(const Body &Statements) {
     const llvm::SaveAndRestore Restored(Here);
@@ -102,7 +120,7 @@ private:
       return;
     Context Guarded = Here;
     for (const ExprRef &Guard : Item.Guards)
-      Guarded.assume(Known.test(Guard, true));
+      assume(Known.test(Guard, true), Guarded);
     New.Where = Item.Where;
     New.Written = Item.What;
     New.Reads = Item.Reads;
@@ -177,7 +195,7 @@ private:
 
   void branch(const Body &Statements, const Consequence &Taken) {
     const llvm::SaveAndRestore Restored(Here);
-    Here.assume(Taken);
+    assume(Taken, Here);
     body(Statements);
   }
 
@@ -191,7 +209,7 @@ private:
     branch(Node.Else, Skipped);
     Known.merge(Skipped, Other, Taken);
     if (!Node.Inner.empty() && llvm::isa<Jump>(*Node.Inner.back()) && !exitsOf(Node.Else).any())
-      Here.assume(Skipped);
+      assume(Skipped, Here);
     else
       Here.IsCertain &= !exitsOf(only(Node)).any();
   }

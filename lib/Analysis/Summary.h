@@ -58,6 +58,10 @@ inline bool isOnHost(const Symbol &Item) { return Item.OnHost != nullptr; }
 bool isLinear(const Polynomial &Number, const std::vector<Symbol> &Symbols);
 bool isLinear(const Condition &Test, const std::vector<Symbol> &Symbols);
 
+/// Whether it has so many cases, with those of the definitions that it rests on, that isl would be
+/// slow. Each `if` can multiply them.
+bool hasTooManyCases(const Condition &Test, const std::vector<Symbol> &Symbols);
+
 /// A variable, or what it points to when the statements start.
 struct Object {
   /// Null if it could be any object.

@@ -4,6 +4,8 @@
 
 #include "llvm/Support/MathExtras.h"
 
+#include <climits>
+
 namespace acc2cuda::analysis {
 
 using namespace ir;
@@ -140,6 +142,16 @@ void Values::choose(SymbolId Id, const Consequence &First, const Polynomial &IfF
     Chosen.Varies.merge(variation(IfFirst.symbols()));
     Chosen.Varies.merge(variation(IfSecond.symbols()));
   }
+  if (const Condition Full = std::exchange(Chosen.Definition, {});
+      !hasTooManyCases(Full, Symbols)) {
+    Chosen.Definition = Full;
+    return;
+  }
+  Chosen.IsDetermined = false;
+  // The ends of a type are no useful bounds.
+  if (Chosen.Range.Least > INT_MIN && Chosen.Range.Most < INT_MAX)
+    Chosen.Definition = C::all({C::atMost(std::llround(Chosen.Range.Least), Result),
+                                C::atMost(Result, std::llround(Chosen.Range.Most))});
 }
 
 static bool writes(const ExprRef &Code) {

@@ -24,7 +24,7 @@ static void warnOfRaces(const Region &Code, Diagnostics &Report) {
   for (Loop *Node : collect<Loop>(Code.Statements)) {
     if (!Node->isIndependent())
       continue;
-    if (const std::optional<Race> Found = findSureRace(*Node, Facts))
+    if (const std::optional<Rivals> Found = findSureRace(*Node, Facts))
       Report.warning(Node->Where, "the iterations of this parallel loop race: one writes " +
                                       describe(*Found->Write) + ", which another " +
                                       (Found->Other->Reads ? "reads" : "writes") + " as " +
