@@ -17,29 +17,6 @@ VariableSet sharedScalars(Loop &Loop) {
   return Found;
 }
 
-VariableSet overwrittenByAll(Loop &Loop, const Summary &Facts) {
-  const auto Varies = [&](const auto &Item) {
-    return llvm::any_of(Item.symbols(),
-                        [&](SymbolId Id) { return Facts.Symbols[Id].Varies.count(&Loop) != 0; });
-  };
-  // The loop's own bounds and step are the only conditions that may depend on the iteration.
-  const std::ptrdiff_t OwnConditions = Loop.Header.Step->constant() > 1 ? 3 : 2;
-  VariableSet Read;
-  VariableSet Found;
-  for (const Reference *Item : Facts.outside(only(Loop))) {
-    if (Item->isIn(Loop) && Item->Reads)
-      Read.insert(Item->Base.Var);
-    if (Item->isIn(Loop) && Item->Writes && Item->IsCertain && !Item->IsAnywhere &&
-        !Item->Domain.isNeverTrue() && llvm::none_of(Item->Subscripts, Varies) &&
-        !Item->Written.HasHiddenSubscript &&
-        llvm::count_if(Item->Domain.Parts, Varies) <= OwnConditions)
-      Found.insert(Item->Base.Var);
-  }
-  Found.remove_if(
-      [&](Variable *Var) { return !Read.contains(Var) || findReduction(Loop.Reductions, Var); });
-  return Found;
-}
-
 bool varies(const Reference &Item, const Loop &Loop, const Summary &Facts) {
   return Item.IsAnywhere || Item.Written.HasHiddenSubscript ||
          llvm::any_of(Item.Subscripts, [&](const Polynomial &Subscript) {
@@ -68,10 +45,6 @@ std::vector<const Reference *> mayBeAliased(const std::vector<const Reference *>
   return Found;
 }
 
-static bool haveSameElements(const Reference &First, const Reference &Second) {
-  return First.Base == Second.Base && First.Subscripts == Second.Subscripts;
-}
-
 /// Those that the iterations of \p Loop share.
 static std::vector<const Reference *> sharedReferences(Loop &Loop, const Summary &Facts) {
   std::vector<const Reference *> References = Facts.outside(only(Loop));
@@ -85,7 +58,7 @@ static std::string describeRivalry(const Rivals &Pair, bool IsUnderstood) {
   const std::string Name = "'" + Pair.Write->Base.Var->Name + "'";
   if (!IsUnderstood)
     return "the subscripts of " + Name + " are too complex to analyse";
-  return Pair.Other->Writes && haveSameElements(*Pair.Write, *Pair.Other)
+  return Pair.Other->Writes && Pair.Write->Subscripts == Pair.Other->Subscripts
              ? "several iterations may write the same element of " + Name
              : "one iteration may use an element of " + Name + " that another writes";
 }
@@ -119,27 +92,6 @@ static Independence testMemory(Loop &Loop, const Summary &Facts) {
     return Result;
   Result.Needs.Disjoint = footprintsOf(mayBeAliased(References), Facts);
   return Result;
-}
-
-std::optional<Rivals> findSureRace(Loop &Loop, const Summary &Facts) {
-  // A warning is not worth much time.
-  int QuestionsLeft = 64;
-  std::vector<const Reference *> References = Facts.outside(only(Loop));
-  llvm::erase_if(References, [&](const Reference *Item) {
-    return !Item->isIn(Loop) || !Item->Base.Var || !Item->IsCertain || Item->IsAtomic ||
-           Item->IsAnywhere || Item->IsInside || findReduction(Loop.Reductions, Item->Base.Var);
-  });
-  std::optional<Rivals> Found;
-  forEachRivalry(References, Loop, Meetings::BetweenIterations, Facts, [&](const Rivals &Pair) {
-    const auto [Write, Other] = Pair;
-    // Stores to one place may be meant, and overwrittenByAll finds the rest.
-    if (varies(*Write, Loop, Facts) && Other->Subscripts.size() == Write->Subscripts.size() &&
-        (Other->Reads || !haveSameElements(*Write, *Other)) && --QuestionsLeft >= 0 &&
-        Collisions(Loop, Facts).isSure(*Write, *Other))
-      Found = Pair;
-    return !Found && QuestionsLeft > 0;
-  });
-  return Found;
 }
 
 /// What orders the iterations of \p Loop beside its memory, or nothing.

@@ -3,7 +3,6 @@
 #define ACC2CUDA_ANALYSIS_DEPENDENCE_H
 
 #include "Analysis/IntegerSets.h"
-#include "Analysis/Rivals.h"
 
 namespace acc2cuda::analysis {
 
@@ -34,16 +33,8 @@ struct Dependence {
 std::optional<std::vector<Dependence>> dependencesOf(llvm::ArrayRef<ir::Loop *> Nest,
                                                      const Summary &Facts);
 
-/// Two references through which different iterations of \p Loop use the same element, for any
-/// input but a small one.
-std::optional<Rivals> findSureRace(ir::Loop &Loop, const Summary &Facts);
-
 /// The tracked scalars that \p Loop changes, and that are not its own, reduced or settled.
 ir::VariableSet sharedScalars(ir::Loop &Loop);
-
-/// The variables that \p Loop reads, and in which each of its iterations surely writes one same
-/// place.
-ir::VariableSet overwrittenByAll(ir::Loop &Loop, const Summary &Facts);
 
 /// Whether different iterations of \p Loop may make \p Item name different elements.
 bool varies(const Reference &Item, const ir::Loop &Loop, const Summary &Facts);

@@ -82,6 +82,7 @@ private:
   /// What holds at the current point.
   struct Context {
     std::vector<Condition> Domain;
+    std::vector<Reference::Guard> Guards;
     bool IsCertain = true;
   };
 
@@ -91,18 +92,22 @@ private:
     if (hasTooManyCases(Condition::all(Into.Domain), Result.Symbols)) {
       Into.Domain.pop_back();
       Into.IsCertain = false;
+    } else {
+      Into.Guards.push_back({Into.Domain.size() - 1, Known.Loops.size()});
     }
   }
 
   void body(const Body &Statements) {
     const llvm::SaveAndRestore Restored(Here);
-    for (const StmtRef &Node : Statements)
+    for (const StmtRef &Node : Statements) {
+      const llvm::SaveAndRestore<const Stmt *> Entered(Current, Node.get());
       llvm::TypeSwitch<Stmt *>(Node.get())
           .Case<Leaf, Declare, If, Repeat, Loop>([&](auto *Typed) { statement(*Typed); })
           .Default([&](Stmt *Other) {
             body(Other->Inner);
             Here.IsCertain &= !exitsOf({Node}).any();
           });
+    }
   }
 
   void access(const Access &Item) {
@@ -122,6 +127,8 @@ private:
     for (const ExprRef &Guard : Item.Guards)
       assume(Known.test(Guard, true), Guarded);
     New.Where = Item.Where;
+    New.Statement = Current;
+    New.Guards = Guarded.Guards;
     New.Written = Item.What;
     New.Reads = Item.Reads;
     New.Writes = Item.Writes;
@@ -348,6 +355,7 @@ private:
 
   Values Known;
   Context Here;
+  const Stmt *Current = nullptr;
   std::vector<Object> Leaked;
 };
 

@@ -87,6 +87,8 @@ struct Element {
 
 struct Reference : Element {
   ir::Location Where;
+  /// The innermost statement that makes it.
+  const ir::Stmt *Statement = nullptr;
   /// As the program wrote it.
   ir::Place Written;
   bool Reads = false, Writes = false;
@@ -97,7 +99,12 @@ struct Reference : Element {
   std::vector<const ir::Stmt *> Loops;
   /// It happens only where this holds.
   Condition Domain;
-  /// It happens wherever that holds.
+  /// A part of Domain that comes from a test, and the number of loops round that test.
+  struct Guard {
+    std::size_t Part, Depth;
+  };
+  std::vector<Guard> Guards;
+  /// It happens wherever Domain holds.
   bool IsCertain = true;
 
   bool isIn(const ir::Stmt &Loop) const { return llvm::is_contained(Loops, &Loop); }

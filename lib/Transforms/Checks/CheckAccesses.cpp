@@ -3,7 +3,7 @@
 // section that a clause maps.
 //
 //   copy(a[0:n]) loop independent for (i = 0; i < n; i++) a[i] = a[i + 1];    has both
-#include "Analysis/Dependence.h"
+#include "Analysis/Races.h"
 #include "IR/Elements.h"
 #include "Transforms/Passes.h"
 

@@ -3,6 +3,7 @@
 #include "Analysis/Dependence.h"
 #include "Analysis/Liveness.h"
 #include "Analysis/Nests.h"
+#include "Analysis/Races.h"
 #include "IR/Printer.h"
 #include "Transforms/Passes.h"
 
@@ -67,11 +68,13 @@ static void warnOfRaces(const Launch &Kernel, Diagnostics &Report) {
   for (Loop *Node : collect<Loop>(Kernel.Inner)) {
     if (!Node->isPartitioned() || tripCount(Node->Header)->constant().value_or(2) < 2)
       continue;
-    for (Variable *Var : analysis::overwrittenByAll(*Node, Facts))
-      if ((Node->Given.hasThreads() || !OfGang.contains(Var)) && Reported.insert(Var))
-        Report.warning(Node->Where,
-                       "every iteration of this parallel loop writes the same part of '" +
-                           Var->Name + "'; if each needs its own, name it in a 'private' clause");
+    for (const auto &[Var, IsSure, RuledOutBy] : analysis::findOverwrites(*Node, Facts))
+      if ((Node->Given.hasThreads() || !OfGang.contains(Var)) &&
+          (RuledOutBy.empty() || Node->Needs.empty()) && Reported.insert(Var))
+        Report.warning(Node->Where, std::string("every iteration of this parallel loop ") +
+                                        (IsSure ? "writes" : "may write") + " the same part of '" +
+                                        Var->Name +
+                                        "'; if each needs its own, name it in a 'private' clause");
   }
 }
 

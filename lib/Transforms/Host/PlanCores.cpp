@@ -2,6 +2,7 @@
 // That version is the user's own text, so a loop qualifies only if clauses can say all that the
 // passes have found out about it.
 #include "Analysis/Dependence.h"
+#include "Analysis/Races.h"
 #include "IR/Printer.h"
 #include "Transforms/Passes.h"
 
@@ -52,7 +53,7 @@ static std::string obstacle(Loop &Node, const Region &Code) {
   if (!Node.Needs.empty())
     return "it needs a test at run time; use 'restrict' or 'independent'";
 
-  if (!analysis::overwrittenByAll(Node, analysis::summarise(only(Node))).empty())
+  if (!analysis::findOverwrites(Node, analysis::summarise(only(Node))).empty())
     return "its iterations write the same data";
   return dataObstacle(Node, Code);
 }

@@ -8,6 +8,7 @@
 #include "Analysis/Extents.h"
 #include "Analysis/Nests.h"
 #include "Transforms/Mapping/LevelPolicy.h"
+#include "Transforms/Normalise/Split.h"
 #include "Transforms/Passes.h"
 #include "Transforms/Schemes/Versions.h"
 
@@ -209,8 +210,12 @@ static Body untestedVersion(Region &Code, const Body &Original, Location Where) 
   for (Loop *Node : collect<Loop>(Kernel.Inner))
     if (!Node->Needs.empty())
       Node->Mode = Loop::Order::Sequential;
-  Chooser(Code, Kernel).run();
-  return {makeLeaf(call(Code.Handle + ".noteSerialVersion", {constant(Where.Line)})), Fallback};
+  Body Result = splitAgain(Code, Fallback, nullptr);
+  for (Launch *Piece : collect<Launch>(Result))
+    Chooser(Code, *Piece).run();
+  Result.insert(Result.begin(),
+                makeLeaf(call(Code.Handle + ".noteSerialVersion", {constant(Where.Line)})));
+  return Result;
 }
 
 void chooseLevels(Region &Code, PassContext & /*Context*/) {

@@ -5,7 +5,7 @@
 //   double work[3]; [independent] for (i...) { work[0] = a[i]; ... }
 // becomes
 //   [independent] for (i...) { double work[3]; work[0] = a[i]; ... }
-#include "Analysis/Dependence.h"
+#include "Analysis/Races.h"
 #include "Transforms/Passes.h"
 
 namespace acc2cuda::transforms {
@@ -28,7 +28,8 @@ void privatiseScratch(Region &Code, PassContext &Context) {
     const std::vector<Loop *> Loops = collect<Loop>(Code.Statements);
     for (Loop *Node : llvm::reverse(Loops)) {
       if (!Node->isIndependent() || Node->MeetsAtBarrier || usesOf(Var, Node->Inner) != Uses ||
-          !analysis::overwrittenByAll(*Node, Facts).contains(Var))
+          llvm::none_of(analysis::findOverwrites(*Node, Facts),
+                        [&](const analysis::Overwrite &Item) { return Item.Var == Var; }))
         continue;
       rebind(Node->Inner, Var, Node->Privates.emplace_back(Code.addPrivateCopy(*Var)));
       Context.Report.remark(Node->Where, "implicit private(" + Var->Name + ")");

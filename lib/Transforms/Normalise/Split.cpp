@@ -7,6 +7,7 @@
 //   for (t...) { launch { for (i...) A; } launch { for (i...) B; } }
 //
 // A `parallel` region stays whole where the program could count its gangs.
+#include "Transforms/Normalise/Split.h"
 #include "Analysis/Dependence.h"
 #include "Analysis/Origins.h"
 #include "Transforms/Passes.h"
@@ -76,28 +77,42 @@ namespace {
 
 class Splitter {
 public:
-  Splitter(Region &Code, Diagnostics &Report) : Code(Code), Report(Report) {}
+  Splitter(Region &Code, Diagnostics *Report) : Code(Code), Report(Report) {}
 
   bool hasParallelLoop(const Body &Statements) {
     return llvm::any_of(collect<Loop>(Statements),
                         [&](Loop *Node) { return obstacle(*Node).empty(); });
   }
 
+  /// Whether some parallel nest may have more iterations than a warp has lanes.
+  bool isWorthLaunches(const Body &Statements) {
+    constexpr std::int64_t WarpLanes = 32;
+    return llvm::any_of(collect<Loop>(Statements), [&](Loop *Node) {
+      return obstacle(*Node).empty() &&
+             tripsOf(collect<Loop>(only(*Node)))->constant().value_or(WarpLanes + 1) > WarpLanes;
+    });
+  }
+
   /// Whether the host could tell, for each pointer that it would move, which data it belongs to.
   bool knowsPointers(const std::map<Variable *, analysis::Origin> &Origins) {
-    VariableSet InKernels;
-    for (Loop *Node : Origins.empty() ? std::vector<Loop *>() : collect<Loop>(Code.Statements))
-      if (obstacle(*Node).empty())
-        InKernels.insert_range(declaredVariables(only(*Node)));
+    const VariableSet InKernels =
+        Origins.empty() ? VariableSet() : declaredInKernels(Code.Statements);
     for (Variable *Var : changedOrDeclared(Code.Statements)) {
       const auto Found = Origins.find(Var);
       if (Found == Origins.end() || Found->second.Var || InKernels.contains(Var))
         continue;
-      Report.remark(Code.Where, "the region is one kernel, since '" + Var->Name +
-                                    "' moves within the data of more than one variable");
+      remark(Code.Where, "the region is one kernel, since '" + Var->Name +
+                             "' moves within the data of more than one variable");
       return false;
     }
     return true;
+  }
+
+  bool movesPointersOnHost(const Body &Statements) {
+    const VariableSet InKernels = declaredInKernels(Statements);
+    return llvm::any_of(changedOrDeclared(Statements), [&](Variable *Var) {
+      return Var->Ty.Kind == Type::Pointer && !InKernels.contains(Var);
+    });
   }
 
   Body split(const Body &Statements) {
@@ -143,6 +158,19 @@ public:
   }
 
 private:
+  void remark(Location Where, const std::string &Message) {
+    if (Report)
+      Report->remark(Where, Message);
+  }
+
+  VariableSet declaredInKernels(const Body &Statements) {
+    VariableSet Found;
+    for (Loop *Node : collect<Loop>(Statements))
+      if (obstacle(*Node).empty())
+        Found.insert_range(declaredVariables(only(*Node)));
+    return Found;
+  }
+
   /// Why the loop is not parallel, or nothing.
   const std::string &obstacle(Loop &Node) {
     const auto [Entry, IsNew] = Obstacles.try_emplace(&Node);
@@ -156,8 +184,8 @@ private:
   void open(Stmt &Node) {
     if (isa<Loop, Repeat>(Node)) {
       auto *Counted = dyn_cast<Loop>(&Node);
-      Report.remark(Node.Where, "loop runs in order on the host, and starts the kernels in it: " +
-                                    (Counted ? obstacle(*Counted) : "it is not a counted loop"));
+      remark(Node.Where, "loop runs in order on the host, and starts the kernels in it: " +
+                             (Counted ? obstacle(*Counted) : "it is not a counted loop"));
       if (Counted)
         Counted->Mode = Loop::Order::Sequential;
     }
@@ -168,11 +196,11 @@ private:
   void noteHostStatement(const Stmt &Node) {
     const auto *Declaration = dyn_cast<Declare>(&Node);
     if (Node.Where.Line != 0 && (!Declaration || Declaration->Init))
-      Report.remark(Node.Where, "scalar statement runs on the host, between kernels");
+      remark(Node.Where, "scalar statement runs on the host, between kernels");
   }
 
   Region &Code;
-  Diagnostics &Report;
+  Diagnostics *Report;
   std::map<const Loop *, std::string> Obstacles;
 };
 
@@ -225,9 +253,33 @@ static void traceHostPointers(Region &Code, const Body &Pieces,
   }
 }
 
+Body splitAgain(Region &Code, const StmtRef &Node, Diagnostics *Report) {
+  const auto &Kernel = llvm::cast<Launch>(*Node);
+  Loop *Outer = onlyChild(Kernel);
+  Splitter Cutter(Code, Report);
+  const auto HasPlainReductions = [](const Loop *Inner) {
+    return llvm::all_of(Inner->Reductions, std::mem_fn(&Reduction::isScalar));
+  };
+  if (!Outer || Outer->Mode != Loop::Order::Sequential || Kernel.IsGangRedundant ||
+      Code.Kind == Region::Construct::Serial || !Kernel.BlockSums.empty() ||
+      hasBarrier(Kernel.Inner) || !canOpen(*Outer) ||
+      !llvm::all_of(collect<Loop>(Kernel.Inner), HasPlainReductions) ||
+      !Cutter.isWorthLaunches(Outer->Inner) || Cutter.movesPointersOnHost(Kernel.Inner))
+    return {Node};
+  const Body Pieces = Cutter.split(Kernel.Inner);
+  for (const auto &[Position, Piece] : llvm::enumerate(collect<Launch>(Pieces))) {
+    Piece->Version = Kernel.Version;
+    Piece->Name = Position == 0 ? Kernel.Name : Code.freshName(Kernel.Name);
+    Piece->Where = Position == 0 || Piece->Where.Line == 0 ? Kernel.Where : Piece->Where;
+    if (Loop *First = onlyChild(*Piece))
+      First->JoinsParent = false;
+  }
+  return Pieces;
+}
+
 void split(Region &Code, PassContext &Context) {
   const bool IsParallel = Code.Kind == Region::Construct::Parallel;
-  Splitter Cutter(Code, Context.Report);
+  Splitter Cutter(Code, &Context.Report);
   const std::map<Variable *, analysis::Origin> Origins = analysis::findOrigins(Code.Statements);
   if (Code.Kind != Region::Construct::Serial && !(IsParallel && Code.NumGangs) &&
       canBeSplit(Code.Statements) && Cutter.hasParallelLoop(Code.Statements) &&
