@@ -9,7 +9,8 @@ extern "C" {
 void acc2cuda_end_region(void **Region);
 void *acc2cuda_keep_data(const char *File, int Line);
 void acc2cuda_end_keeping(void **Keeper);
-void acc2cuda_wait_for_regions(void);
+void *acc2cuda_defer_waits(void);
+void acc2cuda_end_deferring(void **Waits);
 int acc2cuda_is_in_kernel(void);
 
 #ifdef __cplusplus
@@ -18,10 +19,12 @@ int acc2cuda_is_in_kernel(void);
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names. */
 
-/* These two last to the end of their block. */
+/* These three last to the end of their block. */
 #define ACC2CUDA_REGION(Name) void *Name __attribute__((cleanup(acc2cuda_end_region), unused))
 #define ACC2CUDA_KEEP_DATA(Name, File, Line)                                                       \
   void *Name __attribute__((cleanup(acc2cuda_end_keeping), unused)) = acc2cuda_keep_data(File, Line)
+#define ACC2CUDA_DEFER_WAITS(Name)                                                                 \
+  void *Name __attribute__((cleanup(acc2cuda_end_deferring), unused)) = acc2cuda_defer_waits()
 
 #define ACC2CUDA_LIKE(Model, Name) __typeof__(Model) Name __attribute__((unused))
 #define ACC2CUDA_LENGTH(Array) (sizeof(*(Array)) == 0 ? 0 : sizeof(Array) / sizeof(*(Array)))

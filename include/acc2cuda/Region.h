@@ -215,6 +215,8 @@ public:
 
   /// The next launch is the last, and this thread's next region waits for it and stores its totals.
   void leaveWaitToNextRegion();
+  /// Likewise, if this thread has a DeferredWaits.
+  void leaveWaitIfDeferred();
   /// Waits until the kernels have ended, and what they printed is out.
   void wait();
 
@@ -259,6 +261,7 @@ private:
   void checkPointer(const volatile void *Argument);
   void launchCall(const KernelCall &Call, const Grid &Blocks, const Block &Threads);
 
+  friend class DeferredWaits;
   friend void waitForRegions();
 
   struct State;
@@ -268,6 +271,15 @@ private:
 
 /// Waits for this thread's last region, if that has left its wait to the next.
 void waitForRegions();
+
+/// Stands round host code that cannot tell whether a kernel has ended, and waits once at its end.
+class DeferredWaits {
+public:
+  DeferredWaits();
+  DeferredWaits(const DeferredWaits &) = delete;
+  DeferredWaits &operator=(const DeferredWaits &) = delete;
+  ~DeferredWaits();
+};
 
 /// Stands round a host loop that touches no data between its regions, and ends their `keep`.
 class KeptData {

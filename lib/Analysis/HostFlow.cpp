@@ -17,8 +17,10 @@ HostFlow::HostFlow(Module &Program) {
         findNeighbours(Node);
     });
     // The instances of a template share the text of a loop, and may not agree about it.
-    if (!Item.IsInstance)
-      findLoops(Item.Body, {}, /*IsInIdleLoop=*/false);
+    if (Item.IsInstance)
+      continue;
+    findQuietCode(Item.Body);
+    findLoops(Item.Body, nullptr, /*IsInIdleLoop=*/false);
   }
 }
 
@@ -56,24 +58,44 @@ void HostFlow::findNeighbours(const HostStmt &Block) {
   }
 }
 
-void HostFlow::findLoops(HostStmt &Node, Surroundings Outside, bool IsInIdleLoop) {
-  if (isCompute(Node)) {
-    Found[Node.Directive].QuietLoop = Outside.QuietLoop;
-    Found[Node.Directive].BusyLoop = IsInIdleLoop ? nullptr : Outside.BusyLoop;
+bool HostFlow::isQuiet(const HostStmt &Node) {
+  return Node.CanBeSurrounded && !summaryOf(Node).SeesKernels;
+}
+
+void HostFlow::findQuietCode(HostStmt &Node) {
+  const auto IsQuietCall = [&](const HostStmt &Part) {
+    return Part.Kind == HostStmt::Call && isQuiet(Part);
+  };
+  for (llvm::MutableArrayRef<HostStmt> Rest = Node.Parts; !Rest.empty();) {
+    const bool IsLoop = Rest.front().Kind == HostStmt::Loop && isQuiet(Rest.front());
+    const auto Run = IsLoop ? Rest.take_front() : Rest.take_while(IsQuietCall);
+    if (Run.empty())
+      findQuietCode(Rest.front());
+    Rest = Rest.drop_front(std::max<std::size_t>(Run.size(), 1));
+    std::vector<const Region *> Starts;
+    for (const HostStmt &Part : Run)
+      llvm::append_range(Starts, summaryOf(Part).Starts);
+    // One region alone has no wait to save.
+    if (IsLoop || Starts.size() > 1)
+      for (const Region *Code : Starts)
+        llvm::append_range(Found[Code].QuietCode, llvm::make_pointer_range(Run));
   }
+}
+
+void HostFlow::findLoops(HostStmt &Node, const HostStmt *Outermost, bool IsInIdleLoop) {
+  if (isCompute(Node))
+    Found[Node.Directive].BusyLoop = IsInIdleLoop ? nullptr : Outermost;
   if (Node.Kind == HostStmt::Loop) {
-    const HostSummary Inside = summaryOf(Node);
-    if (!Outside.QuietLoop && Node.CanBeSurrounded && !Inside.SeesKernels)
-      Outside.QuietLoop = &Node;
-    if (!IsInIdleLoop && Node.CanBeSurrounded && !Inside.UsesData) {
+    if (const HostSummary Inside = summaryOf(Node);
+        !IsInIdleLoop && Node.CanBeSurrounded && !Inside.UsesData) {
       IsInIdleLoop = true;
       for (const Region *Code : Inside.Starts)
         Found[Code].IdleLoops.push_back(&Node);
     }
-    Outside.BusyLoop = Outside.BusyLoop ? Outside.BusyLoop : &Node;
+    Outermost = Outermost ? Outermost : &Node;
   }
   for (HostStmt &Part : Node.Parts)
-    findLoops(Part, Outside, IsInIdleLoop);
+    findLoops(Part, Outermost, IsInIdleLoop);
 }
 
 } // namespace acc2cuda::analysis

@@ -20,8 +20,9 @@ struct Surroundings {
   const ir::HostStmt *Next = nullptr;
   /// How many lead up to it in that way.
   unsigned RegionsBefore = 0;
-  /// The outermost loop round it in which the host cannot tell that either, or null.
-  ir::HostStmt *QuietLoop = nullptr;
+  /// The outermost loops and calls that start it and other work, in any function, and in which
+  /// the host cannot tell that either.
+  std::vector<ir::HostStmt *> QuietCode;
   /// The outermost loops that start it and leave all data alone, in any function.
   std::vector<ir::HostStmt *> IdleLoops;
   /// The outermost loop round it, if that is not one of those.
@@ -38,7 +39,9 @@ public:
 
 private:
   void findNeighbours(const ir::HostStmt &Block);
-  void findLoops(ir::HostStmt &Node, Surroundings Outside, bool IsInIdleLoop);
+  bool isQuiet(const ir::HostStmt &Node);
+  void findQuietCode(ir::HostStmt &Node);
+  void findLoops(ir::HostStmt &Node, const ir::HostStmt *Outermost, bool IsInIdleLoop);
 
   std::map<const ir::Region *, Surroundings> Found;
   std::map<const ir::Function *, HostSummary> Summaries;

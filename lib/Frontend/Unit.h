@@ -86,9 +86,9 @@ struct Unit {
   /// Those that are macros where the kernels of a region stand, and words in their text.
   std::map<const Directive *, std::set<std::string>> HiddenMacros;
   std::vector<FileRange> PragmaOnces;
-  /// The user's pragmas but for OpenACC's, and the keywords of the loops that follow one.
+  /// The user's pragmas but for OpenACC's, and the tokens that may start the statement of one.
   std::vector<clang::SourceLocation> OtherPragmas;
-  std::set<clang::SourceLocation> LoopsAfterPragmas;
+  std::set<clang::SourceLocation> TokensAfterPragmas;
   /// The definitions of types that have been given their packing.
   std::set<clang::SourceLocation> Packed;
   /// The variable in which each compound literal of C lives, if its address is used.

@@ -34,11 +34,11 @@ struct HostStmt {
   /// The scalars that a compute construct names, in its clauses too.
   std::vector<std::string> Names;
 
-  /// Statements can be put before and after the loop.
+  /// Statements can be put before and after the loop or the call.
   bool CanBeSurrounded = false;
   /// Data that regions in the loop keep stays on the device until it ends.
   bool KeepsData = false;
-  /// The host waits at the end of the loop for the regions in it.
+  /// The host waits at its end for the regions that it starts. Such calls in a row wait once.
   bool Waits = false;
 };
 

@@ -8,6 +8,8 @@ void *acc2cuda_keep_data(const char *File, int Line) { return new acc2cuda::Kept
 
 void acc2cuda_end_keeping(void **Keeper) { delete static_cast<acc2cuda::KeptData *>(*Keeper); }
 
-void acc2cuda_wait_for_regions() { acc2cuda::waitForRegions(); }
+void *acc2cuda_defer_waits() { return new acc2cuda::DeferredWaits; }
+
+void acc2cuda_end_deferring(void **Waits) { delete static_cast<acc2cuda::DeferredWaits *>(*Waits); }
 
 int acc2cuda_is_in_kernel() { return acc_on_device(acc_device_not_host); }

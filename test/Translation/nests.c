@@ -81,8 +81,8 @@ void unswapped(int n, float a[][100]) {
 }
 
 // CHECK-LABEL: void steps(
-// CHECK: region.leaveWaitToNextRegion();
-// CHECK: acc2cuda::waitForRegions();
+// CHECK: const acc2cuda::DeferredWaits
+// CHECK: region.leaveWaitIfDeferred();
 // CHECK-NOT: leaveWait
 void steps(int n, float *a, void (*look)(void)) {
   for (int step = 0; step < 10; step++) {

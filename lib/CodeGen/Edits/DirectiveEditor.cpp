@@ -9,16 +9,25 @@ using namespace frontend;
 using clang::FileID;
 using llvm::StringRef;
 
-std::vector<HostLoop> findLoopsToSurround(const Program &Regions) {
-  std::vector<HostLoop> Loops;
+std::vector<HostStretch> findStretchesToSurround(const Program &Regions) {
+  std::vector<HostStretch> Found;
   const std::string Keeper = Regions.Code->untakenName("kept");
+  const std::string Waiter = Regions.Code->untakenName("one_wait");
   for (ir::Function &Function : Regions.Code->Functions)
     ir::walk(Function.Body, [&](const ir::HostStmt &Node) {
-      if (Node.KeepsData || Node.Waits)
-        Loops.push_back(
-            {Regions.Loops.at(Node.Where.Encoded), Node.KeepsData ? Keeper : "", Node.Waits});
+      bool FollowsCall = false;
+      for (const ir::HostStmt &Part : Node.Parts) {
+        const bool IsCall = Part.Kind == ir::HostStmt::Call && Part.Waits;
+        const clang::Stmt *Code =
+            Part.KeepsData || Part.Waits ? Regions.Surroundable.at(Part.Where.Encoded) : nullptr;
+        if (IsCall && FollowsCall)
+          Found.back().Last = Code;
+        else if (Code)
+          Found.push_back({Code, Code, Part.KeepsData ? Keeper : "", Part.Waits ? Waiter : ""});
+        FollowsCall = IsCall;
+      }
     });
-  return Loops;
+  return Found;
 }
 
 std::string DirectiveEditor::resume(FileID File, unsigned Offset) const {
@@ -120,17 +129,17 @@ void DirectiveEditor::indentStatement(const Directive &Written) {
   }
 }
 
-void DirectiveEditor::surround(const clang::Stmt &Loop, const std::string &First,
-                               const std::string &Last) {
-  FileRange Range = Text.bytesOf(Text.extentOf(Loop));
-  // The loop may end with a construct, which has taken in the comment after it.
+void DirectiveEditor::surround(const HostStretch &Code, const std::string &Keeper,
+                               const std::string &Waiter) {
+  FileRange Range = Text.bytesOf(Text.extentOf(*Code.Last));
+  // A loop may end with a construct, which has taken in the comment after it.
   Range.End = std::max(Range.End, Source.commentAfter(Range).End);
-  const std::string Indent = indentAt(Range.File, Range.Begin).str();
-  const auto Line = [&](const std::string &Code) {
-    return Code.empty() ? "" : Code + "\n" + Indent;
-  };
-  Text.edit(Range, Range.Begin, Line("{") + Line(First) + resume(Range.File, Range.Begin),
-            "\n" + Indent + Line(Last) + "}" + resume(Range.File, Range.End));
+  Range.Begin = Text.bytesOf(Text.extentOf(*Code.First)).Begin;
+  const std::string Indent = "\n" + indentAt(Range.File, Range.Begin).str();
+  Text.edit(Range, Range.Begin,
+            "{" + Indent + (Code.Keeper.empty() ? "" : Keeper + Indent) +
+                (Code.Waiter.empty() ? "" : Waiter + Indent) + resume(Range.File, Range.Begin),
+            Indent + "}" + resume(Range.File, Range.End));
 }
 
 void DirectiveEditor::hideAnnotations() {

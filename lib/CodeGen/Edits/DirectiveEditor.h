@@ -8,15 +8,14 @@
 
 namespace acc2cuda::codegen {
 
-/// A loop of the host that keeps data on the device, or that waits for its regions at its end.
-struct HostLoop {
-  const clang::Stmt *Loop;
-  /// The name of its acc2cuda::KeptData. Empty if it keeps none.
-  std::string Keeper;
-  bool Waits;
+/// Host statements that keep data on the device, or that wait for their regions at their end.
+struct HostStretch {
+  const clang::Stmt *First, *Last;
+  /// The names of their acc2cuda::KeptData and acc2cuda::DeferredWaits. Either may be empty.
+  std::string Keeper, Waiter;
 };
 
-std::vector<HostLoop> findLoopsToSurround(const frontend::Program &Regions);
+std::vector<HostStretch> findStretchesToSurround(const frontend::Program &Regions);
 
 class DirectiveEditor {
 public:
@@ -40,7 +39,7 @@ public:
   /// Moves the statement two levels deeper.
   void indentStatement(const frontend::Directive &Written);
   /// Puts the loop into braces, between two statements that may be empty.
-  void surround(const clang::Stmt &Loop, const std::string &First, const std::string &Last);
+  void surround(const HostStretch &Code, const std::string &Keeper, const std::string &Waiter);
   /// Turns OpenARC's pragmas into comments.
   void hideAnnotations();
 

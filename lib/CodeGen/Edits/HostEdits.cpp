@@ -50,13 +50,12 @@ public:
     }
     if (Source.HostText)
       return;
-    for (const auto &[Loop, Keeper, Waits] : findLoopsToSurround(Regions))
+    for (const HostStretch &Code : findStretchesToSurround(Regions))
       if (!Settings.IsHostOnly)
-        surround(*Loop,
-                 !Keeper.empty() ? "const acc2cuda::KeptData " + Keeper + "(" +
-                                       placeOf(Loop->getBeginLoc()) + ");"
-                                 : "",
-                 Waits ? "acc2cuda::waitForRegions();" : "");
+        surround(Code,
+                 "const acc2cuda::KeptData " + Code.Keeper + "(" +
+                     placeOf(Code.First->getBeginLoc()) + ");",
+                 "const acc2cuda::DeferredWaits " + Code.Waiter + ";");
     for (const auto &[Function, Declarations] : Source.MovedTypes)
       Kernels.try_emplace(Function);
     for (const auto &[Function, Definitions] : Kernels)

@@ -246,12 +246,11 @@ std::string hostFile(Unit &Source, const DeviceParts &Parts, const Interface &Ca
   for (const Directive &Written : Source.Directives)
     Writer.edit(Written, Targets[&Written]);
   if (!Settings.IsHostOnly) {
-    for (const auto &[Loop, Keeper, Waits] : findLoopsToSurround(Regions))
-      Writer.surround(*Loop,
-                      !Keeper.empty() ? "ACC2CUDA_KEEP_DATA(" + Keeper + ", " +
-                                            Writer.placeOf(Loop->getBeginLoc()) + ");"
-                                      : "",
-                      Waits ? "acc2cuda_wait_for_regions();" : "");
+    for (const HostStretch &Code : findStretchesToSurround(Regions))
+      Writer.surround(Code,
+                      "ACC2CUDA_KEEP_DATA(" + Code.Keeper + ", " +
+                          Writer.placeOf(Code.First->getBeginLoc()) + ");",
+                      "ACC2CUDA_DEFER_WAITS(" + Code.Waiter + ");");
     for (const FunctionDecl *Routine : Parts.Exported)
       if (Routine->hasBody())
         Writer.divert(*Routine->getDefinition());

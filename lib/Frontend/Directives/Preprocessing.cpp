@@ -293,11 +293,11 @@ private:
         Found.PassingMacros.insert(Seen.getIdentifierInfo());
   }
 
-  /// The parser may see a pragma's own tokens between it and its loop.
+  /// The parser may see a pragma's own tokens between it and its statement.
   void notePragmas(const Token &Seen) {
     const bool IsLoop = Seen.isOneOf(tok::kw_for, tok::kw_while, tok::kw_do);
-    if (IsLoop && Found.OtherPragmas.size() > PragmasSeen)
-      Found.LoopsAfterPragmas.insert(Seen.getLocation());
+    if (Found.OtherPragmas.size() > PragmasSeen)
+      Found.TokensAfterPragmas.insert(Seen.getLocation());
     if (IsLoop || Seen.isOneOf(tok::semi, tok::l_brace, tok::r_brace))
       PragmasSeen = Found.OtherPragmas.size();
   }

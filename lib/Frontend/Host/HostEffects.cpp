@@ -69,7 +69,23 @@ static bool isQuiet(const Unit &Source, const Stmt *Node) {
          llvm::all_of(Node->children(), [&](const Stmt *Child) { return isQuiet(Source, Child); });
 }
 
-bool seesKernels(const Stmt &Node) { return !isPlainStep(Node); }
+bool entersQuietly(const Unit &Source, const Directive &Construct) {
+  return Construct.is(Data) && !Construct.find(ClauseKind::If) &&
+         !Construct.find(ClauseKind::Async) && !Construct.find(ClauseKind::Wait) &&
+         isQuiet(Source, Construct.Carrier->getCond());
+}
+
+bool seesKernels(const Stmt &Node, const Unit &Source) {
+  const auto *Call = dyn_cast<CallExpr>(&Node);
+  const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+  if (!Callee || isa<CXXMethodDecl>(Callee))
+    return !isPlainStep(Node) && !isa<ReturnStmt>(Node);
+  if (userDefinition(*Callee, Source))
+    return Callee->isWeak() || actsUnseen(Node);
+  return !isMathFunction(*Callee, Source) || !llvm::all_of(Call->arguments(), [](const Expr *Item) {
+    return Item->getType()->isArithmeticType();
+  });
+}
 
 /// An array or a struct that is declared here ends before a loop round it does.
 static bool declaresData(const Stmt &Node) {

@@ -7,13 +7,15 @@
 namespace acc2cuda::frontend {
 
 /// Whether it may be able to tell that a kernel has finished.
-bool seesKernels(const clang::Stmt &Node);
+bool seesKernels(const clang::Stmt &Node, const Unit &Source);
 /// Whether it may use memory other than scalar variables. For a call to a function of the user's,
 /// that function says more.
 bool usesData(const clang::Stmt &Node, const Unit &Source);
 /// Whether the directive is a compute construct that surely runs on the device, and that the host
 /// starts from its own scalars.
 bool startsQuietly(const Unit &Source, const Directive &Construct);
+/// Likewise for the clauses of a `data` construct.
+bool entersQuietly(const Unit &Source, const Directive &Construct);
 
 } // namespace acc2cuda::frontend
 

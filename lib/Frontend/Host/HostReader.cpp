@@ -67,7 +67,8 @@ private:
     HostStmt New;
     New.Kind = HostStmt::Construct;
     New.Where = Source.Report.locate(Written.Where);
-    New.SeesKernels = New.UsesData = !startsQuietly(Source, Written);
+    New.UsesData = !startsQuietly(Source, Written);
+    New.SeesKernels = New.UsesData && !entersQuietly(Source, Written);
     if (const auto Found = Result.Regions.find(&Written); Found != Result.Regions.end())
       New.Directive = &Found->second;
     if (!Written.is(Compute)) {
@@ -85,11 +86,11 @@ private:
     return New;
   }
 
-  /// Another pragma, such as OpenMP's, may need the loop to follow it.
-  bool canSurround(const Stmt &Loop) const {
-    return !Loop.getBeginLoc().isMacroID() &&
-           !Source.Text.endsInsideMacro(Source.Text.extentOf(Loop).getEnd()) &&
-           Source.LoopsAfterPragmas.count(Loop.getBeginLoc()) == 0;
+  /// Another pragma, such as OpenMP's, may need the statement to follow it.
+  bool canSurround(const Stmt &Node) const {
+    return !Node.getBeginLoc().isMacroID() &&
+           !Source.Text.endsInsideMacro(Source.Text.extentOf(Node).getEnd()) &&
+           Source.TokensAfterPragmas.count(Node.getBeginLoc()) == 0;
   }
 
   /// Code that is in no block, or that follows other code, needs no statement of its own.
@@ -112,7 +113,7 @@ private:
       return construct(*Written);
     HostStmt New;
     New.Kind = isa<CompoundStmt>(Node) ? HostStmt::Block : HostStmt::Choice;
-    New.SeesKernels = seesKernels(*Node);
+    New.SeesKernels = seesKernels(*Node, Source);
     New.UsesData = usesData(*Node, Source);
     if (isa<ForStmt, WhileStmt, DoStmt>(Node)) {
       New.Kind = HostStmt::Loop;
@@ -126,10 +127,27 @@ private:
         Unary && Unary->getOpcode() == UO_AddrOf && isa<ArraySubscriptExpr>(Unary->getSubExpr());
     New.SeesKernels |= IsAddress;
     // A lambda's statements are a function of their own.
-    if (!isa<LambdaExpr>(Node))
+    if (const auto *Block = dyn_cast<CompoundStmt>(Node))
+      readBlock(*Block, New);
+    else if (!isa<LambdaExpr>(Node))
       for (const Stmt *Child : (IsAddress ? Unary->getSubExpr() : Node)->children())
         add(read(Child), New);
     return simplified(std::move(New), *Node);
+  }
+
+  void readBlock(const CompoundStmt &Block, HostStmt &Whole) {
+    const SourceManager &Sources = Source.Text.sources();
+    for (const Stmt *Node : Block.body()) {
+      HostStmt Part = read(Node);
+      // The last statement of a block may give it its value.
+      if (calleeOf(*Node) && canSurround(*Node) &&
+          Sources.isWrittenInSameFile(Node->getBeginLoc(), Block.getBeginLoc()) &&
+          (Node != Block.body_back() || cast<Expr>(Node)->getType()->isVoidType())) {
+        Part.CanBeSurrounded = true;
+        Result.Surroundable[Part.Where.Encoded] = Node;
+      }
+      add(std::move(Part), Whole);
+    }
   }
 
   HostStmt simplified(HostStmt New, const Stmt &Node) {
@@ -148,7 +166,7 @@ private:
     New.Where = Source.Report.locate(Node.getBeginLoc());
     New.CanBeSurrounded = New.Kind == HostStmt::Loop && canSurround(Node);
     if (New.CanBeSurrounded)
-      Result.Loops[New.Where.Encoded] = &Node;
+      Result.Surroundable[New.Where.Encoded] = &Node;
     return New;
   }
 

@@ -14,8 +14,8 @@ struct Program {
   PrivateCopies Privates;
   /// Owns the private copies of the loops that are outside any compute construct.
   std::unique_ptr<ir::Region> Orphans = std::make_unique<ir::Region>();
-  /// The host loops that can be surrounded, by their ir::Location.
-  std::map<unsigned, const clang::Stmt *> Loops;
+  /// The host loops and calls that can be surrounded, by their ir::Location.
+  std::map<unsigned, const clang::Stmt *> Surroundable;
 };
 
 Program readRegions(Unit &Source);

@@ -10,6 +10,7 @@ using namespace runtime;
 
 thread_local Region::State *Region::State::Innermost = nullptr;
 thread_local Region::State *Region::State::Unfinished = nullptr;
+thread_local int Region::State::Deferrals = 0;
 
 /// The nearest clause that names this pointer.
 const Clause *Region::State::clauseFor(Address Pointer) const {
@@ -219,6 +220,11 @@ bool Region::enter(Construct Kind) {
       Item.Data = Enclosing->Data;
   }
   Self->Data->enter(Self->Clauses, Lifetime::Structured, /*HostWasIdle=*/Self->Previous != nullptr);
+  // Waiting for the region before is left to those inside, and to the DeferredWaits.
+  if (Kind == Construct::Data && State::Deferrals > 0) {
+    State::Unfinished = Self->Previous.release();
+    Self->HasRunningKernels = false;
+  }
   Self->Scalars.startLoans(*Self->Data, Self->Clauses);
   Self->IsEntered = true;
   Self->Outer = std::exchange(State::Innermost, Self);

@@ -172,6 +172,15 @@ void Region::checkPointer(const volatile void *Argument) {
 
 void Region::leaveWaitToNextRegion() { Self->LeavesWait = !IsChecked; }
 
+void Region::leaveWaitIfDeferred() { Self->LeavesWait = !IsChecked && State::Deferrals > 0; }
+
+DeferredWaits::DeferredWaits() { ++Region::State::Deferrals; }
+
+DeferredWaits::~DeferredWaits() {
+  if (--Region::State::Deferrals == 0)
+    waitForRegions();
+}
+
 void waitForRegions() {
   if (const std::unique_ptr<Region::State> Last{std::exchange(Region::State::Unfinished, nullptr)})
     Last->wait();

@@ -16,6 +16,8 @@ struct Region::State {
   static thread_local State *Innermost;
   /// The region that has just ended, if it left its wait to the next.
   static thread_local State *Unfinished;
+  /// How many DeferredWaits this thread is inside.
+  static thread_local int Deferrals;
 
   runtime::Site Where;
   /// Null when the region runs on the host.

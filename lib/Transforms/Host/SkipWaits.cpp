@@ -1,7 +1,8 @@
 // When one compute region directly follows another, the host does nothing in between that could
 // tell whether the first has finished. So the second starts its kernels at once, and waits for
 // both. The result of a reduction can wait too, if the second region does not use it. Likewise,
-// a host loop that only starts regions waits once, at its end.
+// a host loop or a run of calls that only starts regions waits once, at its end. A function may
+// have other callers too, so its regions ask the runtime whether they are in such code.
 #include "Analysis/Nests.h"
 #include "Transforms/Passes.h"
 
@@ -28,16 +29,18 @@ static bool handOver(const Region &Code, const HostStmt *Next, Body &Statements)
   auto *Kernel = llvm::dyn_cast<Launch>(Statements.back().get());
   if (!Kernel || !resultsCanWait(Next, *Kernel))
     return false;
-  Kernel->Prelude.push_back(makeLeaf(call(Code.Handle + ".leaveWaitToNextRegion", {})));
+  Kernel->Prelude.push_back(
+      makeLeaf(call(Code.Handle + (Next ? ".leaveWaitToNextRegion" : ".leaveWaitIfDeferred"), {})));
   return true;
 }
 
 void skipWaits(Region &Code, PassContext &Context) {
   const analysis::Surroundings &Around = Context.Host.of(Code);
-  if ((!Around.Next && !Around.QuietLoop) || !handOver(Code, Around.Next, Code.Statements))
+  if ((!Around.Next && Around.QuietCode.empty()) || !handOver(Code, Around.Next, Code.Statements))
     return;
   if (!Around.Next)
-    Around.QuietLoop->Waits = true;
+    for (HostStmt *Quiet : Around.QuietCode)
+      Quiet->Waits = true;
   Context.Report.remark(Code.Where, "the next region starts without waiting for this one");
 }
 
