@@ -111,11 +111,13 @@ void recordHostRun(double Seconds) {
   Record.HostSeconds += Seconds;
 }
 
-void recordLaunch(const std::string &Name, const Grid &Blocks, const Block &Threads, Timing Took) {
+void recordLaunch(const std::string &Name, const Grid &Blocks, const Block &Threads,
+                  long long Capacity, Timing Took) {
   Recorder &All = Recorder::get();
   const std::scoped_lock Guard(All.Lock);
   KernelRecord &Record = All.site().Kernels[Name];
   ++Record.Launches;
+  Record.Capacity = Capacity;
   Record.Grids.add(Blocks.x, Blocks.y, Blocks.z);
   Record.Blocks.add(Threads.x, Threads.y, Threads.z);
   All.addLater(std::move(Took), Record.Seconds);

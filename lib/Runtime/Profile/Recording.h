@@ -13,7 +13,9 @@ void finishTimings();
 
 void recordEntry();
 void recordHostRun(double Seconds);
-void recordLaunch(const std::string &Name, const Grid &Blocks, const Block &Threads, Timing Took);
+/// \p Capacity is that of KernelRecord.
+void recordLaunch(const std::string &Name, const Grid &Blocks, const Block &Threads,
+                  long long Capacity, Timing Took);
 /// \p HasArrived says that \p Host now holds what was moved.
 void recordTransfer(const std::string &Name, const void *Host, const Rows &Shape, Direction Way,
                     bool HasArrived, Timing Took);

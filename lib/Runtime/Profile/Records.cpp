@@ -5,19 +5,27 @@
 
 namespace acc2cuda::runtime {
 
+static long long volumeOf(const std::array<long long, 3> &Size) {
+  return Size[0] * Size[1] * Size[2];
+}
+
 void SizeRange::add(long long X, long long Y, long long Z) {
-  const auto Volume = [](const std::array<long long, 3> &Size) {
-    return Size[0] * Size[1] * Size[2];
-  };
-  if (Least[0] == 0 || X * Y * Z < Volume(Least))
+  if (Least[0] == 0 || X * Y * Z < volumeOf(Least))
     Least = {X, Y, Z};
-  if (X * Y * Z > Volume(Most))
+  if (X * Y * Z > volumeOf(Most))
     Most = {X, Y, Z};
 }
 
 std::string SizeRange::text() const {
   return sizeText(Least[0], Least[1], Least[2]) +
          (Least == Most ? "" : " to " + sizeText(Most[0], Most[1], Most[2]));
+}
+
+/// A short kernel is bound by its launch, however many threads it has.
+static bool leavesDeviceIdle(const KernelRecord &Kernel) {
+  constexpr double LongEnough = 100e-6;
+  return 16 * volumeOf(Kernel.Grids.Most) * volumeOf(Kernel.Blocks.Most) < Kernel.Capacity &&
+         Kernel.Seconds >= LongEnough * static_cast<double>(Kernel.Launches);
 }
 
 static std::vector<std::string> adviceFor(const SiteRecord &Record) {
@@ -36,6 +44,12 @@ static std::vector<std::string> adviceFor(const SiteRecord &Record) {
                      std::to_string(Item.Unchanged) + " times, " + bytesText(Item.UnchangedBytes) +
                      " in all; " + (IsAskedFor ? "copy it only when it has changed" : Remedy));
   }
+  for (const auto &[Name, Kernel] : Record.Kernels)
+    if (Record.Where.Kind != acc_construct_serial && leavesDeviceIdle(Kernel))
+      Advice.push_back(Name + " had at most " +
+                       std::to_string(volumeOf(Kernel.Grids.Most) * volumeOf(Kernel.Blocks.Most)) +
+                       " threads, and this GPU runs " + std::to_string(Kernel.Capacity) +
+                       " at once; make more of its loops parallel, or drop a 'num_gangs' clause");
   return Advice;
 }
 

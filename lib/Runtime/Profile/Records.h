@@ -22,6 +22,8 @@ struct KernelRecord {
   long long Launches = 0;
   double Seconds = 0;
   SizeRange Grids, Blocks;
+  /// The threads that the device can run at once. Zero for the simulator, whose times say nothing.
+  long long Capacity = 0;
 };
 
 struct TransferRecord {

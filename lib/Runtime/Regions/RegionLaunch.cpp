@@ -210,7 +210,9 @@ static void startKernel(DataEnvironment &Data, const KernelCall &Call, const Gri
     trace("launch " + Name + ", grid " + sizeText(Blocks.x, Blocks.y, Blocks.z) + ", block " +
           sizeText(Threads.x, Threads.y, Threads.z));
   if (settings().Profiles)
-    recordLaunch(Name, Blocks, Threads, Target.time(On, Start));
+    recordLaunch(Name, Blocks, Threads,
+                 Target.properties().IsSimulated ? 0 : Target.properties().ResidentThreads,
+                 Target.time(On, Start));
   else
     Start();
 }

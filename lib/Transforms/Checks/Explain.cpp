@@ -38,6 +38,58 @@ static void explainKernel(const Launch &Kernel, Diagnostics &Report) {
                                   describeBlock(Kernel));
 }
 
+/// Whether \p Statements may run many iterations of loops that the program has not called `seq`.
+static bool mayBeLong(const Body &Statements) {
+  constexpr double ManyInstructions = 1 << 20;
+  return llvm::any_of(collect<Loop>(Statements), [](Loop *Node) {
+    return (Node->isIndependent() || !Node->SerialReason.empty()) &&
+           unrolledCostOf(only(*Node)) >= ManyInstructions;
+  });
+}
+
+/// For a loop that runs in order against the program's word.
+static bool hasOwnWarning(Loop &Node, const Launch &Kernel) {
+  return Node.Asked.any() ||
+         (Node.HasDirective &&
+          !analysis::findOverwrites(Node, analysis::summarise(Kernel.Inner)).empty());
+}
+
+static void warnIfIdle(const Region &Code, const Launch &Kernel, Diagnostics &Report) {
+  if (Code.Kind == Region::Construct::Serial || Kernel.Nest)
+    return;
+  const std::vector<Loop *> Loops = collect<Loop>(Kernel.Inner);
+  const bool IsStated = Kernel.GridSizes != std::array<ExprRef, 3>();
+  if (!IsStated && llvm::none_of(Loops, [](const Loop *Node) { return Node->Given.Gang.IsOn; })) {
+    const auto Ordered =
+        llvm::find_if(Loops, [](const Loop *Node) { return !Node->SerialReason.empty(); });
+    if (mayBeLong(Kernel.Inner) && (Ordered == Loops.end() || !hasOwnWarning(**Ordered, Kernel)))
+      Report.warning(Kernel.Where,
+                     "kernel " + Kernel.Name + " leaves most of the GPU idle, since " +
+                         (Ordered == Loops.end()
+                              ? "none of its loops is a gang loop"
+                              : "the loop at line " + std::to_string((*Ordered)->Where.Line) +
+                                    " is sequential: " + (*Ordered)->SerialReason));
+    return;
+  }
+  // The smallest GPUs have about this many multiprocessors.
+  constexpr std::int64_t FewGangs = 8, ManyIterations = 1 << 20;
+  std::int64_t Gangs = 1;
+  for (const ExprRef &Size : Kernel.GridSizes)
+    Gangs *= std::min(Size ? Size->constant().value_or(FewGangs) : 1, FewGangs);
+  Loop *Outer = onlyChild(Kernel);
+  if (IsStated && Outer && Gangs < FewGangs &&
+      llvm::all_of(
+          Loops,
+          [&](const Loop *Node) {
+            return Node->Map.Blocks == Axis::None ||
+                   Kernel.GridSizes[static_cast<int>(Node->Map.Blocks)];
+          }) &&
+      Outer->isPartitioned() && tripsOf(chainOf(*Outer))->constant() >= ManyIterations)
+    Report.warning(Kernel.Where, "kernel " + Kernel.Name +
+                                     " leaves most of the GPU idle, since its clauses allow only " +
+                                     std::to_string(Gangs) + (Gangs == 1 ? " gang" : " gangs"));
+}
+
 static void explainTests(const Loop &Node, Diagnostics &Report) {
   std::vector<std::string> Names;
   Names.reserve(Node.Needs.Disjoint.size());
@@ -120,6 +172,7 @@ void explain(Region &Code, PassContext &Context) {
     if (Kernel->isFallback())
       continue;
     explainKernel(*Kernel, Context.Report);
+    warnIfIdle(Code, *Kernel, Context.Report);
     warnOfRaces(*Kernel, Context.Report);
     for (Loop *Node : collect<Loop>(Kernel->Inner))
       explainLoop(*Node, *Kernel, Context.Report);
