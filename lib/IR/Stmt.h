@@ -170,6 +170,11 @@ struct Levels {
 
   bool hasThreads() const { return Worker.IsOn || Vector.IsOn; }
   bool any() const { return Gang.IsOn || hasThreads(); }
+  /// Apart from their sizes.
+  bool areSameAs(const Levels &Other) const {
+    return Gang.IsOn == Other.Gang.IsOn && Worker.IsOn == Other.Worker.IsOn &&
+           Vector.IsOn == Other.Vector.IsOn;
+  }
 };
 
 /// A dimension of the grid or the block. All is the block's threads as one sequence.

@@ -16,17 +16,20 @@ using llvm::cast;
 
 static bool haveSameIterations(const Loop &First, const Loop &Second) {
   const auto IsPlain = [](const Loop &Node) {
-    return Node.Mode != Loop::Order::Sequential && !Node.Asked.any() && Node.Header.DeclaresIndex &&
+    const Levels &Asked = Node.Asked;
+    return Node.Mode != Loop::Order::Sequential && !Asked.Gang.Size && !Asked.Gang.Chunk &&
+           !Asked.Worker.Size && !Asked.Vector.Size && Node.Header.DeclaresIndex &&
            isPureScalar(Node.Header) && Node.Uncontested.empty() &&
            llvm::all_of(Node.Reductions, std::mem_fn(&Reduction::isScalar)) &&
            !exitsOf(Node.Inner).any();
   };
   const LoopHeader &A = First.Header;
   const LoopHeader &B = Second.Header;
-  return IsPlain(First) && IsPlain(Second) && areSame(A.First, B.First) &&
-         areSame(A.Limit, B.Limit) && areSame(A.Step, B.Step) && A.CountsDown == B.CountsDown &&
-         A.IncludesLimit == B.IncludesLimit && A.MustMeetLimit == B.MustMeetLimit &&
-         A.UnsignedBits == B.UnsignedBits && A.Index->Ty.declare("") == B.Index->Ty.declare("");
+  return IsPlain(First) && IsPlain(Second) && First.Asked.areSameAs(Second.Asked) &&
+         areSame(A.First, B.First) && areSame(A.Limit, B.Limit) && areSame(A.Step, B.Step) &&
+         A.CountsDown == B.CountsDown && A.IncludesLimit == B.IncludesLimit &&
+         A.MustMeetLimit == B.MustMeetLimit && A.UnsignedBits == B.UnsignedBits &&
+         A.Index->Ty.declare("") == B.Index->Ty.declare("");
 }
 
 /// Whether they use some array in common, and no scalar that either changes.

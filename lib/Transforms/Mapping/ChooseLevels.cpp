@@ -136,15 +136,10 @@ private:
                                    llvm::any_of(collect<Loop>(Outer.Inner), asksGangs)))
       return;
     for (Loop *Node : Loops) {
-      if (Node->Asked.any() && (!Outer.Asked.any() || !haveSameLevels(Node->Asked, Outer.Asked)))
+      if (Node->Asked.any() && (!Outer.Asked.any() || !Node->Asked.areSameAs(Outer.Asked)))
         break;
       Node->Given.Gang.IsOn = Node->Asked.any() == Outer.Asked.any();
     }
-  }
-
-  static bool haveSameLevels(const Levels &First, const Levels &Second) {
-    return First.Gang.IsOn == Second.Gang.IsOn && First.Worker.IsOn == Second.Worker.IsOn &&
-           First.Vector.IsOn == Second.Vector.IsOn;
   }
 
   /// The iterations that a gang runs may take turns with the gang's own variables.
@@ -166,7 +161,7 @@ private:
     const bool HasWorkers = anyHas(Loops, &Levels::Worker);
     const Loop &Innermost = *Loops.back();
     for (Loop *Node : llvm::reverse(Loops)) {
-      if (!haveSameLevels(Node->Asked, Innermost.Asked) || (HasWorkers && Node->Asked.any()))
+      if (!Node->Asked.areSameAs(Innermost.Asked) || (HasWorkers && Node->Asked.any()))
         break;
       Node->Given.Vector.IsOn = true;
       Node->Given.Worker.IsOn = Code.NumWorkers && !HasWorkers && Free.Left == Available::Block;
