@@ -26,6 +26,7 @@ PassFunction promoteElements;
 PassFunction parallelise;
 PassFunction planCores;
 PassFunction sinkScalars;
+PassFunction spreadNests;
 PassFunction orderReductions;
 PassFunction dealChunks;
 PassFunction privatiseSums;

@@ -46,6 +46,7 @@ Pipeline::Pipeline() {
   Required("parallelise", parallelise, "decide which 'auto' loops are independent");
   Required("plan-cores", planCores, "choose the loops for OpenMP, under --multicore");
   Optional("sink-scalars", sinkScalars, "move scalar code inwards to make nests tight");
+  Optional("spread-nests", spreadNests, "give all loops of a tight nest the levels of each");
   Required("order-reductions", orderReductions, "keep the order where a result depends on it");
   Required("deal-chunks", dealChunks, "cut 'gang(static:)' loops into their chunks");
   Optional("privatise-sums", privatiseSums, "give each block its own copy of a histogram");

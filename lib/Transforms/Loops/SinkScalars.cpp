@@ -5,32 +5,19 @@
 // becomes
 //   for (i...) for (j...) { int row = i * n; a[row + j] = 0; }
 #include "Analysis/Nests.h"
+#include "Transforms/Mapping/LevelPolicy.h"
 #include "Transforms/Passes.h"
 
 namespace acc2cuda::transforms {
 
 using namespace ir;
 
-static bool onlySetsOwnScalars(Stmt &Node, const VariableSet &Own) {
-  if (!llvm::isa<Leaf, Declare>(Node) || hasEffects(only(Node)) || exitsOf(only(Node)).any())
-    return false;
-  if (const auto *Simple = llvm::dyn_cast<Leaf>(&Node); Simple && Simple->IsWhole)
-    return false;
-  constexpr unsigned CheapEnough = 24;
-  bool Fits = llvm::all_of(expressionsOf(Node),
-                           [](const ExprRef *Code) { return (*Code)->Cost <= CheapEnough; });
-  forEachAccess(only(Node), [&](const Access &Item) {
-    if (Item.Reads || Item.Writes)
-      Fits &= Item.What.isWholeVariable() && Item.What.Var->isTracked() &&
-              (!Item.Writes || Own.contains(Item.What.Var));
-  });
-  return Fits;
-}
-
-static bool canSink(Loop &Outer, Loop &Inner, const Body &Before) {
+static bool canSink(Loop &Outer, Loop &Inner, const Body &Before, bool AreLevelsFree) {
   // Threads that the user gave to the inner loop alone are meant to share the outer iteration.
+  const bool HasSameLevels =
+      Outer.Asked.any() == Inner.Asked.any() && (!Outer.Asked.any() || Inner.Asked.Gang.IsOn);
   if (Inner.MeetsAtBarrier || !Outer.isIndependent() || !Inner.isIndependent() ||
-      Outer.Asked.any() != Inner.Asked.any() || (Outer.Asked.any() && !Inner.Asked.Gang.IsOn) ||
+      (!HasSameLevels && (!AreLevelsFree || (!Inner.HasDirective && isTiny(Inner)))) ||
       Outer.Reductions.size() != Inner.Reductions.size() || !analysis::isRectangular(Outer, Inner))
     return false;
   VariableSet Own = declaredVariables(Before);
@@ -51,12 +38,13 @@ static bool canSink(Loop &Outer, Loop &Inner, const Body &Before) {
 
 void sinkScalars(Region &Code, PassContext & /*Context*/) {
   for (const Launch *Kernel : collect<Launch>(Code.Statements)) {
+    const bool AreLevelsFree = hasFreeLevels(Code, *Kernel);
     for (Loop *Outer : collect<Loop>(Kernel->Inner)) {
       if (Outer->Inner.size() < 2)
         continue;
       auto *Inner = llvm::dyn_cast<Loop>(Outer->Inner.back().get());
       const Body Before(Outer->Inner.begin(), Outer->Inner.end() - 1);
-      if (!Inner || !canSink(*Outer, *Inner, Before))
+      if (!Inner || !canSink(*Outer, *Inner, Before, AreLevelsFree))
         continue;
       Inner->Inner.insert(Inner->Inner.begin(), Before.begin(), Before.end());
       llvm::append_range(Inner->Privates, std::exchange(Outer->Privates, {}));

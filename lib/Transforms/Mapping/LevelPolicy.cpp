@@ -3,12 +3,30 @@
 #include "Analysis/Dependence.h"
 #include "Analysis/Nests.h"
 #include "Analysis/Strides.h"
+#include "Transforms/Schemes/Versions.h"
 
 #include <climits>
 
 namespace acc2cuda::transforms {
 
 using namespace ir;
+
+/// OpenARC gives nested loops with the same level an axis each.
+static bool repeatsLevel(const Loop &Outer) {
+  return llvm::any_of(collect<Loop>(Outer.Inner), [&](const Loop *Node) {
+    return !Node->JoinsParent && !Outer.Asked.Vector.IsOn && Outer.Asked.Worker.IsOn &&
+           Node->Asked.Worker.IsOn;
+  });
+}
+
+bool hasFreeLevels(const Region &Code, const Launch &Kernel) {
+  return mayRestructure(Code, Kernel) && !Kernel.IsGangRedundant && !Code.NumGangs &&
+         !Code.KeepsLoopOrder && onlyChild(Kernel) && onlyChild(Kernel)->isIndependent() &&
+         llvm::none_of(collect<Loop>(Kernel.Inner), [](const Loop *Node) {
+           return Node->Asked.Gang.Size || Node->Asked.Gang.Chunk || Node->TakesNoThreads ||
+                  !Node->Permutation.empty() || repeatsLevel(*Node);
+         });
+}
 
 static bool haveSameReductions(const Loop &First, const Loop &Second) {
   return First.Reductions.size() == Second.Reductions.size() &&
@@ -34,18 +52,52 @@ static bool wantsToJoin(const Chain &Loops, const Loop &Next) {
   });
 }
 
-Chain formChain(Loop &Outer) {
-  Outer.JoinsParent = false;
+bool canJoin(const Chain &Loops, const Loop &Next) {
+  return Next.isIndependent() && Loops.back()->Privates.empty() &&
+         haveSameReductions(*Loops.front(), Next) && analysis::isRectangular(*Loops.front(), Next);
+}
+
+Chain findChain(Loop &Outer) {
   Chain Loops{&Outer};
-  while (Loop *Next = onlyChild(*Loops.back())) {
-    Next->JoinsParent = Next->isIndependent() && Loops.back()->Privates.empty() &&
-                        haveSameReductions(Outer, *Next) && analysis::isRectangular(Outer, *Next) &&
-                        wantsToJoin(Loops, *Next);
-    if (!Next->JoinsParent)
-      break;
+  for (Loop *Next = onlyChild(Outer); Next && canJoin(Loops, *Next) && wantsToJoin(Loops, *Next);
+       Next = onlyChild(*Next))
     Loops.push_back(Next);
-  }
   return Loops;
+}
+
+Chain formChain(Loop &Outer) {
+  const Chain Loops = findChain(Outer);
+  for (Loop *Node : Loops)
+    Node->JoinsParent = Node != &Outer;
+  if (Loop *Next = onlyChild(*Loops.back()))
+    Next->JoinsParent = false;
+  return Loops;
+}
+
+Chain tightNest(Loop &Outer) {
+  Chain Loops{&Outer};
+  for (Loop *Next = onlyChild(Outer); Next && canJoin(Loops, *Next); Next = onlyChild(*Next))
+    Loops.push_back(Next);
+  while (Loops.size() > 1 && !Loops.back()->HasDirective &&
+         (isTiny(*Loops.back()) || !Loops.back()->UnrollHint.empty()))
+    Loops.pop_back();
+  return Loops;
+}
+
+bool onlySetsOwnScalars(Stmt &Node, const VariableSet &Own) {
+  if (!llvm::isa<Leaf, Declare>(Node) || hasEffects(only(Node)) || exitsOf(only(Node)).any())
+    return false;
+  if (const auto *Simple = llvm::dyn_cast<Leaf>(&Node); Simple && Simple->IsWhole)
+    return false;
+  constexpr unsigned CheapEnough = 24;
+  bool Fits = llvm::all_of(expressionsOf(Node),
+                           [](const ExprRef *Code) { return (*Code)->Cost <= CheapEnough; });
+  forEachAccess(only(Node), [&](const Access &Item) {
+    if (Item.Reads || Item.Writes)
+      Fits &= Item.What.isWholeVariable() && Item.What.Var->isTracked() &&
+              (!Item.Writes || Own.contains(Item.What.Var));
+  });
+  return Fits;
 }
 
 /// It prints or stores to memory, and so cannot be repeated by every thread.

@@ -16,11 +16,7 @@ Chain freeNest(const Region &Code, Launch &Kernel) {
   if (!Outer || !Outer->isIndependent() || Kernel.IsGangRedundant || Code.NumGangs ||
       Code.NumWorkers || Code.VectorLength || Code.KeepsLoopOrder || hasEffects(Kernel.Inner))
     return {};
-  const Body Trial = clone(Kernel.Inner);
-  const std::size_t Depth = formChain(llvm::cast<Loop>(*Trial.front())).size();
-  Chain Loops{Outer};
-  while (Loops.size() < Depth)
-    Loops.push_back(onlyChild(*Loops.back()));
+  const Chain Loops = findChain(*Outer);
   const bool IsFree = llvm::all_of(collect<Loop>(Kernel.Inner), [&](Loop *Node) {
     const Levels &Asked = Node->Asked;
     if (!llvm::is_contained(Loops, Node))
