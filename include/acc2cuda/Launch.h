@@ -102,6 +102,15 @@ constexpr Block blockForRows(long long Rows, long long Length) {
   return Block(Threads < 32 ? 32 : Threads);
 }
 
+/// Whether \p Outer iterations run faster with one thread each, than with a team each for their
+/// \p Inner ones. Single threads fill a GPU from about 2^17 on. A team spends as long on starting
+/// and meeting as on some 256 iterations, but it reads a long row in fewer transactions.
+constexpr bool suitsOneThread(long long Outer, long long Inner, bool WalksRows) {
+  const auto Length = static_cast<double>(Inner);
+  return (!WalksRows || Inner <= 64) &&
+         static_cast<double>(Outer) * (Length + 256) >= (1 << 17) * Length;
+}
+
 /// Host memory in which a kernel leaves a scalar. Each word has 32 bits of it and a mark, so the
 /// host can see it arrive without a fence, and sooner than it could learn of the kernel's end.
 struct Mailbox {

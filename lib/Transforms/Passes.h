@@ -35,6 +35,7 @@ PassFunction tileAllPairs;
 PassFunction stageTransposes;
 PassFunction widenAccesses;
 PassFunction shareRows;
+PassFunction keepLoopsInThread;
 PassFunction chooseLevels;
 PassFunction interchange;
 PassFunction mapLoops;

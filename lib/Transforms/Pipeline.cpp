@@ -56,6 +56,7 @@ Pipeline::Pipeline() {
            "turn data that is read across the order of the stores");
   Optional("widen-accesses", widenAccesses, "load and store 16 bytes at a time");
   Optional("share-rows", shareRows, "fit the threads of an inner reduction to its size");
+  Optional("keep-in-thread", keepLoopsInThread, "let one thread run short inner loops");
   Required("choose-levels", chooseLevels, "share gangs and threads among the loops");
   Reaches(Phase::Levels);
 
