@@ -111,6 +111,13 @@ constexpr bool suitsOneThread(long long Outer, long long Inner, bool WalksRows) 
          static_cast<double>(Outer) * (Length + 256) >= (1 << 17) * Length;
 }
 
+/// Whether \p Outer iterations, with a thread or a team each, are too few to fill a GPU, while with
+/// their \p Inner ones they are worth several launches.
+constexpr bool suitsParts(long long Outer, long long Inner, bool HasTeams) {
+  return Outer < (HasTeams ? 1 << 11 : 1 << 16) &&
+         static_cast<double>(Outer) * static_cast<double>(Inner) >= 1 << 16;
+}
+
 /// Host memory in which a kernel leaves a scalar. Each word has 32 bits of it and a mark, so the
 /// host can see it arrive without a fence, and sooner than it could learn of the kernel's end.
 struct Mailbox {

@@ -25,6 +25,7 @@ PassFunction fuse;
 PassFunction promoteElements;
 PassFunction parallelise;
 PassFunction planCores;
+PassFunction distribute;
 PassFunction sinkScalars;
 PassFunction spreadNests;
 PassFunction orderReductions;

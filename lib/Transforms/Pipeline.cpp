@@ -45,6 +45,7 @@ Pipeline::Pipeline() {
   Optional("promote-elements", promoteElements, "keep an element that a loop updates in a scalar");
   Required("parallelise", parallelise, "decide which 'auto' loops are independent");
   Required("plan-cores", planCores, "choose the loops for OpenMP, under --multicore");
+  Optional("distribute", distribute, "give each part of a short outer loop a kernel");
   Optional("sink-scalars", sinkScalars, "move scalar code inwards to make nests tight");
   Optional("spread-nests", spreadNests, "give all loops of a tight nest the levels of each");
   Required("order-reductions", orderReductions, "keep the order where a result depends on it");
