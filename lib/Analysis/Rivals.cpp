@@ -160,14 +160,22 @@ static bool visitPairs(const std::vector<Distinct> &Group, Meetings Wanted,
   return true;
 }
 
-void forEachRivalry(const std::vector<const Reference *> &References, Loop &Loop, Meetings Wanted,
-                    const Summary &Facts, llvm::function_ref<bool(const Rivals &)> Visit) {
+std::vector<std::vector<const Reference *>>
+byWrittenObject(const std::vector<const Reference *> &References) {
   llvm::MapVector<std::pair<Variable *, unsigned>, std::vector<const Reference *>> Objects;
   for (const Reference *Item : References)
     Objects[{Item->Base.Var, Item->Base.IsTarget}].push_back(Item);
-  for (const std::vector<const Reference *> &Group : llvm::make_second_range(Objects))
-    if (llvm::any_of(Group, std::mem_fn(&Reference::Writes)) &&
-        !visitPairs(distinctAmong(Group, Loop, Facts), Wanted, Visit))
+  std::vector<std::vector<const Reference *>> Found;
+  for (std::vector<const Reference *> &Group : llvm::make_second_range(Objects))
+    if (llvm::any_of(Group, std::mem_fn(&Reference::Writes)))
+      Found.push_back(std::move(Group));
+  return Found;
+}
+
+void forEachRivalry(const std::vector<const Reference *> &References, Loop &Loop, Meetings Wanted,
+                    const Summary &Facts, llvm::function_ref<bool(const Rivals &)> Visit) {
+  for (const std::vector<const Reference *> &Group : byWrittenObject(References))
+    if (!visitPairs(distinctAmong(Group, Loop, Facts), Wanted, Visit))
       return;
 }
 

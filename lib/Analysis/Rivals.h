@@ -14,6 +14,10 @@ struct Rivals {
 /// Holds for the symbols that keep their value while \p Outer runs.
 SymbolTest isSteadyIn(ir::Loop &Outer);
 
+/// The references to each object that one of \p References writes.
+std::vector<std::vector<const Reference *>>
+byWrittenObject(const std::vector<const Reference *> &References);
+
 enum class Meetings : unsigned char { BetweenIterations, WithinIterationsToo };
 
 /// Visits the pairs that may touch the same memory in \p Loop, until \p Visit returns false. Of the

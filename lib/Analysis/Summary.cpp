@@ -100,7 +100,7 @@ private:
   void body(const Body &Statements) {
     const llvm::SaveAndRestore Restored(Here);
     for (const StmtRef &Node : Statements) {
-      const llvm::SaveAndRestore<const Stmt *> Entered(Current, Node.get());
+      const llvm::SaveAndRestore Entered(Current, Node.get());
       llvm::TypeSwitch<Stmt *>(Node.get())
           .Case<Leaf, Declare, If, Repeat, Loop>([&](auto *Typed) { statement(*Typed); })
           .Default([&](Stmt *Other) {
@@ -133,6 +133,7 @@ private:
     New.Reads = Item.Reads;
     New.Writes = Item.Writes;
     New.IsAtomic = Item.IsAtomic;
+    New.IsConditional = Item.IsConditional;
     New.AtomicFold = Item.IsAtomic ? Item.Update : std::nullopt;
     New.Loops = Known.Loops;
     New.Domain = Condition::all(Guarded.Domain);
@@ -292,6 +293,7 @@ private:
       const Polynomial Counter = Header.CountsDown
                                      ? addCounter(Node, First, End + 1, First, rangeOf(Ty))
                                      : addCounter(Node, First, First, End - 1, rangeOf(Ty));
+      Result.Symbols[Result.Counters[&Node]].IsIndex = true;
       Result.Symbols[Result.Counters[&Node]].Descends = Header.CountsDown;
       if (Step > 1)
         Here.Domain.push_back(Condition::multiple(Counter - First, Step));
@@ -355,7 +357,7 @@ private:
 
   Values Known;
   Context Here;
-  const Stmt *Current = nullptr;
+  Stmt *Current = nullptr;
   std::vector<Object> Leaked;
 };
 

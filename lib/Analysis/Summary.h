@@ -36,6 +36,8 @@ struct Symbol {
   LoopSet Varies;
   /// The loop whose iterations it tells apart, or null.
   const ir::Loop *Counts = nullptr;
+  /// It is that loop's index, and not the number of the iteration.
+  bool IsIndex = false;
   /// That loop's later iterations have lower values of it.
   bool Descends = false;
   /// What is known about its value.
@@ -88,11 +90,13 @@ struct Element {
 struct Reference : Element {
   ir::Location Where;
   /// The innermost statement that makes it.
-  const ir::Stmt *Statement = nullptr;
+  ir::Stmt *Statement = nullptr;
   /// As the program wrote it.
   ir::Place Written;
   bool Reads = false, Writes = false;
   bool IsAtomic = false;
+  /// Its statement may run without it.
+  bool IsConditional = false;
   /// It is an atomic update with this operator, whose value nothing takes.
   std::optional<ir::ReductionOp> AtomicFold;
   /// The loops round it, outermost first.

@@ -38,6 +38,7 @@ PassFunction widenAccesses;
 PassFunction shareRows;
 PassFunction keepLoopsInThread;
 PassFunction chooseLevels;
+PassFunction carryElements;
 PassFunction interchange;
 PassFunction mapLoops;
 PassFunction applyHints;

@@ -62,6 +62,7 @@ Pipeline::Pipeline() {
   Reaches(Phase::Levels);
 
   Optional("interchange", interchange, "make the unit-stride loop the innermost");
+  Optional("carry-elements", carryElements, "keep what a recurrence reuses in registers");
   Required("map-loops", mapLoops, "give loops their CUDA axes, and blocks their shape");
   Reaches(Phase::Mapped);
 
