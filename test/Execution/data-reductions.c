@@ -25,10 +25,10 @@ static void sections(int n, double *a, double *b, double *c) {
     for (int j = 0; j < n; j++)
       b[3 + (i + j) % n] += a[i * n + j];
   }
-#pragma acc parallel num_gangs(3) reduction(+ : c[10 : 3000])
+#pragma acc parallel num_gangs(3) reduction(+ : c[10 : 420])
 #pragma acc loop gang
   for (int i = 0; i < n; i++)
-    c[10 + i * 40] += a[i];
+    c[10 + i * 6] += a[i];
 }
 
 static void withinAGang(int n, double *a, double *b, double *c) {
