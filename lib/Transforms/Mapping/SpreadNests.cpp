@@ -46,10 +46,21 @@ static bool areSums(const Region &Code, const Launch &Kernel, const Chain &Loops
   });
 }
 
+/// As in a program that has tiled its loops by hand. The grid has too few axes to do better.
+static bool fillsBlocksAlready(const Chain &Loops) {
+  Chain WithThreads;
+  llvm::copy_if(Loops, std::back_inserter(WithThreads), [](const Loop *Node) {
+    return Node->Asked.hasThreads() && !Node->Asked.Gang.IsOn;
+  });
+  const std::int64_t Threads = tripsOf(WithThreads)->constant().value_or(0);
+  return Loops.size() > 3 && Threads >= 64 && Threads <= 1024;
+}
+
 static void spread(const Region &Code, Launch &Kernel, Diagnostics &Report) {
   const std::vector<Loop *> All = collect<Loop>(Kernel.Inner);
   Chain Loops = tightNest(*onlyChild(Kernel));
   if (llvm::none_of(All, [](const Loop *Node) { return Node->Asked.any(); }) ||
+      fillsBlocksAlready(Loops) ||
       llvm::any_of(Loops, [](Loop *Node) { return !analysis::sharedScalars(*Node).empty(); }))
     return;
   if (areSums(Code, Kernel, Loops)) {
