@@ -33,7 +33,7 @@ bool Collisions::isSure(const Reference &First, const Reference &Second) {
     return false;
   const IntegerSet Busy = busy(First) & busy(Second);
   const IntegerSet Usual = Busy.isEmpty() ? Sets.always() : Busy;
-  return ((Usual & Sets.invariants()) - Colliding).isEmpty();
+  return ((Usual & Sets.invariants()) - Colliding).isEmpty() && !isLoose();
 }
 
 ExprRef Collisions::testAgainst(const IntegerSet &Colliding, const Reference &Write,

@@ -23,6 +23,8 @@ public:
   IntegerRelation iterations(llvm::ArrayRef<ir::Loop *> Nest, const Reference &First,
                              const Reference &Second);
 
+  bool isLoose() const { return Sets.isLoose(); }
+
   /// What the host must find true for the answers to hold.
   std::vector<ir::ExprRef> Premises;
 

@@ -85,7 +85,8 @@ static Independence testMemory(Loop &Loop, const Summary &Facts) {
     if (Test)
       Require(Test);
     else
-      Result = {describeRivalry(Pair, Colliding.isKnown() && !isOverBudget()), {}};
+      Result = {
+          describeRivalry(Pair, Colliding.isKnown() && !Question.isLoose() && !isOverBudget()), {}};
     return Test != nullptr;
   });
   if (!Result.Obstacle.empty())

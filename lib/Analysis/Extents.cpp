@@ -202,6 +202,7 @@ Extent accessedPart(const Object &Base, const std::vector<const Reference *> &Re
       return {};
     IsExact &= (Item.Coordinates.front() - Item.Touched).isEmpty();
   }
+  IsExact &= !Sets.isLoose();
   if (Spans.size() > 1)
     for (ExprRef &Span : Spans)
       Span = code("{p}", {Span});

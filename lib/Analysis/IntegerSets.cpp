@@ -14,6 +14,8 @@
 #include <isl/space.h>
 #include <isl/val.h>
 
+#include <climits>
+
 namespace acc2cuda::analysis {
 
 using namespace ir;
@@ -22,8 +24,8 @@ using namespace ir;
 static constexpr unsigned long Budget = 300'000;
 /// Until the budget is renewed. A question that runs out of steps counts as many.
 static constexpr int MostQuestions = 2000, CostOfOverrun = 500;
-/// isl lists the cases of a set one by one, and does not count that as steps.
-static constexpr double MostCasesInQuestion = 1 << 16;
+/// isl works through the cases of a set one by one, and its steps do not show what that costs.
+static constexpr int MostCases = 512;
 static int QuestionsLeft = MostQuestions;
 static bool HasOverrun = false;
 
@@ -153,6 +155,13 @@ SymbolId Formulas::atom(const Monomial &Product, Instance Which) {
     OnHost[Atoms.back().Name] = onHost({1, Product}, Facts.Symbols);
   if (Product.size() == 1) {
     Condition Definition = inAtoms(Facts.Symbols[Product.front()].Definition, Which);
+    // These bounds still hold if the cases are left out. The ends of a type would be of no use.
+    if (const Interval Range = Facts.Symbols[Product.front()].Range;
+        Definition.Kind == Condition::Any && Range.Least > INT_MIN && Range.Most < INT_MAX) {
+      const Polynomial Value = Polynomial::symbol(Number);
+      Definition = Condition::all({Condition::atMost(std::llround(Range.Least), Value),
+                                   Condition::atMost(Value, std::llround(Range.Most)), Definition});
+    }
     Atoms[Number].Definition = std::move(Definition);
   }
   return Number;
@@ -181,6 +190,8 @@ namespace {
 struct AtomSpace {
   std::shared_ptr<isl_local_space> Space;
   std::map<SymbolId, std::pair<isl_dim_type, int>> Places;
+  /// It has left out a condition.
+  bool IsLoose = false;
 
   isl_aff *affine(const Polynomial &Number) const {
     isl_aff *Sum = isl_aff_zero_on_domain(isl_local_space_copy(Space.get()));
@@ -194,7 +205,7 @@ struct AtomSpace {
   }
 
   /// The part of \p Within where \p Test holds, or more if that is unwieldy.
-  isl_set *narrow(isl_set *Within, const Condition &Test) const {
+  isl_set *narrow(isl_set *Within, const Condition &Test) {
     if (Test.Kind == Condition::All) {
       // Alternatives come last, so that the rest is not done once for each.
       for (const bool IsChoice : {false, true})
@@ -206,7 +217,16 @@ struct AtomSpace {
       isl_set *Union = isl_set_empty(isl_set_get_space(Within));
       for (const Condition &Part : Test.Parts)
         Union = isl_set_union(Union, narrow(isl_set_universe(isl_set_get_space(Within)), Part));
-      return isl_set_intersect(Within, Union);
+      const auto AreTooMany = [&] {
+        return isl_set_n_basic_set(Within) * isl_set_n_basic_set(Union) > MostCases;
+      };
+      // This also drops the cases that cannot happen.
+      Within = AreTooMany() ? isl_set_coalesce(Within) : Within;
+      if (!AreTooMany())
+        return isl_set_intersect(Within, Union);
+      IsLoose = true;
+      isl_set_free(Union);
+      return Within;
     }
     if (Test.Value.isUnwieldy())
       return Within;
@@ -240,12 +260,6 @@ isl_set *Formulas::build(llvm::ArrayRef<Polynomial> Point, const Condition &Cons
       if (Id < Atoms.size() && Used.insert(Id).second && OnHost.count(Atoms[Id].Name) == 0)
         Parts.push_back(Atoms[Id].Definition);
 
-  const Condition Everything = Condition::all(std::move(Parts));
-  if (Everything.cases() > MostCasesInQuestion) {
-    HasOverrun = true;
-    return nullptr;
-  }
-
   isl_space *Space = isl_space_params_alloc(context(), 0);
   int Known = 0;
   auto Dimensions = static_cast<int>(Point.size());
@@ -259,7 +273,8 @@ isl_set *Formulas::build(llvm::ArrayRef<Polynomial> Point, const Condition &Cons
   }
   Space = isl_space_add_unnamed_tuple_ui(Space, Dimensions);
   Whole.Space = {isl_local_space_from_space(isl_space_copy(Space)), isl_local_space_free};
-  isl_set *Set = Whole.narrow(isl_set_universe(Space), Everything);
+  isl_set *Set = Whole.narrow(isl_set_universe(Space), Condition::all(std::move(Parts)));
+  IsLoose |= Whole.IsLoose;
   return isl_set_coalesce(
       isl_set_project_out(Set, isl_dim_set, Point.size(), Dimensions - Point.size()));
 }

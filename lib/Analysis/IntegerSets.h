@@ -88,6 +88,9 @@ public:
   /// which they are in order. Null if they are not finite.
   Bounds bounds(const IntegerSet &Values, IntegerSet &Implied);
 
+  /// Whether some set has more points than it should, since it had too many cases.
+  bool isLoose() const { return IsLoose; }
+
   /// The host expressions of the parameters.
   using Parameters = std::map<std::string, ir::ExprRef>;
 
@@ -107,6 +110,7 @@ private:
   std::map<std::pair<Monomial, Instance>, SymbolId> Numbers;
   std::vector<Atom> Atoms;
   Parameters OnHost;
+  bool IsLoose = false;
 };
 
 /// The parameters for which \p Values is not empty.

@@ -36,7 +36,7 @@ bool isLinear(const Condition &Test, const std::vector<Symbol> &Symbols) {
 }
 
 bool hasTooManyCases(const Condition &Test, const std::vector<Symbol> &Symbols) {
-  constexpr double MostCases = 128;
+  constexpr double MostCases = 1 << 18;
   double Cases = Test.cases();
   llvm::SetVector<SymbolId> Reached;
   Reached.insert_range(Test.symbols());
