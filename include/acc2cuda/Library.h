@@ -1,11 +1,14 @@
-// What stands for `printf`, `malloc` and `new` in code that may run on a GPU. CUDA's own lose
+// What stands for output, `exit`, `malloc` and `new` in code that may run on a GPU. CUDA's own lose
 // output and run out of memory in silence. Elsewhere these are the C library's.
 #ifndef ACC2CUDA_LIBRARY_H
 #define ACC2CUDA_LIBRARY_H
 
 #include "acc2cuda/Cuda.h"
 #include "acc2cuda/Resources.h"
+#include "openacc.h"
 
+#include <cstdio>
+#include <cstdlib>
 #include <new>
 #include <type_traits>
 
@@ -84,8 +87,8 @@ __device__ void putRecord(const char *Format, const Word *Values, const Word *En
 #ifdef __CUDACC__
 /// Waits until the host has made room, so that a kernel can print any amount.
 template <typename = void>
-__device__ __noinline__ void send(Resources &Own, const char *Format, const Word *Values,
-                                  const Word *End) {
+__device__ __noinline__ void send(Resources &Own, Word Stream, const char *Format,
+                                  const Word *Values, const Word *End) {
   constexpr Word Ring = Resources::OutputWords;
   Word Length = 1;
   putRecord(Format, Values, End, [&](Word /*Value*/) { ++Length; });
@@ -103,7 +106,7 @@ __device__ __noinline__ void send(Resources &Own, const char *Format, const Word
       Own.Output[(Start + Position++) % Ring] = Value;
   });
   __threadfence_system();
-  Own.Output[Start % Ring] = Length;
+  Own.Output[Start % Ring] = Length + Stream;
 }
 
 /// Tells the host why the kernel may be about to fail.
@@ -116,23 +119,98 @@ __device__ inline void noteExhausted(const Resources *Own, Need What) {
 
 } // namespace detail
 
+namespace library {
+
+enum Stream : unsigned char { StandardOutput, StandardError };
+
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wformat-security"
 template <typename... Types>
-static __host__ __device__ int print(const char *Format, Types... Arguments) {
+static __host__ __device__ int fprintf(Stream To, const char *Format, Types... Arguments) {
 #ifdef __CUDA_ARCH__
   // A hand-written kernel may call a routine, and nobody listens then.
   if (Resources *Own = ResourcesOfFile<>; Own && Own->ToHost->IsListening) {
     const detail::Word Values[] = {detail::asWord(Arguments)..., 0};
-    detail::send(*Own, Format, Values, Values + sizeof...(Types));
+    detail::send(*Own, To == StandardError ? Resources::ToErrors : 0, Format, Values,
+                 Values + sizeof...(Types));
     return sizeof...(Types);
   }
-  return printf(Format, Arguments...);
+  return ::printf(Format, Arguments...);
 #else
-  return __builtin_printf(Format, Arguments...);
+  return std::fprintf(To == StandardError ? stderr : stdout, Format, Arguments...);
 #endif
 }
 #pragma GCC diagnostic pop
+
+template <typename... Types>
+static __host__ __device__ int printf(const char *Format, Types... Arguments) {
+  return library::fprintf(StandardOutput, Format, Arguments...);
+}
+
+template <typename = void> static __host__ __device__ int fputs(const char *Text, Stream To) {
+  return library::fprintf(To, "%s", Text);
+}
+
+template <typename = void> static __host__ __device__ int puts(const char *Text) {
+  return library::printf("%s\n", Text);
+}
+
+template <typename = void> static __host__ __device__ int putchar(int Letter) {
+  library::printf("%c", Letter);
+  return static_cast<unsigned char>(Letter);
+}
+
+/// A kernel's output is on its way as soon as it is printed.
+__host__ __device__ inline int fflush([[maybe_unused]] Stream Which) {
+#ifdef __CUDA_ARCH__
+  return 0;
+#else
+  return std::fflush(Which == StandardError ? stderr : stdout);
+#endif
+}
+
+/// The line of a call that ends the program. In a kernel that is an error, whatever its status.
+class At {
+public:
+  __host__ __device__ At(const char *File, int Line) : File(File), Line(Line) {}
+
+  [[noreturn]] __host__ __device__ void abort() const {
+    stopKernel("a kernel called 'abort'");
+#ifndef __CUDA_ARCH__
+    std::abort();
+#else
+    __builtin_unreachable();
+#endif
+  }
+
+  [[noreturn]] __host__ __device__ void exit([[maybe_unused]] int Status) const {
+    stopKernel("a kernel called 'exit'");
+#ifndef __CUDA_ARCH__
+    std::exit(Status);
+#else
+    __builtin_unreachable();
+#endif
+  }
+
+private:
+  __host__ __device__ void stopKernel([[maybe_unused]] const char *Message) const {
+#ifdef __CUDA_ARCH__
+    __assert_fail(Message, File, Line, "");
+    __trap();
+#else
+    if (!acc_on_device(acc_device_not_host))
+      return;
+    std::fprintf(stderr, "%s:%d: error: %s\n", File, Line, Message);
+    std::fflush(nullptr);
+    std::_Exit(1);
+#endif
+  }
+
+  const char *File;
+  int Line;
+};
+
+} // namespace library
 
 template <typename Unused = void> static __host__ __device__ void *allocate(std::size_t Bytes) {
   void *Memory = malloc(Bytes);

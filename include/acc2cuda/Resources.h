@@ -54,6 +54,8 @@ struct Channel {
 /// In device memory.
 struct Resources {
   static constexpr unsigned long long OutputWords = 1 << 20;
+  /// Added to the length of a record that is for the standard error.
+  static constexpr unsigned long long ToErrors = 1ULL << 32;
 
   Channel *ToHost;
   /// A ring in host memory. Each record is its length, the format and what the format converts.

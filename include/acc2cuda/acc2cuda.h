@@ -17,8 +17,10 @@
 #include "acc2cuda/CLanguage.h"
 #include "acc2cuda/Loops.h"
 
+#include "acc2cuda/Algorithms.h"
 #include "acc2cuda/ArrayReduction.h"
 #include "acc2cuda/Atomic.h"
+#include "acc2cuda/Bits.h"
 #include "acc2cuda/Closure.h"
 #include "acc2cuda/Contraction.h"
 #include "acc2cuda/Numbers.h"
@@ -26,6 +28,7 @@
 #include "acc2cuda/Region.h"
 #include "acc2cuda/Routines.h"
 #include "acc2cuda/Staging.h"
+#include "acc2cuda/Strings.h"
 #include "openacc.h"
 
 #endif

@@ -7,7 +7,7 @@
 #define LOG(value) std::printf("%d\n", value)
 
 struct Noisy {
-  // CHECK: ~Noisy() { acc2cuda::print("%d\n", 1); }
+  // CHECK: ~Noisy() { acc2cuda::library::printf("%d\n", 1); }
   ~Noisy() { LOG(1); }
 };
 

@@ -112,7 +112,8 @@ bool OutputListener::printNext() {
   const auto At = [&](unsigned long long Position)->volatile unsigned long long & {
     return Ring[(Start + Position) % Resources::OutputWords];
   };
-  const unsigned long long Length = At(0);
+  const unsigned long long Head = At(0);
+  const unsigned long long Length = Head % Resources::ToErrors;
   if (Length == 0)
     return false;
   std::atomic_thread_fence(std::memory_order_acquire);
@@ -125,7 +126,7 @@ bool OutputListener::printNext() {
   std::atomic_thread_fence(std::memory_order_release);
   ToHost.Taken = Start + Length;
   const std::string Text = formatRecord(Words);
-  std::fwrite(Text.data(), 1, Text.size(), stdout);
+  std::fwrite(Text.data(), 1, Text.size(), Head == Length ? stdout : stderr);
   return true;
 }
 
