@@ -4,7 +4,7 @@
 #   make -j sanitize    the same under compute-sanitizer
 #   make -j bench       each benchmark beside its hand-written CUDA, into results/
 ARCH ?= native
-NVCC := nvcc -arch=$(ARCH) -O2 -Iinclude
+NVCC := nvcc -arch=$(ARCH) -O2 -Iinclude --expt-relaxed-constexpr
 export ACC_DEVICE_TYPE := nvidia
 
 RUNTIME := $(patsubst %.cpp,%.o,$(filter-out %/HostBackend.cpp %/ManagedRoutines.cpp,$(wildcard Runtime/*.cpp Runtime/*/*.cpp)))

@@ -26,6 +26,58 @@ __attribute__((constructor(102))) static void acc2cudaNoteModule() {
   (acc_on_device(acc_device_not_host) ? (OnDevice) : (OnHost))
 #endif
 
+namespace acc2cuda::detail {
+
+template <typename T> struct ConstantCopy {
+  T Value;
+};
+
+template <typename T> constexpr void copyConstant(T &To, const T &From) {
+  if constexpr (std::is_array_v<T>) {
+    for (std::size_t At = 0; At < std::extent_v<T>; ++At)
+      copyConstant(To[At], From[At]);
+  } else {
+    To = From;
+  }
+}
+
+template <typename T> constexpr ConstantCopy<T> copyOfConstant(const T &From) {
+  if constexpr (std::is_array_v<T>) {
+    ConstantCopy<T> Result{};
+    copyConstant(Result.Value, From);
+    return Result;
+  } else {
+    return {From};
+  }
+}
+
+/// The host would have to name a `__device__` variable, and the constant may be private.
+template <const auto &Constant> __device__ const auto &copyOnDevice() {
+  static constexpr auto Copy = copyOfConstant(Constant);
+  return Copy.Value;
+}
+
+template <const auto &Constant> __host__ __device__ constexpr auto valueOf() {
+  constexpr auto Copy = copyOfConstant(Constant);
+  return Copy;
+}
+
+/// \p Temporary serves in constant expressions, which cannot reach the device's copy.
+template <const auto &Constant, typename Copy>
+__host__ __device__ constexpr const auto &constantOnDevice(const Copy &Temporary) {
+  return __builtin_is_constant_evaluated() ? Temporary.Value : copyOnDevice<Constant>();
+}
+
+} // namespace acc2cuda::detail
+
+/// A `constexpr` variable whose address a function needs, and so the device's copy of it.
+#ifdef __CUDA_ARCH__
+#define ACC2CUDA_CONSTANT(...)                                                                     \
+  acc2cuda::detail::constantOnDevice<__VA_ARGS__>(acc2cuda::detail::valueOf<__VA_ARGS__>())
+#else
+#define ACC2CUDA_CONSTANT(...) __VA_ARGS__
+#endif
+
 // NOLINTBEGIN(bugprone-macro-parentheses): Name is declared.
 /// A global variable's copy on the side that runs. \p Symbol points to the device's.
 #define ACC2CUDA_OWN_COPY(Global, Symbol)                                                          \

@@ -184,7 +184,8 @@ private:
     if (Error Failure = Work.needToolkit())
       return Failure;
     // nvcc takes only the strict dialects, which hide C's <complex.h>.
-    Arguments Command = Arguments{Work.Cuda.Nvcc, "-std=c" + cudaStandard(), "-x", "cu"} +
+    Arguments Command = Arguments{Work.Cuda.Nvcc, "-std=c" + cudaStandard(), "-x", "cu",
+                                  "--expt-relaxed-constexpr"} +
                         Given.ForNvcc + Preprocessing;
     Arguments ForHost = Arguments{"-std=gnu" + cudaStandard()} + hostOptions();
     const Arguments Paths = Work.includePaths();

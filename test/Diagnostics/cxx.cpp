@@ -35,8 +35,8 @@ struct Wall : Cell {
 void g(int *a, Cell cell, Cell &any, std::complex<long double> *wide) {
 #pragma acc serial
   {
-    a[0] = any.weight(); // expected-error {{the target of this virtual call must be known}}
     a[1] = cell.weight(); // expected-error {{'Wall::weight' must be defined in this file}}
+    a[0] = any.weight(); // expected-error {{the target of this virtual call must be known}}
     wide[0] = wide[1]; // expected-error 1+ {{'std::complex<long double>' on the device}}
   }
 }

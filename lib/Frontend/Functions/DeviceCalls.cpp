@@ -9,7 +9,9 @@ namespace acc2cuda::frontend {
 
 void DeviceFunctions::redirect(const CallExpr &Call) {
   const auto *Name = dyn_cast<DeclRefExpr>(Call.getCallee()->IgnoreParenImpCasts());
-  if (Name && Edited.insert(Name->getLocation()).second)
+  if (!Source.Text.isUserCode(Call.getBeginLoc()))
+    relaxConstexpr();
+  else if (Name && Edited.insert(Name->getLocation()).second)
     Source.Text.replace({Name->getBeginLoc(), Name->getLocation()},
                         Call.getDirectCallee()->getName() == "min" ? "acc2cuda::minimum"
                                                                    : "acc2cuda::maximum");
@@ -19,7 +21,7 @@ bool DeviceFunctions::foldLimit(const CallExpr &Call, bool InKernel) {
   const auto *Method = dyn_cast_if_present<CXXMethodDecl>(Call.getDirectCallee());
   if (const std::optional<ContainerCall> Size = matchContainerCall(Call);
       Size && Size->Kind == ContainerCall::Size && isStandardArray(Size->Object->getType()) &&
-      !Size->Object->HasSideEffects(*Source.Ast)) {
+      !Size->Object->HasSideEffects(*Source.Ast) && Source.Text.isUserCode(Call.getBeginLoc())) {
     const auto *Class = cast<ClassTemplateSpecializationDecl>(Method->getParent());
     return putValue(Call, APValue(Class->getTemplateArgs()[1].getAsIntegral()), InKernel);
   }
@@ -42,8 +44,34 @@ bool DeviceFunctions::putValue(const CallExpr &Call, const APValue &Number, bool
 }
 
 void DeviceFunctions::openArray(const Expr &Array) {
-  if (Opened.emplace(Array.getBeginLoc(), Array.getEndLoc()).second)
+  if (!Source.Text.isUserCode(Array.getBeginLoc()))
+    relaxConstexpr();
+  else if (Opened.emplace(Array.getBeginLoc(), Array.getEndLoc()).second)
     Source.Text.wrap(Array.getSourceRange(), "acc2cuda::elementsOf(", ")");
+}
+
+bool DeviceFunctions::copyConstant(const DeclRefExpr &Use) {
+  const auto *Var = dyn_cast<VarDecl>(Use.getDecl());
+  if (!Var || !Var->isFileVarDecl() || !Source.Ast->getLangOpts().CPlusPlus ||
+      Use.isNonOdrUse() == NOUR_Unevaluated ||
+      (Use.isNonOdrUse() != NOUR_None && Var->getType()->isScalarType()) ||
+      Var->getType()->isReferenceType() ||
+      (!Var->isConstexpr() && !(Var->isStaticDataMember() && constantValue(*Var))))
+    return false;
+  const QualType Ty = Var->getType();
+  // Such as `std::nullopt`.
+  if (!Source.Text.isUserCode(Use.getLocation()))
+    return Ty->getAsCXXRecordDecl() && Ty->getAsCXXRecordDecl()->isEmpty();
+  if (holdsPointers(Ty) || typeProblem(Ty, *Source.Ast) ||
+      readType(Ty, *Source.Ast).differsOnHost() ||
+      (Ty->isArrayType() && !Ty.isTrivialType(*Source.Ast)))
+    return false;
+  relaxConstexpr();
+  if (Edited.insert(Use.getLocation()).second)
+    Source.LateEdits.emplace_back([&Text = Source.Text, Range = Use.getSourceRange()] {
+      Text.wrap(Range, "ACC2CUDA_CONSTANT(", ")");
+    });
+  return true;
 }
 
 void DeviceFunctions::makePublic(const CXXMethodDecl &Method) {
@@ -61,7 +89,7 @@ void DeviceFunctions::makePublic(const CXXMethodDecl &Method) {
 
 void DeviceFunctions::bindStatically(const CXXMemberCallExpr &Call, bool InKernel) {
   const auto *Name = cast<MemberExpr>(Call.getCallee()->IgnoreParens());
-  if (Name->hasQualifier())
+  if (Name->hasQualifier() || !Source.Text.isUserCode(Name->getMemberLoc()))
     return;
   const SourceLocation Where = Name->getMemberLoc();
   const std::string Qualifier = Call.getMethodDecl()->getParent()->getNameAsString() + "::";

@@ -1,12 +1,12 @@
 #include "Frontend/Functions/DeviceFunctions.h"
 
 #include "Frontend/Clauses/InnerPointers.h"
-#include "Frontend/Functions/VirtualCalls.h"
 #include "Frontend/Names/Clashes.h"
 #include "Frontend/Readers/ExprReader.h"
 #include "IR/Module.h"
 #include "Source/Syntax.h"
 
+#include "clang/AST/ASTLambda.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
@@ -50,6 +50,14 @@ void DeviceFunctions::exportRoutines() {
   for (const FunctionDecl *Function : Declared.exported()) {
     require(*Function, Function->getLocation());
     Source.SharesDeviceCode = true;
+    std::vector<const VarDecl *> Inputs(Function->param_begin(), Function->param_end());
+    for (const GlobalUse &Use : globalsOf(*Function))
+      Inputs.push_back(Use.Var);
+    std::vector<IndirectCall> Calls = indirectCallsOf(*Function);
+    if (!Calls.empty() && isa<CXXMethodDecl>(Function))
+      Source.Report.unsupported(Calls.front().Where,
+                                "this call in a member that other files may call");
+    checkIndirectCalls(Calls, *Function->getBody(), Inputs, Source);
     for (const GlobalUse &Use : globalsOf(*Function))
       if (Symbols.insert(Use.Symbol).second)
         Source.Epilogue += "ACC2CUDA_EARLY static const acc2cuda::ExportedGlobal " + Use.Symbol +
@@ -87,7 +95,8 @@ static void checkGlobal(const VarDecl &Var, const Variables::Outer &Entry, const
     return Item.What.Var == Entry.Var && Item.What.isWholeVariable() &&
            (Item.Writes || Item.TakesAddress);
   });
-  if (!Var.isFileVarDecl() || Var.isStaticDataMember() || Var.getTLSKind() != VarDecl::TLS_None)
+  if (!Source.Text.isUserCode(Entry.Use) || !Var.isFileVarDecl() || Var.isStaticDataMember() ||
+      Var.getTLSKind() != VarDecl::TLS_None)
     Source.Report.unsupported(Entry.Use,
                               "using '" + Entry.Var->Name + "' in a function that a region calls");
   else if (Entry.Var->Ty.differsOnHost())
@@ -141,6 +150,13 @@ std::vector<GlobalUse> DeviceFunctions::globalsOf(const FunctionDecl &Function) 
   return Found;
 }
 
+std::vector<IndirectCall> DeviceFunctions::indirectCallsOf(const FunctionDecl &Function) const {
+  std::vector<IndirectCall> Found;
+  for (const FunctionFacts *Facts : reachedFrom(Function))
+    llvm::append_range(Found, Facts->IndirectCalls);
+  return Found;
+}
+
 bool DeviceFunctions::leavesFile(const FunctionDecl &Function) const {
   return llvm::any_of(reachedFrom(Function), std::mem_fn(&FunctionFacts::IsExternal));
 }
@@ -161,6 +177,7 @@ void DeviceFunctions::readDefinition(const FunctionDecl &Definition, FunctionFac
   noteDowncasts(Definition.getBody(), Source);
 
   Facts.Callees = Reader.callees();
+  Facts.IndirectCalls = Reader.ownIndirectCalls();
   for (const auto &[Var, Entry] : Names.outers()) {
     const bool IsPointer = Entry.Var->Ty.Kind == ir::Type::Pointer;
     checkGlobal(*Var, Entry, Body, Source);
@@ -216,8 +233,10 @@ void DeviceFunctions::annotate(const FunctionDecl &Definition) {
   const FunctionDecl *Pattern = Definition.getTemplateInstantiationPattern();
   for (const FunctionDecl *Written : (Pattern ? Pattern : &Definition)->redecls()) {
     const SourceLocation Start = Written->getInnerLocStart();
-    if (!Written->isImplicit() && !Written->isDefaulted() && Source.Text.isUserCode(Start) &&
-        Edited.insert(Start).second)
+    if (!Written->isImplicit() &&
+        (!Written->isDefaulted() ||
+         (isa<CXXMethodDecl>(Written) && cast<CXXMethodDecl>(Written)->isVirtual())) &&
+        Source.Text.isUserCode(Start) && Edited.insert(Start).second)
       Source.Text.wrap(Start, "__host__ __device__ ", "");
   }
 }
@@ -225,7 +244,7 @@ void DeviceFunctions::annotate(const FunctionDecl &Definition) {
 void DeviceFunctions::requireRelatives(const CXXMethodDecl &Method, SourceLocation Call) {
   for (const CXXMethodDecl *Relative : relativesOf(Method)) {
     if (Source.Text.isUserCode(Relative->getLocation()) &&
-        (Relative->isDefined() || Relative->isPureVirtual()))
+        (Relative->isDefined() || Relative->isPureVirtual() || !Relative->isUserProvided()))
       require(*Relative, Call);
     else
       Source.Report.error(
@@ -235,37 +254,56 @@ void DeviceFunctions::requireRelatives(const CXXMethodDecl &Method, SourceLocati
   }
 }
 
+void DeviceFunctions::noteLambda(const CXXRecordDecl &Closure, const FunctionFacts *Facts) {
+  Lambdas[&Closure] = Facts ? std::optional(*Facts) : std::nullopt;
+}
+
+void DeviceFunctions::readCalled(const FunctionDecl &Definition, SourceLocation Call,
+                                 FunctionFacts &Facts) {
+  // A recursive call sees the cautious defaults.
+  for (unsigned Position = 0; Position < Definition.getNumParams(); ++Position)
+    Facts.Arguments[Position] = {};
+  FunctionFacts Found;
+  Source.Report.Calls.emplace_back(Call, originalName(Definition));
+  readDefinition(Definition, Found);
+  Source.Report.Calls.pop_back();
+  Facts = std::move(Found);
+}
+
 const FunctionFacts &DeviceFunctions::require(const FunctionDecl &Function, SourceLocation Call) {
   const auto [Entry, IsNew] = Known.try_emplace(Function.getCanonicalDecl());
+  FunctionFacts &Facts = Entry->second;
   if (!IsNew)
-    return Entry->second;
+    return Facts;
   const auto *Method = dyn_cast<CXXMethodDecl>(&Function);
   const FunctionDecl *Definition = userDefinition(Function, Source);
-  if (Method && ((Method->isVirtual() && isa<CXXDestructorDecl>(Method)) ||
-                 Method->getParent()->isLambda())) {
-    Source.Report.unsupported(
-        Call, Twine("calling a ") +
-                  (Method->isVirtual() ? "virtual destructor" : "lambda that cannot be inlined") +
-                  " on the device");
-  } else if (Function.isPureVirtual() && !Definition) {
+  if (Method && Method->getParent()->isLambda()) {
+    // nvcc puts a lambda on the side of the code that makes it.
+    const auto Made = Lambdas.find(Method->getParent());
+    if (Made == Lambdas.end() || isa<CXXConversionDecl>(Method) || !Function.hasBody()) {
+      Source.Report.unsupported(Call, "calling a lambda that cannot be inlined on the device");
+    } else if (const std::optional<FunctionFacts> &Given = Made->second;
+               Given && isLambdaCallOperator(Method)) {
+      Facts = *Given;
+      for (unsigned Position = 0; Position < Function.getNumParams(); ++Position)
+        Facts.Arguments[Position] = {true, true, false, false, true};
+    } else {
+      readCalled(*Function.getDefinition(), Call, Facts);
+    }
+  } else if ((isa<CXXDestructorDecl>(Function) && !Function.isUserProvided()) ||
+             (Function.isPureVirtual() && !Definition)) {
+    // The callers of a destructor see to those of the parts.
     annotate(Function);
   } else if (!Definition) {
-    readLibraryFunction(Function, Call, Entry->second);
+    readLibraryFunction(Function, Call, Facts);
   } else {
-    // A recursive call sees the cautious defaults.
-    FunctionFacts Facts;
-    for (unsigned Position = 0; Position < Function.getNumParams(); ++Position)
-      Entry->second.Arguments[Position] = {};
-    Source.Report.Calls.emplace_back(Call, originalName(Function));
-    readDefinition(*Definition, Facts);
-    Source.Report.Calls.pop_back();
-    Entry->second = std::move(Facts);
+    readCalled(*Definition, Call, Facts);
     annotate(*Definition);
     Source.OnDevice.insert(Definition);
   }
-  if (Method && Method->isVirtual() && !isa<CXXDestructorDecl>(Method))
+  if (Method && Method->isVirtual())
     requireRelatives(*Method, Call);
-  return Entry->second;
+  return Facts;
 }
 
 } // namespace acc2cuda::frontend

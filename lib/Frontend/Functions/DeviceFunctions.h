@@ -2,6 +2,7 @@
 #ifndef ACC2CUDA_FRONTEND_FUNCTIONS_DEVICEFUNCTIONS_H
 #define ACC2CUDA_FRONTEND_FUNCTIONS_DEVICEFUNCTIONS_H
 
+#include "Frontend/Functions/IndirectCalls.h"
 #include "Frontend/Functions/Routines.h"
 #include "Frontend/Unit.h"
 
@@ -35,6 +36,7 @@ struct FunctionFacts {
   /// Those that it names itself, and the functions that it calls.
   std::vector<GlobalUse> Globals;
   std::vector<const clang::FunctionDecl *> Callees;
+  std::vector<IndirectCall> IndirectCalls;
   bool HasEffects = false;
   bool LoadsPointers = false;
   /// It is defined in another file.
@@ -60,11 +62,19 @@ public:
   std::vector<GlobalUse> globalsOf(const clang::FunctionDecl &Function) const;
   /// Whether the function, or any that it calls, is defined in another file.
   bool leavesFile(const clang::FunctionDecl &Function) const;
+  /// Likewise the calls whose targets are not known.
+  std::vector<IndirectCall> indirectCallsOf(const clang::FunctionDecl &Function) const;
   /// Makes device code of the routines that other files may call.
   void exportRoutines();
 
   /// Reports an error at \p Call if the function cannot run on a device.
   const FunctionFacts &require(const clang::FunctionDecl &Function, clang::SourceLocation Call);
+  /// Device code makes the closure, so it may call it. \p Facts are those of all its calls, or null
+  /// if its body is to be read like any function's.
+  void noteLambda(const clang::CXXRecordDecl &Closure, const FunctionFacts *Facts);
+  /// Makes \p Use, in a function, name the device's copy of a `constexpr` variable. Returns false
+  /// if it names no such variable.
+  bool copyConstant(const clang::DeclRefExpr &Use);
   /// Sends a call to `std::min` or `std::max` to the version that works on both sides.
   void redirect(const clang::CallExpr &Call);
   /// If the call is to a member of `std::numeric_limits`, or for the size of a `std::array`, puts
@@ -81,6 +91,9 @@ private:
   void readLibraryFunction(const clang::FunctionDecl &Function, clang::SourceLocation Call,
                            FunctionFacts &Facts);
   void readDefinition(const clang::FunctionDecl &Definition, FunctionFacts &Facts);
+  void readCalled(const clang::FunctionDecl &Definition, clang::SourceLocation Call,
+                  FunctionFacts &Facts);
+  void relaxConstexpr();
   void annotate(const clang::FunctionDecl &Definition);
   void requireRelatives(const clang::CXXMethodDecl &Method, clang::SourceLocation Call);
   bool putValue(const clang::CallExpr &Call, const clang::APValue &Number, bool InKernel);
@@ -96,6 +109,8 @@ private:
   Routines Declared;
   std::map<const clang::FunctionDecl *, FunctionFacts> Known;
   std::set<std::pair<clang::SourceLocation, std::string>> Shadows;
+  std::map<const clang::CXXRecordDecl *, std::optional<FunctionFacts>> Lambdas;
+  bool NeedsRelaxedConstexpr = false;
   std::set<clang::SourceLocation> Edited;
   /// The qualifier of each virtual call in a function.
   std::map<clang::SourceLocation, std::string> Qualifiers;

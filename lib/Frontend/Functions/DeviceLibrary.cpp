@@ -64,6 +64,31 @@ static void describeComplexFunction(const FunctionDecl &Function, FunctionFacts 
   Facts.Cost = Function.getIdentifier() && !Method ? 25 : 4;
 }
 
+/// Null unless nvcc takes the function as `constexpr`. It drops a call of any other in silence.
+static const FunctionDecl *constexprDefinition(const FunctionDecl &Function) {
+  const FunctionDecl *Definition = Function.getDefinition();
+  if (!Definition || !Definition->getBody())
+    return nullptr;
+  // nvcc compiles such a member for whichever side calls it.
+  if (Definition->isDefaulted() && !Definition->isUserProvided())
+    return Definition;
+  const auto IsLiteral = [&](QualType Ty) { return Ty->isLiteralType(Function.getASTContext()); };
+  const auto *Constructor = dyn_cast<CXXConstructorDecl>(Definition);
+  bool Fits = Definition->isConstexpr() && IsLiteral(Definition->getReturnType()) &&
+              (!Constructor || Constructor->getParent()->hasTrivialDestructor());
+  for (const Decl *Item : Definition->decls())
+    Fits &= !isa<VarDecl>(Item) || IsLiteral(cast<VarDecl>(Item)->getType());
+  return Fits ? Definition : nullptr;
+}
+
+void DeviceFunctions::relaxConstexpr() {
+  if (!std::exchange(NeedsRelaxedConstexpr, true) && Source.Ast->getLangOpts().CPlusPlus)
+    Source.Preamble +=
+        "#if defined(__CUDACC__) && !defined(__CUDACC_RELAXED_CONSTEXPR__)\n"
+        "#error \"kernels call the C++ library, so nvcc needs --expt-relaxed-constexpr\"\n"
+        "#endif\n";
+}
+
 void DeviceFunctions::readLibraryFunction(const FunctionDecl &Function, SourceLocation Call,
                                           FunctionFacts &Facts) {
   const std::string Name = plainName(Function);
@@ -76,11 +101,20 @@ void DeviceFunctions::readLibraryFunction(const FunctionDecl &Function, SourceLo
       if (Parameter->getType()->isPointerType() &&
           !Parameter->getType()->getPointeeType().isConstQualified())
         Facts.Arguments[Position] = {false, true, true, true, false};
-  } else if (Name == "printf" || Name == "__assert_fail" || Name == "acc_on_device" ||
-             Name == "malloc" || Name == "free") {
+  } else if (Name == "__assert_fail" || Name == "acc_on_device" || Name == "malloc" ||
+             Name == "free") {
     Facts.HasEffects = true;
   } else if (Name == "memcpy" || Name == "memset") {
     Facts.Arguments[0] = {false, true, false, false, false};
+  } else if (Function.getBuiltinID() != 0 &&
+             support::isOneOf(Name, "addressof __addressof as_const")) {
+    Facts.Arguments[0] = {false, false, false, true, true};
+    relaxConstexpr();
+  } else if (support::isOneOf(Name, "is_constant_evaluated unreachable")) {
+    relaxConstexpr();
+  } else if (const FunctionDecl *Definition = constexprDefinition(Function)) {
+    readCalled(*Definition, Call, Facts);
+    relaxConstexpr();
   } else if (Source.Text.isUserCode(Function.getFirstDecl()->getLocation()) &&
              Function.getBuiltinID() == 0) {
     importRoutine(Function, Call, Facts);

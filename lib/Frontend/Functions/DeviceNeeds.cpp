@@ -1,6 +1,6 @@
 #include "Frontend/Functions/DeviceNeeds.h"
 
-#include "Frontend/Functions/DeviceFunctions.h"
+#include "Frontend/Functions/Substitutes.h"
 #include "Frontend/Readers/Types.h"
 #include "Source/Syntax.h"
 
@@ -32,10 +32,21 @@ void DeviceNeeds::noteCall(const FunctionDecl *Function, Facts &Into) {
   if (!Function)
     return;
   const FunctionDecl &Target = Declared.onDevice(*Function);
-  if (const FunctionDecl *Definition = userDefinition(Target, Source))
+  // The library may call back.
+  if (const FunctionDecl *Definition = Target.getDefinition();
+      Definition && (Definition->isConstexpr() || userDefinition(Target, Source)))
     Into.Callees.insert(Definition);
   else if (Declared.directiveOf(Target) && !isMathFunction(Target, Source))
     Into.Own.Flags |= CallsOtherFiles;
+}
+
+void DeviceNeeds::noteOverriders(const FunctionDecl *Function, Facts &Into) {
+  const auto *Method = dyn_cast_if_present<CXXMethodDecl>(Function);
+  if (!Method || !Method->isVirtual())
+    return;
+  Into.CallsIndirectly = true;
+  for (const CXXMethodDecl *Target : targetsOf(*Method))
+    noteCall(Target, Into);
 }
 
 void DeviceNeeds::noteObject(QualType Ty, Facts &Into) {
@@ -51,14 +62,19 @@ void DeviceNeeds::redirect(const CallExpr &Call, Facts &Into) {
   if (!Name || !Function || !Function->getIdentifier() || userDefinition(*Function, Source) ||
       isa<CXXMethodDecl>(Function) || !Source.Text.isUserCode(Name->getLocation()))
     return;
-  StringRef Plain = Function->getName();
-  Plain.consume_front("__builtin_");
-  if (Plain != "printf" && Plain != "malloc")
+  std::optional<Substitute> Own = substituteFor(Call, Source);
+  if (llvm::is_contained({"malloc", "__builtin_malloc"}, Function->getName())) {
+    Into.Own.Flags |= Allocates;
+    Own.emplace().Name = "acc2cuda::allocate";
+  }
+  if (!Own)
     return;
-  Into.Own.Flags |= Plain == "printf" ? Prints : Allocates;
-  if (Edited.insert(Name->getLocation()).second)
-    Source.Text.replace(Name->getSourceRange(),
-                        Plain == "printf" ? "acc2cuda::print" : "acc2cuda::allocate");
+  Into.Own.Flags |= Own->Prints ? Prints : 0;
+  if (!Edited.insert(Name->getLocation()).second)
+    return;
+  Source.Text.replace({Name->getBeginLoc(), Name->getLocation()}, Own->Name);
+  if (Own->Stream)
+    Source.Text.replace(Own->Stream->getSourceRange(), Own->StreamName);
 }
 
 void DeviceNeeds::scan(const Stmt *Root, Facts &Into) {
@@ -66,6 +82,11 @@ void DeviceNeeds::scan(const Stmt *Root, Facts &Into) {
     if (const auto *Call = dyn_cast<CallExpr>(&Node)) {
       redirect(*Call, Into);
       noteCall(Call->getDirectCallee(), Into);
+      Into.CallsIndirectly |= !Call->getDirectCallee();
+      if (isa_and_present<CXXMethodDecl>(Call->getDirectCallee()) && !reachesNamedFunction(*Call))
+        noteOverriders(Call->getDirectCallee(), Into);
+    } else if (const auto *Use = dyn_cast<DeclRefExpr>(&Node)) {
+      noteCall(dyn_cast<FunctionDecl>(Use->getDecl()), Into);
     } else if (const auto *Construction = dyn_cast<CXXConstructExpr>(&Node)) {
       noteCall(Construction->getConstructor(), Into);
       noteObject(Construction->getType(), Into);
@@ -73,6 +94,8 @@ void DeviceNeeds::scan(const Stmt *Root, Facts &Into) {
       noteObject(List->getType(), Into);
     } else if (const auto *Delete = dyn_cast<CXXDeleteExpr>(&Node)) {
       noteObject(Delete->getDestroyedType(), Into);
+      if (const CXXRecordDecl *Class = Delete->getDestroyedType()->getAsCXXRecordDecl())
+        noteOverriders(Class->getDestructor(), Into);
     } else if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(&Node)) {
       scan(Default->getExpr(), Into);
     } else if (const auto *Member = dyn_cast<CXXDefaultInitExpr>(&Node)) {
@@ -169,15 +192,20 @@ void DeviceNeeds::checkStackIn(const FunctionDecl &Definition) {
 
 Needs DeviceNeeds::total(const Facts &Root, bool IsExported) {
   Needs Sum{Root.Own.Flags};
+  bool CallsIndirectly = Root.CallsIndirectly;
   for (const FunctionDecl *Function : reachedFrom(Root.Callees)) {
     const Facts &Found = factsOf(*Function);
     const bool CallsItself = reachedFrom(Found.Callees).contains(Function);
     Sum.Flags |= Found.Own.Flags | (CallsItself ? Recurses : 0);
     Sum.FrameBytes += Found.Own.FrameBytes;
+    CallsIndirectly |= Found.CallsIndirectly;
     // The other file may call back.
     if (CallsItself || (IsExported && (Found.Own.Flags & CallsOtherFiles) != 0))
       checkStackIn(*Function);
   }
+  // nvcc cannot size the stack for such calls, and CUDA's default has room for little.
+  if (CallsIndirectly && Sum.FrameBytes > LargeFrameBytes / 8)
+    Sum.FrameBytes = std::max(Sum.FrameBytes, LargeFrameBytes);
   return Sum;
 }
 

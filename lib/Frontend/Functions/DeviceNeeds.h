@@ -1,5 +1,6 @@
-// Finds what device code needs from the runtime: output, a heap or a deep stack. It sends `printf`,
-// `malloc` and `new` there to acc2cuda/Library.h, and has recursive functions check their stack.
+// Finds what device code needs from the runtime: output, a heap or a deep stack. It sends `new`
+// and the library's functions there to their substitutes, and has recursive functions check their
+// stack.
 #ifndef ACC2CUDA_FRONTEND_FUNCTIONS_DEVICENEEDS_H
 #define ACC2CUDA_FRONTEND_FUNCTIONS_DEVICENEEDS_H
 
@@ -27,10 +28,12 @@ private:
   struct Facts {
     Needs Own;
     FunctionSet Callees;
+    bool CallsIndirectly = false;
   };
 
   void scan(const clang::Stmt *Root, Facts &Into);
   void noteCall(const clang::FunctionDecl *Function, Facts &Into);
+  void noteOverriders(const clang::FunctionDecl *Function, Facts &Into);
   void noteObject(clang::QualType Ty, Facts &Into);
   void redirect(const clang::CallExpr &Call, Facts &Into);
   void moveToHeap(const clang::DeclStmt &Node, Facts &Into);

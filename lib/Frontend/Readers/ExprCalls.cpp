@@ -1,5 +1,5 @@
 // What calls do to their arguments.
-#include "Frontend/Functions/VirtualCalls.h"
+#include "Frontend/Functions/Substitutes.h"
 #include "Frontend/Readers/ExprReader.h"
 #include "Frontend/Readers/Inlining.h"
 #include "Frontend/Readers/Operators.h"
@@ -140,6 +140,9 @@ Draft ExprReader::evaluateArguments(const FunctionDecl &Function, const Expr &Ca
                  Object);
     return Result;
   }
+  noteLambdas(Written);
+  if (Object)
+    noteLambdas(Object);
   llvm::raw_string_ostream Name(Result.Node.Name);
   Function.getNameForDiagnostic(Name, Source.Ast->getPrintingPolicy(), /*Qualified=*/true);
   const FunctionFacts &Facts = require(Function, Call.getExprLoc(), Result);
@@ -212,16 +215,18 @@ static bool isSameInEachInstance(const CallExpr &Call, const FunctionDecl &Funct
 Draft ExprReader::evaluateCall(const CallExpr &Code) {
   Draft Opaque = draft(ir::Expr::Opaque, Code);
   const FunctionDecl *Function = Code.getDirectCallee();
-  if (!Function || isa<BinaryOperator>(Code.getCallee()->IgnoreParenImpCasts())) {
-    Source.Report.unsupported(Code.getExprLoc(), "a call through a pointer on the device");
-    return Opaque;
-  }
+  if (!Function || isa<BinaryOperator>(Code.getCallee()->IgnoreParenImpCasts()))
+    return evaluatePointerCall(Code);
   if (((!Callee || isSameInEachInstance(Code, *Callee)) &&
        Functions.foldLimit(Code, /*InKernel=*/!Callee)) ||
       evaluateNumberCall(Code, Opaque))
     return Opaque;
   if (isStandardExtreme(Code))
     return evaluateExtreme(Code);
+  if (const std::optional<Substitute> Own = substituteFor(Code, Source)) {
+    passArguments(Own->Facts, Code, Opaque, Own->Stream);
+    return Opaque;
+  }
   ArrayRef<const Expr *> Arguments(Code.getArgs(), Code.getNumArgs());
   const Expr *Object = nullptr;
   if (const auto *Member = dyn_cast<CXXMemberCallExpr>(&Code)) {
@@ -235,10 +240,9 @@ Draft ExprReader::evaluateCall(const CallExpr &Code) {
   }
   const bool IsVirtual = isa<CXXMethodDecl>(Function) && cast<CXXMethodDecl>(Function)->isVirtual();
   if (IsVirtual && !reachesNamedFunction(Code)) {
-    Source.Report.error(Code.getExprLoc(),
-                        "the target of this virtual call must be known on the device; make the "
-                        "function or its class 'final', or qualify its name");
-    return Opaque;
+    if (!Callee)
+      openMethod(Code, cast<CXXMethodDecl>(*Function));
+    return evaluateVirtualCall(Code, cast<CXXMethodDecl>(*Function));
   }
   const FunctionDecl &Target = boundCallee(Code);
   if (!Callee && isa<CXXMethodDecl>(Target))

@@ -5,6 +5,7 @@
 #include "Frontend/Readers/Operators.h"
 #include "Source/Syntax.h"
 #include "clang/AST/ExprCXX.h"
+#include "clang/Basic/Builtins.h"
 
 namespace acc2cuda::frontend {
 
@@ -22,7 +23,8 @@ bool isDirectMember(const Expr &Code) {
 /// \p Code reads \p Place.
 void ExprReader::notePointerLoad(const ExprRef &Place, const Expr &Code) {
   const std::optional<ir::Place> &What = Place->Target;
-  if (!What || !Code.getType()->isPointerType() || What->isWholeVariable())
+  if (!What || !Code.getType()->isPointerType() || Code.getType()->isFunctionPointerType() ||
+      What->isWholeVariable())
     return;
   if (!Callee && What->Var && What->Var->IsOuter && isDirectMember(Code))
     MemberPointers.push_back({What->Var, Source.Text.of(Code.getSourceRange())});
@@ -80,6 +82,22 @@ Draft ExprReader::referredBy(const ExprRef &Holder, const Expr &Code) {
 Draft ExprReader::locateBinding(const DeclRefExpr &Code) {
   const auto &Binding = cast<BindingDecl>(*Code.getDecl());
   const Expr *Part = Binding.getBinding()->IgnoreParenImpCasts();
+  if (const VarDecl *Holder = Binding.getHoldingVar()) {
+    const auto &Whole = *cast<DecompositionDecl>(Binding.getDecomposedDecl());
+    const std::string Getter =
+        "std::get<" +
+        std::to_string(llvm::find(Whole.bindings(), &Binding) - Whole.bindings().begin()) + ">";
+    if (const auto *Call = dyn_cast<CallExpr>(Holder->getInit()->IgnoreImplicit()))
+      Functions.require(*Call->getDirectCallee(), Code.getLocation());
+    ir::Variable *Var = Names.use(Whole, Code.getLocation());
+    if (!Callee)
+      Source.Text.replaceInKernel(Code.getSourceRange(), Getter + "(" + Var->Name + ")");
+    Draft Member = draft(ir::Expr::Member, Code);
+    Member.Node.Name = Getter;
+    return Member.add(Var->Ty.Kind == ir::Type::Reference
+                          ? spell(referredBy(ir::variable(Var), Code), {}, Source.Text)
+                          : ir::variable(Var));
+  }
   const ExprRef What = locate(Part);
   const auto *Member = dyn_cast<MemberExpr>(Part);
   const std::string Selector =
@@ -102,7 +120,7 @@ ir::Variable *ExprReader::variableFor(const DeclRefExpr &Code) {
   const auto *Binding = dyn_cast<BindingDecl>(Code.getDecl());
   if (Binding && !Callee && !Names.isLocal(*cast<VarDecl>(Binding->getDecomposedDecl())))
     Declaration = variableOf(*Binding);
-  if (isa<FunctionDecl>(Code.getDecl()) || (Binding && !Declaration))
+  if (Binding && !Declaration)
     Source.Report.unsupported(Code.getLocation(), "this use of '" +
                                                       Code.getDecl()->getNameAsString() +
                                                       "' on the device");
@@ -119,9 +137,14 @@ ir::Variable *ExprReader::variableFor(const DeclRefExpr &Code) {
 Draft ExprReader::locateVariable(const DeclRefExpr &Code) {
   const auto *Binding = dyn_cast<BindingDecl>(Code.getDecl());
   if (Binding && Names.isLocal(*cast<VarDecl>(Binding->getDecomposedDecl())) &&
-      isa<MemberExpr, ArraySubscriptExpr>(Binding->getBinding()->IgnoreParenImpCasts()))
+      (isa<MemberExpr, ArraySubscriptExpr>(Binding->getBinding()->IgnoreParenImpCasts()) ||
+       Binding->getHoldingVar()))
     return locateBinding(Code);
-  ir::Variable *Var = variableFor(Code);
+  if (isa<FunctionDecl>(Code.getDecl()))
+    return nameFunction(Code);
+  if (isInLambda() && Code.refersToEnclosingVariableOrCapture())
+    return locateCapture(Code.getDecl(), Code);
+  ir::Variable *Var = Callee && Functions.copyConstant(Code) ? nullptr : variableFor(Code);
   if (!Var)
     return draft(ir::Expr::Literal, Code);
   if (Var->Ty.Kind == ir::Type::Reference)
@@ -205,6 +228,13 @@ Draft ExprReader::placeOf(const Expr &Code) {
     return locateVariable(*Use);
   if (const auto *Member = dyn_cast<MemberExpr>(&Code))
     return locateMember(*Member);
+  if (const auto *Call = dyn_cast<CallExpr>(&Code);
+      Call && llvm::is_contained({Builtin::BImove, Builtin::BIforward, Builtin::BIas_const},
+                                 Call->getBuiltinCallee())) {
+    if (Call->getBuiltinCallee() == Builtin::BIas_const)
+      Functions.require(*Call->getDirectCallee(), Call->getExprLoc());
+    return draft(ir::Expr::Same, Code).add(locate(Call->getArg(0)), Call->getArg(0));
+  }
   if (const auto *Literal = dyn_cast<CompoundLiteralExpr>(&Code))
     return locateLiteral(*Literal);
   if (const auto *Element = dyn_cast<ArraySubscriptExpr>(&Code)) {
@@ -280,6 +310,13 @@ Draft ExprReader::pointerOf(const Expr &Code) {
     return evaluate(Code);
   if (const auto *Conversion = dyn_cast<CastExpr>(&Code))
     return pointeeOfCast(*Conversion);
+  if (isa<CXXThisExpr>(Code) && isInLambda()) {
+    PointerLoad = PointerLoad.isValid() ? PointerLoad : Code.getExprLoc();
+    const ExprRef Held = finish(locateCapture(nullptr, Code), Code);
+    // The closure holds the object itself after `[*this]`.
+    return Held->Ty.Kind == ir::ValueType::Pointer ? loadFrom(Held, Code)
+                                                   : draft(ir::Expr::AddressOf, Code).add(Held);
+  }
   if (const auto *Object = dyn_cast<CXXThisExpr>(&Code)) {
     ir::Variable *Var =
         Callee ? Names.self(Code.getType()) : Names.use(*memberVariable(Code), Code.getExprLoc());

@@ -98,8 +98,6 @@ Draft ExprReader::evaluate(const Expr &Code) {
 }
 
 const char *hostOnlyFeature(const Stmt &Node) {
-  if (isa<LambdaExpr>(Node))
-    return "a lambda";
   const auto *New = dyn_cast<CXXNewExpr>(&Node);
   const auto *Delete = dyn_cast<CXXDeleteExpr>(&Node);
   if ((New && (New->getNumPlacementArgs() != 0 || isa<CXXMethodDecl>(New->getOperatorNew()))) ||
@@ -108,8 +106,8 @@ const char *hostOnlyFeature(const Stmt &Node) {
   if (isa<CXXThrowExpr>(Node) || Node.getStmtClass() == Stmt::CXXTryStmtClass)
     return "an exception";
   if (isa<CXXTypeidExpr, VAArgExpr, AtomicExpr, AsmStmt, AddrLabelExpr, BinaryConditionalOperator,
-          CXXStdInitializerListExpr, IndirectGotoStmt, BlockExpr, CoroutineBodyStmt,
-          CoroutineSuspendExpr, CoreturnStmt, ExtVectorElementExpr, MatrixSubscriptExpr>(Node))
+          IndirectGotoStmt, BlockExpr, CoroutineBodyStmt, CoroutineSuspendExpr, CoreturnStmt,
+          ExtVectorElementExpr, MatrixSubscriptExpr>(Node))
     return "this construct";
   return nullptr;
 }
@@ -144,6 +142,8 @@ Draft ExprReader::evaluateOther(const Expr &Code) {
   Draft Result = draft(ir::Expr::Opaque, Code);
   if (const char *Feature = hostOnlyFeature(Code)) {
     Source.Report.unsupported(Code.getBeginLoc(), Twine(Feature) + " on the device");
+  } else if (const auto *Lambda = dyn_cast<LambdaExpr>(&Code)) {
+    Result = evaluateLambda(*Lambda);
   } else if (isa<FloatingLiteral, StringLiteral>(Code)) {
     Result.Node.Kind = ir::Expr::Literal;
   } else if (isa<UnaryExprOrTypeTraitExpr, CXXNoexceptExpr>(Code)) {
@@ -158,8 +158,13 @@ Draft ExprReader::evaluateOther(const Expr &Code) {
     if (isa<FullExpr, MaterializeTemporaryExpr>(Code))
       Result.Node.Kind = ir::Expr::Same;
     Result.Node.AddsEffects = isa<CXXNewExpr, CXXDeleteExpr>(Code);
-    if (const auto *Delete = dyn_cast<CXXDeleteExpr>(&Code))
+    if (const auto *Delete = dyn_cast<CXXDeleteExpr>(&Code)) {
       destroy(Delete->getDestroyedType(), Code, Result);
+      if (const CXXRecordDecl *Class = Delete->getDestroyedType()->getAsCXXRecordDecl();
+          Class && Class->hasDefinition() && Class->getDestructor() &&
+          Class->getDestructor()->isVirtual())
+        dispatch(*Class->getDestructor(), Code, Result);
+    }
     for (const Stmt *Child : Code.children())
       if (const auto *Part = dyn_cast_if_present<Expr>(Child))
         Result.add(read(Part), rangeOf(*Part));
@@ -181,6 +186,13 @@ ExprRef ExprReader::readStatement(const Expr *Code) {
   return StoresElement ? ir::asUpdate(Result, nullptr, Fold->Op, Fold->Rule) : Result;
 }
 
+/// Whether `std::get` gives parts of the object itself.
+static bool isPlainTuple(QualType Ty) {
+  const CXXRecordDecl *Class = Ty->getAsCXXRecordDecl();
+  return Class && Class->isInStdNamespace() && !holdsPointers(Ty) &&
+         llvm::is_contained({"pair", "tuple", "array"}, Class->getName());
+}
+
 ExprRef ExprReader::readDeclaration(const VarDecl &Var, ir::Variable *&Declared) {
   Declared = Names.declare(Var);
   if (const auto *Whole = dyn_cast<DecompositionDecl>(&Var))
@@ -199,7 +211,8 @@ ExprRef ExprReader::readDeclaration(const VarDecl &Var, ir::Variable *&Declared)
   else if (const auto *Whole = dyn_cast<DecompositionDecl>(&Var);
            Whole && ((!Callee && Var.getType()->isArrayType()) ||
                      Var.getType().getNonReferenceType()->isAnyComplexType() ||
-                     llvm::any_of(Whole->bindings(), std::mem_fn(&BindingDecl::getHoldingVar))))
+                     (llvm::any_of(Whole->bindings(), std::mem_fn(&BindingDecl::getHoldingVar)) &&
+                      !isPlainTuple(Var.getType().getNonReferenceType()))))
     Source.Report.unsupported(Var.getLocation(), "this structured binding on the device");
   else if (Var.hasAttr<CleanupAttr>())
     Source.Report.unsupported(Var.getLocation(), "the attribute 'cleanup' on the device");

@@ -54,6 +54,9 @@ public:
   /// The first place that takes any other pointer out of memory. Invalid if there is none.
   clang::SourceLocation pointerLoad() const { return PointerLoad; }
   const std::vector<const clang::FunctionDecl *> &callees() const { return Callees; }
+  const std::vector<IndirectCall> &ownIndirectCalls() const { return IndirectCalls; }
+  /// With those of the functions that are called.
+  std::vector<IndirectCall> indirectCalls() const;
   bool leavesFile() const {
     return llvm::any_of(
         Callees, [&](const clang::FunctionDecl *Item) { return Functions.leavesFile(*Item); });
@@ -122,6 +125,23 @@ private:
   const clang::FunctionDecl &boundCallee(const clang::CallExpr &Code);
   void openMethod(const clang::CallExpr &Code, const clang::CXXMethodDecl &Method);
 
+  // In ExprIndirectCalls.cpp.
+  void passArguments(const FunctionFacts &Facts, const clang::CallExpr &Code, Draft &Into,
+                     const clang::Expr *Skipped = nullptr);
+  Draft evaluatePointerCall(const clang::CallExpr &Code);
+  Draft evaluateVirtualCall(const clang::CallExpr &Code, const clang::CXXMethodDecl &Method);
+  void dispatch(const clang::CXXMethodDecl &Method, const clang::Expr &Code, Draft &Into);
+  Draft nameFunction(const clang::DeclRefExpr &Code);
+
+  // In ExprLambdas.cpp.
+  Draft evaluateLambda(const clang::LambdaExpr &Code);
+  void noteLambdas(llvm::ArrayRef<const clang::Expr *> Arguments);
+  void moveLambda(const clang::LambdaExpr &Code, Draft &Into);
+  void captureInKernel(const clang::LambdaExpr &Code, const clang::LambdaCapture &Capture,
+                       const clang::Expr &Init, Draft &Into);
+  bool isInLambda() const;
+  Draft locateCapture(const clang::ValueDecl *Var, const clang::Expr &Code);
+
   // In ExprObjects.cpp.
   bool evaluateObject(const clang::Expr &Code, Draft &Into);
   void evaluateDefault(const clang::Expr &Value, const clang::Expr &Use, Draft &Into);
@@ -154,6 +174,7 @@ private:
   clang::SourceLocation PointerLoad;
   std::vector<MemberPointer> MemberPointers;
   std::vector<const clang::FunctionDecl *> Callees;
+  std::vector<IndirectCall> IndirectCalls;
 };
 
 /// Such as `s.inner.p` or `q->p`, whose address follows from the variable alone.

@@ -76,6 +76,15 @@ public:
     Code.Tokens = Source.Text.spellingsOf(Source.Text.extentOf(Written.statement()));
     readHints();
     Code.CallsOtherFiles = Expressions.leavesFile();
+    std::vector<const VarDecl *> Inputs;
+    for (const auto &[Var, Entry] : Names.outers())
+      if (Entry.Use.isValid())
+        Inputs.push_back(Var);
+    const std::vector<IndirectCall> Calls = Expressions.indirectCalls();
+    checkIndirectCalls(Calls, Written.statement(), Inputs, Source);
+    if (!Calls.empty() && Code.CallsOtherFiles && !Source.Report.hasErrors())
+      Source.Report.unsupported(Calls.front().Where,
+                                "this call in a region that calls another file");
     describeOuterVariables(Written, Source, Code, Names, Clauses, Expressions, Host,
                            Statements.indices());
     Source.Text.dropKernelEdits(Source.Text.extentOf(*Written.Carrier));

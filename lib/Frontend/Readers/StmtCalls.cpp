@@ -358,6 +358,8 @@ const FunctionDecl *StmtReader::inlinedCallee(const Stmt &Node) const {
     return nullptr;
   const bool IsLambda =
       isa<CXXMethodDecl>(Definition) && cast<CXXMethodDecl>(Definition)->getParent()->isLambda();
+  if (IsLambda && Objects.count(cast<CXXMethodDecl>(Definition)->getParent()) != 0)
+    return nullptr;
   return (IsLambda || Known.parallelLoopIn(*Definition)) &&
                  canInline(*Definition, argumentsOf(*Call))
              ? Definition

@@ -64,6 +64,37 @@ void StmtReader::keepValue(const Expr &Operand, ArrayRef<const Expr *> Later, ir
   Names.StandIns.push_back({Value, Copy->Var, /*MatchesAlike=*/false});
 }
 
+/// Whether \p Node does anything with \p Lambda but make calls that inlineCalls takes.
+bool StmtReader::needsObject(const Stmt *Node, const VarDecl &Lambda, bool TakesCalls) const {
+  if (!Node)
+    return false;
+  if (const Directive *Written = Source.directiveAt(Node))
+    return needsObject(&Written->statement(), Lambda, TakesCalls && !Written->is(Atomic));
+  if (const auto *Use = dyn_cast<DeclRefExpr>(Node))
+    return Use->getDecl() == &Lambda;
+  // Its captures name the variable again, and it may itself be inlined.
+  if (const auto *Other = dyn_cast<LambdaExpr>(Node))
+    return needsObject(Other->getBody(), Lambda, TakesCalls);
+  const auto *Call = dyn_cast<CXXOperatorCallExpr>(Node);
+  const bool IsInlined =
+      TakesCalls && Call && variableIn(Call->getArg(0)) == &Lambda && inlinedCallee(*Call);
+  const auto *Binary = dyn_cast<BinaryOperator>(Node);
+  const bool Chooses = isa<AbstractConditionalOperator>(Node) ||
+                       (Binary && (Binary->isLogicalOp() || Binary->isCommaOp()));
+  const auto *Branch = dyn_cast<IfStmt>(Node);
+  const auto *Counted = dyn_cast<ForStmt>(Node);
+  const auto *While = dyn_cast<WhileStmt>(Node);
+  const auto *Group = dyn_cast<DeclStmt>(Node);
+  TakesCalls &= !isa<SwitchStmt, DoStmt, StmtExpr>(Node) && (!Group || Group->isSingleDecl());
+  return llvm::any_of(Node->children(), [&](const Stmt *Child) {
+    const bool IsControl =
+        (Chooses && Child != *Node->child_begin()) || (Branch && Child == Branch->getCond()) ||
+        (Counted && Child != Counted->getBody()) || (While && Child != While->getBody());
+    return !(IsInlined && Child == Call->getArg(0)) &&
+           needsObject(Child, Lambda, TakesCalls && !IsControl);
+  });
+}
+
 /// Takes the calls that are sure to be made.
 void StmtReader::inlineCalls(const Stmt *Node, ir::Body &Into) {
   const auto *Binary = dyn_cast_if_present<BinaryOperator>(Node);

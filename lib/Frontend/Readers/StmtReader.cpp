@@ -230,6 +230,9 @@ ir::Body StmtReader::dispatch(const Stmt &Node, const Schedule *Plan) {
   if (const auto *Range = dyn_cast<CXXForRangeStmt>(&Node))
     if (const ir::StmtRef Counted = rangeLoop(*Range, Plan))
       return {Counted};
+  if (const auto *Choice = dyn_cast<SwitchStmt>(&Node))
+    if (std::optional<ir::Body> Branches = branches(*Choice))
+      return std::move(*Branches);
   if (isa<BreakStmt, ContinueStmt>(Node)) {
     auto Exit = std::make_shared<ir::Jump>();
     Exit->IsBreak = isa<BreakStmt>(Node);
@@ -267,14 +270,25 @@ ir::Body StmtReader::declarations(const DeclStmt &Node) {
   ir::Body Result;
   for (const Decl *Item : Node.decls()) {
     const auto &Var = *cast<VarDecl>(Item);
-    // Its calls are inlined, and any other use of it is refused.
-    if (Var.hasInit() && isa<LambdaExpr>(Var.getInit()->IgnoreUnlessSpelledInSource()))
+    const bool IsLambda =
+        Var.hasInit() && isa<LambdaExpr>(Var.getInit()->IgnoreUnlessSpelledInSource());
+    if (IsLambda &&
+        !needsObject(Inlining.empty() ? &Construct.statement() : Inlining.back()->getBody(), Var,
+                     /*TakesCalls=*/true))
       continue;
+    const CXXRecordDecl *Class = Var.getType().getNonReferenceType()->getAsCXXRecordDecl();
+    const bool IsClosure = Class && Class->isLambda();
+    if (IsClosure)
+      Objects.insert(Class);
+    if (IsClosure && !Node.isSingleDecl())
+      Source.Report.unsupported(Var.getLocation(), "declaring several closures together");
     auto New = std::make_shared<ir::Declare>();
     const unsigned Destructors = Expressions.actingDestructors();
     New->Init = Expressions.readDeclaration(Var, New->Var);
     if (Expressions.actingDestructors() > Destructors && !New->Var->Ty.isScalar())
       Acting.insert(New->Var);
+    // Its type has no name, so that no pass may declare it anew.
+    New->Var->Ty.IsTrivial &= !IsClosure;
     New->IsDirect = New->Init && isDirectlyConstructed(Var);
     if (isa<DecompositionDecl>(Var))
       New->Var->Name = Code.freshName("bound");

@@ -51,6 +51,9 @@ private:
   ir::StmtRef repeatHead(const clang::Stmt &Node, const clang::Stmt &Inner);
   std::string takeNotes(unsigned End, std::string &UnrollHint);
 
+  // In StmtSwitch.cpp.
+  std::optional<ir::Body> branches(const clang::SwitchStmt &Node);
+
   // In StmtLoops.cpp.
   ir::Body directedLoop(const Directive &Written);
   ir::Levels askedLevels(const Directive &Written);
@@ -67,6 +70,8 @@ private:
   void inlineCalls(const clang::Stmt *Node, ir::Body &Into);
   void keepValue(const clang::Expr &Operand, llvm::ArrayRef<const clang::Expr *> Later,
                  ir::Body &Into);
+
+  bool needsObject(const clang::Stmt *Node, const clang::VarDecl &Lambda, bool TakesCalls) const;
 
   // In StmtCalls.cpp.
   const clang::FunctionDecl *inlinedCallee(const clang::Stmt &Node) const;
@@ -94,6 +99,8 @@ private:
   std::set<const ir::Variable *> Indices;
   /// The objects whose destructors act on other data.
   std::set<const ir::Variable *> Acting;
+  /// The lambdas that the region keeps in a variable. Their calls stay calls.
+  std::set<const clang::CXXRecordDecl *> Objects;
   /// The rest of a `collapse(force:)`, for the loop that it goes on with.
   std::map<const clang::Stmt *, Schedule> Forced;
   /// The functions whose statements are being read in place of a call, outermost first.

@@ -62,7 +62,9 @@ ir::Type readType(QualType Ty, const ASTContext &Ast) {
     Result = ir::Type::derived(Ty->isPointerType() ? ir::Type::Pointer : ir::Type::Reference,
                                readType(Ty->getPointeeType(), Ast));
   } else {
-    Result.Name = spell(Ty, Ast);
+    // A name cannot simply follow the usual spelling of a pointer to a function.
+    Result.Name =
+        Ty->isFunctionPointerType() ? "acc2cuda::Plain<" + spell(Ty, Ast) + ">" : spell(Ty, Ast);
     if (const std::string Class = classFor(Ty); !Class.empty())
       Result.HostName = std::exchange(Result.Name, Class);
     Result.IsSigned = Ty->isSignedIntegerOrEnumerationType();

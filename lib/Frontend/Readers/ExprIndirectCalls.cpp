@@ -1,0 +1,112 @@
+// Calls whose target is not known, and which may therefore do anything with their arguments.
+#include "Frontend/Readers/ExprReader.h"
+
+namespace acc2cuda::frontend {
+
+using namespace clang;
+
+static constexpr unsigned CallCost = 100;
+
+std::vector<IndirectCall> ExprReader::indirectCalls() const {
+  std::vector<IndirectCall> Found = IndirectCalls;
+  for (const FunctionDecl *Function : Callees)
+    llvm::append_range(Found, Functions.indirectCallsOf(*Function));
+  return Found;
+}
+
+/// An argument that \p Facts does not describe is only read.
+void ExprReader::passArguments(const FunctionFacts &Facts, const CallExpr &Code, Draft &Into,
+                               const Expr *Skipped) {
+  Into.Node.AddsEffects |= Facts.HasEffects;
+  Into.Node.AddedCost += Facts.Cost;
+  for (const auto &[Position, Argument] : llvm::enumerate(Code.arguments())) {
+    const auto Known = Facts.Arguments.find(Position);
+    ArgumentUse Use = Known == Facts.Arguments.end() ? ArgumentUse{true, false} : Known->second;
+    const QualType Ty = Argument->getType();
+    Use.StaysInElement |= Argument->isGLValue() && !Ty->isArrayType() && !Use.Keeps;
+    if (Argument == Skipped)
+      continue;
+    if (Argument->isGLValue())
+      Into.add(pass(locate(Argument), *Argument, Use), Argument);
+    else
+      Into.add(Ty->isPointerType() ? pass(pointee(Argument), *Argument, Use) : read(Argument),
+               Argument);
+  }
+}
+
+static FunctionFacts unknownCallee(const CallExpr &Code) {
+  FunctionFacts Facts;
+  Facts.Cost = CallCost;
+  for (const auto &[Position, Argument] : llvm::enumerate(Code.arguments())) {
+    const QualType Target =
+        Argument->isGLValue() ? Argument->getType() : Argument->getType()->getPointeeType();
+    const bool IsConstant = !Target.isNull() && Target.isConstQualified();
+    Facts.Arguments[Position] = {true, !IsConstant, false, false, true};
+  }
+  return Facts;
+}
+
+/// What the function does to global variables counts from here.
+Draft ExprReader::nameFunction(const DeclRefExpr &Code) {
+  const auto &Function = cast<FunctionDecl>(*Code.getDecl());
+  const auto *Method = dyn_cast<CXXMethodDecl>(&Function);
+  Draft Result(ir::Expr::Opaque, {ir::ValueType::Object});
+  if (!userDefinition(Function, Source) ||
+      (Method && (!Method->isStatic() || !Code.hasQualifier())) ||
+      &routines().onDevice(Function) != &Function)
+    Source.Report.unsupported(Code.getLocation(),
+                              "this use of '" + Function.getNameAsString() + "' on the device");
+  else
+    require(Function, Code.getLocation(), Result);
+  return Result;
+}
+
+Draft ExprReader::evaluatePointerCall(const CallExpr &Code) {
+  Draft Result = draft(ir::Expr::Opaque, Code);
+  const Expr *Pointer = Code.getCallee();
+  if (!Pointer->getType()->isFunctionPointerType()) {
+    Source.Report.unsupported(Code.getExprLoc(),
+                              "a call through a pointer to a member on the device");
+    return Result;
+  }
+  // As in `(*f)(x)`.
+  while (const auto *Star = dyn_cast<UnaryOperator>(Pointer->IgnoreParenImpCasts())) {
+    if (Star->getOpcode() != UO_Deref || !Star->getType()->isFunctionType())
+      break;
+    Pointer = Star->getSubExpr();
+  }
+  Result.add(read(Pointer), Pointer);
+  Result.Node.AddsChoice = true;
+  passArguments(unknownCallee(Code), Code, Result);
+  followPointers(Code, Result);
+  IndirectCalls.push_back({Code.getExprLoc(), nullptr});
+  return Result;
+}
+
+/// Adds what any function that overrides \p Method does.
+void ExprReader::dispatch(const CXXMethodDecl &Method, const Expr &Code, Draft &Into) {
+  for (const CXXMethodDecl *Target : targetsOf(Method)) {
+    if (isa<CXXDestructorDecl>(Target))
+      destroy(Source.Ast->getCanonicalTagType(Target->getParent()), Code, Into);
+    else if (Target->isDefined() || Target->isPureVirtual() || Target == &Method)
+      require(*Target, Code.getExprLoc(), Into);
+  }
+  followPointers(Code, Into);
+  IndirectCalls.push_back({Code.getExprLoc(), Method.getParent()});
+}
+
+Draft ExprReader::evaluateVirtualCall(const CallExpr &Code, const CXXMethodDecl &Method) {
+  Draft Result = draft(ir::Expr::Opaque, Code);
+  dispatch(Method, Code, Result);
+  // An operator has its object among the arguments.
+  if (const auto *Member = dyn_cast<CXXMemberCallExpr>(&Code)) {
+    const Expr *Object = Member->getImplicitObjectArgument();
+    Result.add(pass(Object->getType()->isPointerType() ? pointee(Object) : locate(Object), *Object,
+                    {true, true, false, false, true}),
+               Object);
+  }
+  passArguments(unknownCallee(Code), Code, Result);
+  return Result;
+}
+
+} // namespace acc2cuda::frontend
