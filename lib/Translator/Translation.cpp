@@ -44,6 +44,9 @@ struct Job {
   /// Paths with their text. There are none if the input has errors.
   std::vector<std::pair<std::string, std::string>> Outputs;
   std::string Failure;
+  /// The files that are read with some macros written out, and whether a run has added to them.
+  frontend::ExpandedFiles Expanded;
+  bool StartsAgain = false;
 };
 
 class Translator final : public clang::ASTFrontendAction {
@@ -51,6 +54,15 @@ public:
   explicit Translator(Job &Work) : Work(Work) {}
 
 private:
+  bool BeginInvocation(clang::CompilerInstance &Compiler) override {
+    clang::FileManager &Files = Compiler.getFileManager();
+    for (const auto &[Name, Text] : Work.Expanded)
+      if (const clang::OptionalFileEntryRef File = Files.getOptionalFileRef(Name))
+        Compiler.getSourceManager().overrideFileContents(
+            *File, llvm::MemoryBuffer::getMemBufferCopy(Text, Name));
+    return true;
+  }
+
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &Compiler,
                                                         StringRef /*File*/) override {
     Compiler.setVerboseOutputStream(llvm::nulls());
@@ -79,6 +91,7 @@ private:
     const std::function<void()> Stages[] = {
         [&] { frontend::checkNesting(*Source); },
         [&] { frontend::placeDirectives(*Source); },
+        [&] { expandMacros(); },
         [&] { frontend::checkRegionSizes(*Source); },
         [&] { frontend::checkUndeclaredRoutines(*Source); },
         [&] { frontend::avoidClashes(*Source, codegen::vocabulary(Given.Writing.Prefix)); },
@@ -98,8 +111,15 @@ private:
   /// Stops at the first error.
   void runAll(llvm::ArrayRef<std::function<void()>> Stages) const {
     for (const std::function<void()> &Stage : Stages)
-      if (!Source->Report.hasErrors())
+      if (!Source->Report.hasErrors() && !Work.StartsAgain)
         Stage();
+  }
+
+  void expandMacros() {
+    for (auto &[Name, Text] : Watch->expandMacros()) {
+      Work.Expanded[Name] = std::move(Text);
+      Work.StartsAgain = true;
+    }
   }
 
   bool isCInOneFile() const {
@@ -248,7 +268,7 @@ static llvm::Error readInputs(Job &Work) {
 }
 
 llvm::Error translate(CommandLine Asked) {
-  Job Work{std::move(Asked), {}, ir::Schedule(), {}, {}, {}};
+  Job Work{std::move(Asked), {}, ir::Schedule(), {}, {}, {}, {}};
   CommandLine &Given = Work.Given;
   if (llvm::Error Failure = readInputs(Work))
     return Failure;
@@ -256,14 +276,16 @@ llvm::Error translate(CommandLine Asked) {
   if (llvm::Error Failure = clangCommand(Given).moveInto(Work.Command))
     return Failure;
 
-  const auto Files = llvm::makeIntrusiveRefCnt<clang::FileManager>(
-      clang::FileSystemOptions(), llvm::vfs::createPhysicalFileSystem());
   bool HasSucceeded = false;
-  support::runWithLargeStack([&] {
-    HasSucceeded =
-        tooling::ToolInvocation(Work.Command, std::make_unique<Translator>(Work), Files.get())
-            .run();
-  });
+  do {
+    const auto Files = llvm::makeIntrusiveRefCnt<clang::FileManager>(
+        clang::FileSystemOptions(), llvm::vfs::createPhysicalFileSystem());
+    support::runWithLargeStack([&] {
+      HasSucceeded =
+          tooling::ToolInvocation(Work.Command, std::make_unique<Translator>(Work), Files.get())
+              .run();
+    });
+  } while (HasSucceeded && std::exchange(Work.StartsAgain, false));
   if (!HasSucceeded || !Work.Failure.empty())
     return llvm::createStringError(Work.Failure);
   // With -verify, a run succeeds on the errors that it expects, and has no outputs.

@@ -195,9 +195,6 @@ private:
       Report.error(Item.Where, Name + " cannot be inside a compute region");
     else if (Item.is(Construct) && isa<DeclStmt>(Item.statement()))
       Report.error(Item.Where, Name + " must be followed by a statement");
-    else if (Item.is(Construct) &&
-             Source.Text.endsInsideMacro(Source.Text.extentOf(Item.statement()).getEnd()))
-      Report.unsupported(Item.Where, "a region that ends in the middle of a macro");
     else if (Item.is(Compute | Data | HostData) && !Report.hasErrors())
       checkJumps(Item, jumpsIn(*Item.Function, Source), Report);
   }

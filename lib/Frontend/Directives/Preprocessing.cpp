@@ -16,8 +16,8 @@ namespace {
 
 class Recorder final : public PPCallbacks {
 public:
-  Recorder(Unit &Found, std::function<void()> AtStart)
-      : Found(Found), AtStart(std::move(AtStart)) {}
+  Recorder(Unit &Found, MacroExpansions &Expansions, std::function<void()> AtStart)
+      : Found(Found), Expansions(Expansions), AtStart(std::move(AtStart)) {}
 
   void FileChanged(SourceLocation Where, FileChangeReason Reason,
                    SrcMgr::CharacteristicKind /*Kind*/, FileID /*Previous*/) override {
@@ -80,6 +80,8 @@ public:
     if (!Found.Text.isUserCode(Hash))
       return;
     Found.OtherPragmas.push_back(Hash);
+    if (Introducer == PIK__Pragma && Hash.isMacroID())
+      Expansions.notePragma(Hash);
     if (Introducer != PIK_HashPragma)
       return;
     FileRange Line = Found.Text.bytesOf(Hash);
@@ -93,6 +95,7 @@ public:
 
 private:
   Unit &Found;
+  MacroExpansions &Expansions;
   std::function<void()> AtStart;
 };
 
@@ -100,9 +103,9 @@ private:
 
 class Watcher::State final : public CommentHandler {
 public:
-  State(Preprocessor &PP, Unit &Found) : PP(PP), Found(Found) {
+  State(Preprocessor &PP, Unit &Found) : PP(PP), Found(Found), Expansions(PP, Found) {
     PP.addCommentHandler(this);
-    PP.addPPCallbacks(std::make_unique<Recorder>(Found, [this] { installHandlers(); }));
+    PP.addPPCallbacks(std::make_unique<Recorder>(Found, Expansions, [this] { installHandlers(); }));
     PP.addPPCallbacks(recordMacros(PP, Found));
     PP.setTokenWatcher([this](const Token &Seen) { see(Seen); });
   }
@@ -114,6 +117,17 @@ public:
           {File, Begin, PP.getSourceManager().getFileOffset(Range.getEnd())}, ""};
     }
     return false;
+  }
+
+  ExpandedFiles expandMacros() const {
+    std::vector<SourceLocation> Places = Embedded;
+    for (const Directive &Item : Found.Directives)
+      if (const SourceLocation End = Item.is(Construct) && Item.Carrier
+                                         ? Found.Text.extentOf(Item.statement()).getEnd()
+                                         : SourceLocation();
+          End.isValid() && Found.Text.endsInsideMacro(End))
+        Places.push_back(End);
+    return Expansions.expand(Places);
   }
 
 private:
@@ -174,6 +188,10 @@ private:
       Found.Directives.pop_back();
       return;
     }
+    if (const ArrayRef<Token> Before = Found.Text.tokens();
+        !Before.empty() && sharesMacro(Before.back(), New) &&
+        (New.is(~(LoopKind | Cache)) || New.find(ClauseKind::Private)))
+      Embedded.push_back(New.Where);
     for (Operand &Item : New.Operands)
       Item.IsQuoted = Line.IsQuoted;
     // A `cache` directive may stand between a loop's header and its body.
@@ -185,12 +203,8 @@ private:
   }
 
   bool isWellPlaced(const Directive &New) {
-    const ArrayRef<Token> Before = Found.Text.tokens();
     if (!Found.Text.isUserCode(New.Where))
       Found.Report.unsupported(New.Where, "a directive in a system header");
-    else if (!Before.empty() && sharesMacro(Before.back(), New) &&
-             (New.is(~(LoopKind | Atomic | Cache)) || New.find(ClauseKind::Private)))
-      Found.Report.unsupported(New.Where, "this directive after other code of the same macro");
     else if (New.IsAtFileScope && !New.is(Routine | DeclareKind))
       Found.Report.error(New.Where,
                          "a '" + New.Info->Name + "' directive must be inside a function");
@@ -247,6 +261,7 @@ private:
       checkNextToken(Tokens.front());
     Open = &Source;
     CarrierTokensLeft = Tokens.size();
+    Expansions.noteCarrier(Tokens.size());
     PP.EnterTokenStream(Carriers.emplace_back(std::move(Tokens)), true, false);
   }
 
@@ -329,6 +344,9 @@ private:
 
   Preprocessor &PP;
   Unit &Found;
+  MacroExpansions Expansions;
+  /// Of the directives that follow other code of their macro.
+  std::vector<SourceLocation> Embedded;
   std::vector<std::unique_ptr<LineHandler>> Handlers;
   DirectiveMacros Macros;
   bool HasSeenAspen = false;
@@ -345,5 +363,7 @@ private:
 
 Watcher::Watcher(Preprocessor &PP, Unit &Found) : Self(std::make_unique<State>(PP, Found)) {}
 Watcher::~Watcher() = default;
+
+ExpandedFiles Watcher::expandMacros() const { return Self->expandMacros(); }
 
 } // namespace acc2cuda::frontend

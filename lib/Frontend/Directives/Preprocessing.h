@@ -5,7 +5,7 @@
 #ifndef ACC2CUDA_FRONTEND_DIRECTIVES_PREPROCESSING_H
 #define ACC2CUDA_FRONTEND_DIRECTIVES_PREPROCESSING_H
 
-#include "Frontend/Unit.h"
+#include "Frontend/Directives/MacroExpansions.h"
 
 namespace acc2cuda::frontend {
 
@@ -16,6 +16,9 @@ public:
   Watcher(const Watcher &) = delete;
   Watcher &operator=(const Watcher &) = delete;
   ~Watcher();
+
+  /// After the directives have their statements. Empty if no macro has to be written out.
+  ExpandedFiles expandMacros() const;
 
 private:
   class State;
