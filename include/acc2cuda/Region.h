@@ -69,6 +69,8 @@ public:
   Region &capture();
   /// Inside a KeptData, the data may stay on the device when the region ends.
   Region &keep();
+  /// The clause also takes in what its elements own. They have \p Size bytes each.
+  Region &owning(std::size_t Size, std::initializer_list<OwnedPart> Parts);
 
   /// Starts a structured region. False means that it runs on the host.
   bool enter(Construct Kind = Construct::Parallel);
@@ -235,7 +237,7 @@ private:
   }
 
   template <typename T> void checkArgument([[maybe_unused]] const T &Argument) {
-    if constexpr (std::is_pointer_v<T>)
+    if constexpr (std::is_convertible_v<T, const volatile void *> && std::is_pointer_v<T>)
       checkPointer(Argument);
   }
 
@@ -311,6 +313,11 @@ struct ExportedGlobal {
 
 private:
   static void add(const void *Symbol, const volatile void *Host, bool IsPointer);
+};
+
+/// Keeps an address of the host in the `__device__` pointer \p Symbol, for kernels to compare with.
+struct HostAddress {
+  HostAddress(const void *Symbol, const void *Value);
 };
 
 /// While it lives, errors in runtime routines are those of a directive.

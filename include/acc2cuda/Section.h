@@ -171,6 +171,29 @@ struct Section {
   }
 };
 
+/// A way from an object to more data, which a clause on the object maps too. Each type that has
+/// such parts has a number, and the clause's own is 0.
+struct OwnedPart {
+  enum Form : unsigned char {
+    Vector,  ///< A `std::vector`.
+    Unique,  ///< A `std::unique_ptr` to one object.
+    Shared,  ///< A `std::shared_ptr` to one object.
+    Pointer, ///< Any other pointer, which is attached if its data is present.
+    Array,   ///< Count elements in the object itself.
+    Derived, ///< The object round this one, if the virtual table is Table and Count bytes.
+  };
+
+  const char *Name;
+  Form Kind;
+  int Owner;
+  long long Offset;
+  /// The size of what it leads to, and the number of that type or -1.
+  std::size_t Size;
+  int Target;
+  long long Count = 0;
+  const void *Table = nullptr;
+};
+
 inline Section section(const volatile void *Base, long long First, long long Count,
                        std::size_t ElementSize) {
   return {Base, Section::Extent::Stated, 1, {{First, Count, ElementSize}}};

@@ -48,6 +48,30 @@ bool DataEnvironment::holdsHostPointer(const std::vector<Clause> &Clauses, Mappi
   return OnDevice == Value;
 }
 
+/// Even a pointer that leads nowhere is attached, so that no transfer spoils the host's.
+void DataEnvironment::point(Clause &Item, Mapping &Parent, bool Counts, PointerStores &Stores) {
+  const Address Holder = addressOf(Item.Data.Holder);
+  const Mapping *Data = Item.Data.Base ? Table.at(addressOf(Item.Data.Base)) : nullptr;
+  const Address Wanted = Data ? Data->toDevice(pointerAt(Holder)) : pointerAt(Holder);
+  Attachment &Link = Parent.Attached[Holder];
+  if (Link.Count == 0 || Link.Target != Wanted)
+    Stores[Holder] = {&Parent, Link.Target = Wanted};
+  Link.Count += Counts ? 1 : 0;
+  Item.HasAttached = Counts;
+}
+
+/// A vector may have another length than when it was mapped.
+void DataEnvironment::pointAgain(std::vector<Clause> &Clauses) {
+  PointerStores Stores;
+  for (Clause &Item : Clauses) {
+    const Address Holder = addressOf(Item.Data.Holder);
+    Mapping *Parent = Item.Kind == Clause::Point ? parentOf(Holder, {}) : nullptr;
+    if (Parent && Parent->Attached.count(Holder) != 0)
+      point(Item, *Parent, /*Counts=*/false, Stores);
+  }
+  store(Stores);
+}
+
 void DataEnvironment::attachAll(std::vector<Clause> &Clauses) {
   PointerStores Stores;
   for (Clause &Item : Clauses) {
@@ -60,8 +84,15 @@ void DataEnvironment::attachAll(std::vector<Clause> &Clauses) {
         (Item.NeedsNewCopy && std::none_of(Clauses.begin(), Clauses.end(), HasMadeParent)) ||
         (Item.Kind == Clause::Follow && !holdsHostPointer(Clauses, *Parent, Holder)))
       continue;
+    if (Item.Kind == Clause::Point) {
+      point(Item, *Parent, /*Counts=*/true, Stores);
+      continue;
+    }
     const Address Value = pointerAt(Holder);
     Mapping *Data = Item.Entry ? Item.Entry : Table.targetOf(Value);
+    // It may mark the end of an array.
+    if (!Data && Item.Kind == Clause::Follow)
+      Data = Table.at(Value - 1);
     // The kernel follows this pointer, and an inferred extent covers only the accesses of another.
     const auto IsInferredFor = [&](const Clause &Other) {
       return Other.HasCreated && Other.Data.Kind != Section::Extent::Stated &&

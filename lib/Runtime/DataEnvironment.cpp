@@ -72,6 +72,9 @@ void DataEnvironment::hold(Clause &Item, Lifetime Kind) {
          Item.describe() +
              " is in unified memory, so 'capture' cannot give the device a copy of its own");
   ++(Kind == Lifetime::Structured ? Item.Entry->StructuredCount : Item.Entry->DynamicCount);
+  if (Item.OwnerSize != 0 && Item.HasCreated && Item.Data.Rank == 1)
+    std::tie(Item.Entry->Owners, Item.Entry->OwnerSize) =
+        std::pair(hullOf(Item.Data), Item.OwnerSize);
   std::vector<Address> &Bases = Item.Entry->Bases;
   const Address Base = addressOf(Item.Data.Base);
   if (Item.Data.Kind == Section::Extent::Stated &&
@@ -206,7 +209,7 @@ void DataEnvironment::update(std::vector<Clause> &Clauses, bool IfPresent) {
   std::vector<Touch> Parts;
   for (Clause &Item : Clauses) {
     Item.Entry = find(Item);
-    if (!Item.Entry && !IfPresent && !hullOf(Item.Data).empty())
+    if (!Item.Entry && !IfPresent && Item.namesData() && !hullOf(Item.Data).empty())
       fail(acc_error_not_present, Item.describe() + " is not present on the device");
     if (Item.Entry)
       Parts.push_back(Item.Entry->touch(Item.hasExtent() ? hullOf(Item.Data) : Item.Entry->Host,
@@ -222,6 +225,7 @@ void DataEnvironment::update(std::vector<Clause> &Clauses, bool IfPresent) {
     Copy();
   else
     Activity.overtake(Parts, Copy);
+  pointAgain(Clauses);
 }
 
 ReductionScratch DataEnvironment::takeScratch(std::size_t TotalsBytes) {

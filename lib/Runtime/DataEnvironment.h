@@ -123,6 +123,8 @@ private:
   Mapping *parentOf(Address Holder, const std::vector<Clause> &Clauses);
   void attachAll(std::vector<Clause> &Clauses);
   void detachAll(const std::vector<Clause> &Clauses, Lifetime Kind, bool Finalize);
+  void point(Clause &Item, Mapping &Parent, bool Counts, PointerStores &Stores);
+  void pointAgain(std::vector<Clause> &Clauses);
   bool holdsHostPointer(const std::vector<Clause> &Clauses, Mapping &Parent, Address Holder);
   void store(const PointerStores &Stores);
 

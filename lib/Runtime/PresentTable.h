@@ -123,6 +123,9 @@ struct Mapping {
   std::vector<char> KnownValue;
   /// The program has its device address, so the bytes can change at any time.
   bool IsExposed = false;
+  /// The objects in it that own other data, and the size of each.
+  Range Owners;
+  std::size_t OwnerSize = 0;
   /// By the host address of each pointer.
   std::map<Address, Attachment> Attached;
   /// For ACC2CUDA_CHECK=data: the host's bytes as they were when last copied, and where that was.

@@ -20,7 +20,9 @@ struct Clause {
     Delete,
     NoCreate,
     Attach,
-    Follow
+    Follow,
+    /// Attaches a pointer into the data at Base, or leaves it the host's if that is absent.
+    Point
   };
 
   Action Kind;
@@ -37,6 +39,8 @@ struct Clause {
   bool MayBeKept = false;
   /// It has made the device copy, or has attached its pointer.
   bool HasCreated = false, HasAttached = false;
+  /// The size of its elements, if they own other data.
+  std::size_t OwnerSize = 0;
 
   bool copiesIn() const { return Kind == Copy || Kind == CopyIn; }
   bool copiesOut() const { return Kind == Copy || Kind == CopyOut; }

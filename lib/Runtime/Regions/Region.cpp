@@ -210,6 +210,7 @@ bool Region::enter(Construct Kind) {
     if (const Address Holder = addressOf(Item.Data.Holder);
         Item.Kind == Clause::Follow && State::Innermost) {
       const Clause *Named = State::Innermost->clauseThrough(Holder);
+      Named = Named ? Named : State::Innermost->clauseFor(pointerAt(Holder));
       Item.Data.Holder = Named && !Named->Entry ? nullptr : Item.Data.Holder;
     }
     // A bare pointer means the section that an enclosing construct gave it, which may be empty.

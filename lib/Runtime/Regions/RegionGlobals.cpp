@@ -1,4 +1,5 @@
 // The global and constant variables through which kernels find data.
+#include "Runtime/DeviceSelection.h"
 #include "Runtime/Regions/RegionState.h"
 
 #include <algorithm>
@@ -10,6 +11,10 @@ using namespace runtime;
 void Region::bindGlobal(const void *Symbol, const volatile void *OnDevice) {
   const SiteScope Scope(Self->Where);
   Self->Data->device().setPointer(Symbol, pointerTo(addressOf(OnDevice)));
+}
+
+HostAddress::HostAddress(const void *Symbol, const void *Value) {
+  onEveryDevice([=] { currentEnvironment()->device().setPointer(Symbol, Value); });
 }
 
 namespace {
