@@ -202,6 +202,49 @@ __host__ __device__ void write(Target &Variable, std::common_type_t<Target> Valu
     update<Replace>(Variable, Value);
 }
 
+#define ACC2CUDA_CHOICE(Name, Value)                                                               \
+  struct Name {                                                                                    \
+    template <typename T> __host__ __device__ static T apply(T Old, T Operand) { return Value; }   \
+  };
+ACC2CUDA_CHOICE(Least, Operand < Old ? Operand : Old)
+ACC2CUDA_CHOICE(Greatest, Operand > Old ? Operand : Old)
+ACC2CUDA_CHOICE(CountUp, Old >= Operand ? 0 : Old + 1)
+ACC2CUDA_CHOICE(CountDown, Old == 0 || Old > Operand ? Operand : Old - 1)
+#undef ACC2CUDA_CHOICE
+
+template <typename T> struct ReplaceIfEqual {
+  __host__ __device__ static T apply(T Old, Change<T> Wanted) {
+    return Old == Wanted.Before ? Wanted.After : Old;
+  }
+};
+
 } // namespace acc2cuda::atomic
+
+/// CUDA's atomic functions, for both sides.
+namespace acc2cuda::library {
+
+#define ACC2CUDA_ATOMIC(Name, Op)                                                                  \
+  template <typename T> __host__ __device__ T Name(T *Place, std::common_type_t<T> Operand) {      \
+    return atomic::update<atomic::Op>(*Place, Operand).Before;                                     \
+  }
+ACC2CUDA_ATOMIC(atomicAdd, Add)
+ACC2CUDA_ATOMIC(atomicSub, Subtract)
+ACC2CUDA_ATOMIC(atomicExch, Replace)
+ACC2CUDA_ATOMIC(atomicMin, Least)
+ACC2CUDA_ATOMIC(atomicMax, Greatest)
+ACC2CUDA_ATOMIC(atomicInc, CountUp)
+ACC2CUDA_ATOMIC(atomicDec, CountDown)
+ACC2CUDA_ATOMIC(atomicAnd, And)
+ACC2CUDA_ATOMIC(atomicOr, Or)
+ACC2CUDA_ATOMIC(atomicXor, Xor)
+#undef ACC2CUDA_ATOMIC
+
+template <typename T>
+__host__ __device__ T atomicCAS(T *Place, std::common_type_t<T> Expected,
+                                std::common_type_t<T> New) {
+  return atomic::update<atomic::ReplaceIfEqual<T>>(*Place, atomic::Change<T>{Expected, New}).Before;
+}
+
+} // namespace acc2cuda::library
 
 #endif

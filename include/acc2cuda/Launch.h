@@ -147,6 +147,10 @@ template <typename T, typename Plain = std::remove_reference_t<T>>
 constexpr std::size_t ShapeOf =
     std::is_class_v<Plain> || std::is_union_v<Plain> ? sizeof(Plain) : 0;
 
+/// Likewise where shapes are alike. The end of the file gives each such list of types its number.
+template <int Number> using Numbered = std::integral_constant<int, Number>;
+template <typename... Types> struct Instance : Numbered<0> {};
+
 /// A kernel and its arguments, with the types erased.
 struct KernelCall {
   using Function = void (*)();

@@ -172,7 +172,7 @@ __host__ __device__ inline int fflush([[maybe_unused]] Stream Which) {
 /// The line of a call that ends the program. In a kernel that is an error, whatever its status.
 class At {
 public:
-  __host__ __device__ At(const char *File, int Line) : File(File), Line(Line) {}
+  __host__ __device__ constexpr At(const char *File, int Line) : File(File), Line(Line) {}
 
   [[noreturn]] __host__ __device__ void abort() const {
     stopKernel("a kernel called 'abort'");
@@ -192,7 +192,13 @@ public:
 #endif
   }
 
-private:
+  /// For device code alone.
+  [[noreturn]] __device__ void stop(const char *Message) const {
+    stopKernel(Message);
+    __builtin_unreachable();
+  }
+
+  /// It returns on the host.
   __host__ __device__ void stopKernel([[maybe_unused]] const char *Message) const {
 #ifdef __CUDA_ARCH__
     __assert_fail(Message, File, Line, "");
@@ -206,6 +212,7 @@ private:
 #endif
   }
 
+private:
   const char *File;
   int Line;
 };

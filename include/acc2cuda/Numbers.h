@@ -49,9 +49,9 @@ template <typename T> struct Complex {
   using Real = std::conditional_t<std::is_class_v<T>, double, T>;
 
   Complex() = default;
-  __host__ __device__ Complex(Real X, Real Y = 0) : Re(X), Im(Y) {}
+  __host__ __device__ constexpr Complex(Real X, Real Y = 0) : Re(X), Im(Y) {}
   template <typename U>
-  __host__ __device__ Complex(const Complex<U> &Other)
+  __host__ __device__ constexpr Complex(const Complex<U> &Other)
       : Re(static_cast<Real>(Other.Re)), Im(static_cast<Real>(Other.Im)) {}
 
   __host__ __device__ explicit operator bool() const { return Re != 0 || Im != 0; }
@@ -166,6 +166,53 @@ template <typename T> __host__ __device__ Complex<T> exponential(Complex<T> Valu
     return {exp(+Value.Re), +Value.Im};
   return {exp(+Value.Re) * cos(+Value.Im), exp(+Value.Re) * sin(+Value.Im)};
 }
+
+/// The functions of `<complex.h>`.
+template <typename T> struct ComplexMath {
+  using Z = Complex<T>;
+
+  __host__ __device__ static T creal(Z Value) { return Value.Re; }
+  __host__ __device__ static T cimag(Z Value) { return Value.Im; }
+  __host__ __device__ static Z conj(Z Value) { return conjugate(Value); }
+  __host__ __device__ static T cabs(Z Value) { return magnitude(Value); }
+  __host__ __device__ static T carg(Z Value) { return phase(Value); }
+  __host__ __device__ static Z cexp(Z Value) { return exponential(Value); }
+  __host__ __device__ static Z clog(Z Value) { return {log(cabs(Value)), carg(Value)}; }
+
+  __host__ __device__ static Z csqrt(Z Value) {
+    const T Larger = sqrt(fabs(Value.Re) / 2 + cabs(Value) / 2);
+    if (Larger == 0 || fabs(Value.Im) == INFINITY)
+      return {Larger, Value.Im};
+    const T Smaller = fabs(Value.Im) / (2 * Larger);
+    return Value.Re >= 0 ? Z(Larger, copysign(Smaller, Value.Im))
+                         : Z(Smaller, copysign(Larger, Value.Im));
+  }
+
+  __host__ __device__ static Z cpow(Z Base, Z Power) { return cexp(Power * clog(Base)); }
+
+  __host__ __device__ static Z csinh(Z Value) {
+    return {sinh(Value.Re) * cos(Value.Im), cosh(Value.Re) * sin(Value.Im)};
+  }
+  __host__ __device__ static Z ccosh(Z Value) {
+    return {cosh(Value.Re) * cos(Value.Im), sinh(Value.Re) * sin(Value.Im)};
+  }
+  /// Kahan's form, which does not overflow.
+  __host__ __device__ static Z ctanh(Z Value) {
+    const T Tangent = tan(Value.Im);
+    const T Level = tanh(Value.Re);
+    const T Secant = 1 / cosh(Value.Re);
+    const T Scale = 1 + Tangent * Tangent * Level * Level;
+    return {Level * (1 + Tangent * Tangent) / Scale, Tangent * Secant * Secant / Scale};
+  }
+
+  __host__ __device__ static Z csin(Z Value) { return turnedBack(csinh(turned(Value))); }
+  __host__ __device__ static Z ccos(Z Value) { return ccosh(turned(Value)); }
+  __host__ __device__ static Z ctan(Z Value) { return turnedBack(ctanh(turned(Value))); }
+
+private:
+  __host__ __device__ static Z turned(Z Value) { return {-Value.Im, Value.Re}; }
+  __host__ __device__ static Z turnedBack(Z Value) { return {Value.Im, -Value.Re}; }
+};
 
 /// On the host, a literal such as `2.0i`.
 #define ACC2CUDA_IMAGINARY(Real)                                                                   \

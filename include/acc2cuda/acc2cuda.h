@@ -23,6 +23,7 @@
 #include "acc2cuda/Bits.h"
 #include "acc2cuda/Closure.h"
 #include "acc2cuda/Contraction.h"
+#include "acc2cuda/Dispatch.h"
 #include "acc2cuda/Numbers.h"
 #include "acc2cuda/OrderedReduction.h"
 #include "acc2cuda/Region.h"
@@ -30,5 +31,9 @@
 #include "acc2cuda/Staging.h"
 #include "acc2cuda/Strings.h"
 #include "openacc.h"
+
+#ifdef ACC2CUDA_USES_STD_OWNERS
+#include "acc2cuda/Owners.h"
+#endif
 
 #endif
