@@ -5,10 +5,16 @@
 #include "Frontend/Directives/Annotations.h"
 #include "Frontend/Directives/Directive.h"
 #include "Frontend/Options.h"
-#include "Source/Reporter.h"
+#include "Frontend/Rereading.h"
+#include "IR/Variable.h"
 
 #include "clang/AST/ASTContext.h"
+#include "llvm/ADT/MapVector.h"
 #include <set>
+
+namespace acc2cuda::ir {
+struct Region;
+} // namespace acc2cuda::ir
 
 namespace acc2cuda::frontend {
 
@@ -25,6 +31,11 @@ struct Inclusion {
   bool IsForced = false;
   /// As it stands between the quotes or the brackets.
   std::string Name;
+};
+
+/// A system header that was found in a directory of the search path.
+struct FoundHeader {
+  std::string Name, Directory;
 };
 
 /// An `#if` with all its branches.
@@ -50,13 +61,25 @@ struct Note {
   std::string UnrollHint;
 };
 
+/// The type arguments of the templates round a directive.
+struct InstanceTypes {
+  /// How generated code tests for a type.
+  enum Test : unsigned char { ByName, ByShape, Untested };
+
+  /// The parameters, as the templates name them.
+  std::vector<std::string> Names;
+  std::vector<std::pair<clang::QualType, Test>> Types;
+};
+
 struct Unit {
   Unit(clang::Preprocessor &PP, const Options &Settings)
-      : Settings(Settings), Text(PP), Report(PP.getSourceManager(), Settings.IsStrict) {}
+      : Settings(Settings), Text(PP), Report(PP.getSourceManager(), Settings.IsStrict),
+        Again(Text, Report) {}
 
   Options Settings;
   SourceText Text;
   Reporter Report;
+  Rereading Again;
   /// The text once more, for the C file that holds the host code if that stays apart.
   std::optional<SourceText> HostText;
   /// Null until the file is parsed.
@@ -66,6 +89,7 @@ struct Unit {
   std::deque<Directive> Directives;
   std::vector<Annotation> Annotations;
   std::vector<Inclusion> Inclusions;
+  std::map<const clang::FileEntry *, FoundHeader> SystemHeaders;
   /// By where they start.
   std::map<std::pair<clang::FileID, unsigned>, Note> Notes;
   /// Each use of a macro in a user's file, and where that macro was defined. That is nowhere for
@@ -105,6 +129,7 @@ struct Unit {
   std::map<const clang::CXXRecordDecl *, unsigned> Closures;
   /// The regions whose kernels stand at the end of the file, where they see all that a lambda sees.
   std::set<const Directive *> DefinedLast;
+  std::map<const Directive *, InstanceTypes> Instances;
   /// The types that have a name from addLateType.
   std::vector<clang::TagDecl *> LateTags;
   /// Declarations that come before all of the user's text.
@@ -117,12 +142,23 @@ struct Unit {
   std::map<const clang::CXXRecordDecl *, std::set<const clang::CXXRecordDecl *>> Downcasts;
   /// Its device code has `std::complex` data.
   bool UsesStandardComplex = false;
+  /// Its device code looks into vectors or smart pointers.
+  bool UsesStandardOwners = false;
+  /// The members that device code reaches through their object.
+  std::set<const clang::FieldDecl *> ReachedFields;
+  /// The variables that a clause may map, with their types.
+  std::map<const ir::Region *, std::vector<std::pair<ir::Variable *, clang::QualType>>> DataTypes;
+  /// The classes that virtual calls tell apart, with the name of each one's table.
+  llvm::MapVector<const clang::CXXRecordDecl *, std::string> VirtualTables;
+  /// The functions that calls through pointers tell apart, in the order of their numbers.
+  llvm::SetVector<const clang::FunctionDecl *> PointerTargets;
 
   // Each region of a function asks these about the whole of it, so the answers are kept.
   mutable std::map<const clang::Stmt *, std::vector<const clang::Stmt *>> JumpsIn;
   mutable std::map<const clang::Stmt *, std::set<const clang::VarDecl *>> ChangedIn;
   mutable std::map<const clang::Stmt *, std::set<std::string>> NamesDeclaredIn;
   mutable std::map<const clang::Stmt *, bool> IsQuietLoop;
+  mutable std::optional<llvm::SetVector<const clang::FunctionDecl *>> AddressedFunctions;
 
   /// The comment that follows \p Bytes on the same line. It is empty if there is none.
   FileRange commentAfter(const FileRange &Bytes) const {

@@ -119,6 +119,8 @@ struct Variable {
   std::shared_ptr<const Expr> MappedFirst, MappedCount;
   /// If its elements are structs, their members as acc2cuda::Region::members takes them.
   std::string Members;
+  /// If they own data that device code reaches, the arguments of acc2cuda::Region::owning.
+  std::string Owned;
   /// The compiler made it, as the private copy of a variable that has no clause.
   bool IsImplicitCopy = false;
   /// It stands for an element or a member while that is reduced.

@@ -1,5 +1,6 @@
 #include "LowerC/ComplexLiterals.h"
 #include "Frontend/Readers/Types.h"
+#include "LowerC/ComplexClasses.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 
 namespace acc2cuda::frontend {
@@ -37,6 +38,8 @@ private:
 } // namespace
 
 void editComplexLiterals(Unit &Source) {
+  if (hasComplexClasses(*Source.Ast))
+    return;
   Finder(Source).TraverseDecl(Source.Ast->getTranslationUnitDecl());
   const SourceManager &Sources = Source.Text.sources();
   for (const Token &Seen : Source.Text.tokens())

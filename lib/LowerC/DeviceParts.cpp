@@ -41,6 +41,13 @@ public:
   bool VisitExpr(const Expr *Code) override { return reachType(Code->getType()); }
   bool VisitTypeLoc(TypeLoc Use) override { return reachType(Use.getType()); }
 
+  bool VisitCallExpr(const CallExpr *Call) override {
+    for (const FunctionDecl *Target : candidatesFor(*Call, Declared, Source))
+      if (IsOnDevice && Source.Again.HostOnly.count(keyOf(*Target)) == 0)
+        reachFunction(*Target);
+    return true;
+  }
+
   bool VisitDeclRefExpr(const DeclRefExpr *Use) override {
     if (const auto *Function = dyn_cast<FunctionDecl>(Use->getDecl()))
       reachFunction(*Function);

@@ -1,5 +1,7 @@
 #include "Source/Reporter.h"
 
+#include "llvm/Support/SaveAndRestore.h"
+
 namespace acc2cuda::frontend {
 
 using namespace clang;
@@ -14,10 +16,16 @@ ir::Location Reporter::locate(SourceLocation Where) const {
 
 void Reporter::report(SourceLocation Where, bool IsError, const std::string &Message,
                       const FixItHint &Fix) {
-  if (!Reported.emplace(locate(Where).Line, Message).second)
+  if (IsError && IsTrying) {
+    HasFailed = true;
+    mute();
+  }
+  if (IsMuted || !Reported.emplace(locate(Where).Line, Message).second)
     return;
   if (!IsError)
     keep(Where, /*IsWarning=*/true, Message);
+  if (!IsError && !Shown.emplace(locate(Where).Line, Message).second)
+    return;
   DiagnosticsEngine &Engine = Sources.getDiagnostics();
   const DiagnosticsEngine::Level Level =
       IsError ? DiagnosticsEngine::Error : DiagnosticsEngine::Warning;
@@ -27,6 +35,18 @@ void Reporter::report(SourceLocation Where, bool IsError, const std::string &Mes
       Engine.Report(Call, Engine.getCustomDiagID(DiagnosticsEngine::Note,
                                                  "'%0' runs on the device because of this"))
           << Name;
+}
+
+void Reporter::mute() {
+  IsMuted = true;
+  Sources.getDiagnostics().setSuppressAllDiagnostics(true);
+}
+
+bool Reporter::succeeds(llvm::function_ref<void()> Work) {
+  const llvm::SaveAndRestore Inside(IsTrying, true);
+  const llvm::SaveAndRestore Own(HasFailed, false);
+  Work();
+  return !HasFailed;
 }
 
 void Reporter::error(SourceLocation Where, const Twine &Message) {

@@ -35,7 +35,13 @@ public:
   void warning(ir::Location Where, const std::string &Message) override;
   void suggest(ir::Location Where, const std::string &Message, const std::string &Fix) override;
   void remark(ir::Location Where, const std::string &Message) override;
-  bool hasErrors() const override { return Sources.getDiagnostics().hasErrorOccurred(); }
+  bool hasErrors() const override { return IsMuted || Sources.getDiagnostics().hasErrorOccurred(); }
+
+  /// The program will be read again, so nothing more of this reading is shown or used.
+  void mute();
+  bool isMuted() const { return IsMuted; }
+  /// Whether \p Work has no error. One that it has is not shown, and mutes this reading.
+  bool succeeds(llvm::function_ref<void()> Work);
 
   void dropRemarks();
   /// In the order of their lines.
@@ -43,6 +49,8 @@ public:
 
   /// The calls that lead from a region to the function being read. An error shows them.
   std::vector<std::pair<clang::SourceLocation, std::string>> Calls;
+  /// The warnings that any reading has printed, by their lines.
+  std::set<std::pair<unsigned, std::string>> Shown;
 
 private:
   void keep(clang::SourceLocation Where, bool IsWarning, const std::string &Text);
@@ -51,6 +59,7 @@ private:
 
   clang::SourceManager &Sources;
   bool IsStrict;
+  bool IsMuted = false, IsTrying = false, HasFailed = false;
   std::set<std::pair<unsigned, std::string>> Reported;
   std::multimap<std::pair<std::string, unsigned>, support::Message> Messages;
 };

@@ -6,15 +6,18 @@
 #include "CodeGen/Edits/Output.h"
 #include "CodeGen/Edits/Standalone.h"
 #include "Driver/Installation.h"
+#include "Frontend/Cxx/Members.h"
 #include "Frontend/Cxx/OlderCxx.h"
 #include "Frontend/Directives/Limits.h"
 #include "Frontend/Directives/Placement.h"
 #include "Frontend/Directives/Preprocessing.h"
+#include "Frontend/Functions/Libraries.h"
 #include "Frontend/Names/Clashes.h"
 #include "Frontend/Names/HostMacros.h"
 #include "IR/Printer.h"
 #include "IR/Text/Text.h"
 #include "LowerC/CDifferences.h"
+#include "LowerC/ComplexClasses.h"
 #include "LowerC/LowerC.h"
 #include "Report/Page.h"
 #include "Support/Outputs.h"
@@ -44,8 +47,10 @@ struct Job {
   /// Paths with their text. There are none if the input has errors.
   std::vector<std::pair<std::string, std::string>> Outputs;
   std::string Failure;
-  /// The files that are read with some macros written out, and whether a run has added to them.
-  frontend::ExpandedFiles Expanded;
+  // What earlier readings have asked for, and have said.
+  frontend::ChangedFiles Changed;
+  std::set<std::string> Flags, HostOnly;
+  std::set<std::pair<unsigned, std::string>> Warnings;
   bool StartsAgain = false;
 };
 
@@ -56,7 +61,7 @@ public:
 private:
   bool BeginInvocation(clang::CompilerInstance &Compiler) override {
     clang::FileManager &Files = Compiler.getFileManager();
-    for (const auto &[Name, Text] : Work.Expanded)
+    for (const auto &[Name, Text] : Work.Changed)
       if (const clang::OptionalFileEntryRef File = Files.getOptionalFileRef(Name))
         Compiler.getSourceManager().overrideFileContents(
             *File, llvm::MemoryBuffer::getMemBufferCopy(Text, Name));
@@ -67,6 +72,10 @@ private:
                                                         StringRef /*File*/) override {
     Compiler.setVerboseOutputStream(llvm::nulls());
     Source = std::make_unique<frontend::Unit>(Compiler.getPreprocessor(), Given.Reading);
+    Source->Again.Flags = Work.Flags;
+    Source->Again.HostOnly = Work.HostOnly;
+    Source->Report.Shown = Work.Warnings;
+    Compiler.setExternalSemaSource(frontend::cudaAtomics());
     Watch = std::make_unique<frontend::Watcher>(Compiler.getPreprocessor(), *Source);
     llvm::Expected<std::string> Macros =
         hostMacros(Compiler.getLangOpts().CPlusPlus, Work.Command, Given);
@@ -91,7 +100,7 @@ private:
     const std::function<void()> Stages[] = {
         [&] { frontend::checkNesting(*Source); },
         [&] { frontend::placeDirectives(*Source); },
-        [&] { expandMacros(); },
+        [&] { keep(Watch->expandMacros()); },
         [&] { frontend::checkRegionSizes(*Source); },
         [&] { frontend::checkUndeclaredRoutines(*Source); },
         [&] { frontend::avoidClashes(*Source, codegen::vocabulary(Given.Writing.Prefix)); },
@@ -101,6 +110,8 @@ private:
         [&] { Regions.Code->IsForCores = Given.Writing.IsMulticore; },
     };
     runAll(Stages);
+    if (Source->Report.isMuted())
+      prepareNextReading();
     if (Given.EmitsIr)
       runAll({[&] { Work.Failure = llvm::toString(writeIr()); }});
     else
@@ -111,15 +122,30 @@ private:
   /// Stops at the first error.
   void runAll(llvm::ArrayRef<std::function<void()>> Stages) const {
     for (const std::function<void()> &Stage : Stages)
-      if (!Source->Report.hasErrors() && !Work.StartsAgain)
+      if (!Source->Report.hasErrors())
         Stage();
   }
 
-  void expandMacros() {
-    for (auto &[Name, Text] : Watch->expandMacros()) {
-      Work.Expanded[Name] = std::move(Text);
-      Work.StartsAgain = true;
+  void keep(const frontend::ChangedFiles &Files) {
+    for (const auto &[Name, Text] : Files) {
+      Work.Changed[Name] = Text;
+      Source->Report.mute();
     }
+  }
+
+  void prepareNextReading() {
+    // The other changes are to text that may have moved then.
+    if (Source->Again.Macros.empty())
+      keep(Source->Again.changedFiles());
+    else if (!Source->Report.succeeds([&] { keep(Watch->expandMacros()); }))
+      Work.Failure = "a region needs a macro written out, at line " +
+                     std::to_string(Source->Report.locate(Source->Again.Macros.front()).Line) +
+                     ", which is not supported yet for this macro";
+    Work.Flags = Source->Again.Flags;
+    Work.HostOnly = Source->Again.HostOnly;
+    Work.Warnings = Source->Report.Shown;
+    Work.StartsAgain = Work.Failure.empty();
+    frontend::forgetMembers();
   }
 
   bool isCInOneFile() const {
@@ -131,6 +157,9 @@ private:
       frontend::lowerC(*Source);
       return;
     }
+    // OpenMP cannot reduce a class.
+    if (!Given.Writing.IsHostOnly)
+      frontend::useComplexClasses(*Source);
     Parts = frontend::findDeviceParts(*Source);
     frontend::lowerC(*Source, Parts);
   }
@@ -225,9 +254,17 @@ private:
     return llvm::Error::success();
   }
 
+  /// As the user wrote it, which is what line numbers refer to.
+  StringRef savedText(clang::FileID File) {
+    const clang::SourceManager &Sources = Source->Text.sources();
+    auto Saved = Sources.getFileManager().getBufferForFile(*Sources.getFileEntryRefForID(File));
+    return Saved ? SavedFiles.emplace_back(std::move(*Saved))->getBuffer()
+                 : Sources.getBufferData(File);
+  }
+
   /// The main file, and the headers that are in the output or have a message.
   std::vector<report::SourceFile> shownFiles(const std::vector<support::Origin> &Origins,
-                                             const std::vector<support::Message> &Messages) const {
+                                             const std::vector<support::Message> &Messages) {
     const clang::SourceManager &Sources = Source->Text.sources();
     std::set<std::string> Wanted;
     for (const support::Origin &Item : Origins)
@@ -238,7 +275,7 @@ private:
     const auto Add = [&](clang::FileID File) {
       const std::string Name = Sources.getBufferName(Sources.getLocForStartOfFile(File)).str();
       if (Wanted.erase(Name) != 0 || Files.empty())
-        Files.push_back({Name, Sources.getBufferData(File)});
+        Files.push_back({Name, savedText(File)});
     };
     Add(Sources.getMainFileID());
     for (const frontend::Inclusion &Item : Source->Inclusions)
@@ -253,6 +290,7 @@ private:
   std::unique_ptr<frontend::Watcher> Watch;
   frontend::DeviceParts Parts;
   frontend::Program Regions;
+  std::vector<std::unique_ptr<llvm::MemoryBuffer>> SavedFiles;
 };
 
 } // namespace
@@ -268,7 +306,8 @@ static llvm::Error readInputs(Job &Work) {
 }
 
 llvm::Error translate(CommandLine Asked) {
-  Job Work{std::move(Asked), {}, ir::Schedule(), {}, {}, {}, {}};
+  Job Work;
+  Work.Given = std::move(Asked);
   CommandLine &Given = Work.Given;
   if (llvm::Error Failure = readInputs(Work))
     return Failure;
@@ -277,13 +316,17 @@ llvm::Error translate(CommandLine Asked) {
     return Failure;
 
   bool HasSucceeded = false;
+  unsigned Readings = 0;
   do {
+    if (constexpr unsigned Most = 64; ++Readings > Most)
+      return llvm::createStringError("the program's lambdas, macros and libraries nest too deeply");
+    std::vector<std::string> Command = Work.Command;
+    llvm::append_range(Command, Work.Flags);
     const auto Files = llvm::makeIntrusiveRefCnt<clang::FileManager>(
         clang::FileSystemOptions(), llvm::vfs::createPhysicalFileSystem());
     support::runWithLargeStack([&] {
       HasSucceeded =
-          tooling::ToolInvocation(Work.Command, std::make_unique<Translator>(Work), Files.get())
-              .run();
+          tooling::ToolInvocation(Command, std::make_unique<Translator>(Work), Files.get()).run();
     });
   } while (HasSucceeded && std::exchange(Work.StartsAgain, false));
   if (!HasSucceeded || !Work.Failure.empty())

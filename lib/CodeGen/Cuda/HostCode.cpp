@@ -43,6 +43,8 @@ static std::string clauses(const ir::Region &Code, const std::string &Before = "
             Item.Section->Text + ")";
     for (const std::string &Modifier : Item.Modifiers)
       Text += "." + Modifier + "()";
+    if (!Item.Var->Owned.empty() && Item.Kind < ir::DataClause::Action::Attach)
+      Text += ".owning(" + Item.Var->Owned + ")";
     Text += After;
   }
   return Text;

@@ -36,7 +36,8 @@ Assembler::Assembler(Unit &Source, const Options &Settings, Product Kind)
        std::exchange(Known, Inlined.size()) != Inlined.size();) {
     for (const Inclusion &Item : Source.Inclusions) {
       if (Item.IsUserHeader && Item.Entered.isValid() &&
-          (Settings.IsStandalone || Kind == Product::Excerpts || Text.isEdited(Item.Entered)))
+          (Settings.IsStandalone || Kind == Product::Excerpts || Text.isEdited(Item.Entered) ||
+           Sources.isFileOverridden(&Item.Header->getFileEntry())))
         Inlined.insert(&Item.Header->getFileEntry());
       if (isInlined(Item))
         Inlined.insert(Sources.getFileEntryForID(Item.Line.File));

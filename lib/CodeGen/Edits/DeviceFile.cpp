@@ -5,6 +5,7 @@
 #include "CodeGen/Edits/Assembler.h"
 #include "CodeGen/Edits/Excerpts.h"
 #include "CodeGen/Edits/Layout.h"
+#include "Frontend/Functions/DeviceFunctions.h"
 #include "Frontend/Names/Clashes.h"
 #include "Frontend/Names/MovedText.h"
 #include "Frontend/Readers/Types.h"
@@ -58,6 +59,11 @@ public:
     std::string Exports;
     for (const FunctionDecl *Routine : Parts.Exported)
       Exports += Settings.IsHostOnly ? "" : exportOf(*Routine);
+    for (const FunctionDecl *Target : Source.PointerTargets)
+      Exports += isMathFunction(*Target, Source)
+                     ? ""
+                     : "extern \"C\" void " + hostNameOf(*Target) + "() ACC2CUDA_SYMBOL(" +
+                           ir::quoted(Calls.symbolOf(*Target)) + ");\n";
     return Source.Preamble + "\n" + Result.text() + Exports + Source.Epilogue;
   }
 

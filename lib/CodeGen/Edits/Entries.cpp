@@ -3,6 +3,7 @@
 #include "CodeGen/Edits/Assembler.h"
 #include "Frontend/Names/Clashes.h"
 #include "Frontend/Readers/Types.h"
+#include "LowerC/ComplexClasses.h"
 
 #include "clang/AST/Attr.h"
 #include "llvm/Support/xxhash.h"
@@ -77,9 +78,10 @@ static std::string declareAt(unsigned Level, QualType Ty, const std::string &Dec
   std::string Text;
   llvm::raw_string_ostream Out(Text);
   Ty.removeLocalRestrict();
-  Ty.print(Out, Policy,
-           Ty->isArrayType() && StringRef(Declarator).starts_with("&") ? "(" + Declarator + ")"
-                                                                       : Declarator);
+  withComplexClasses(Ty, Ast).print(Out, Policy,
+                                    Ty->isArrayType() && StringRef(Declarator).starts_with("&")
+                                        ? "(" + Declarator + ")"
+                                        : Declarator);
   return Text;
 }
 

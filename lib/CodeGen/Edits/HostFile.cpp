@@ -209,9 +209,12 @@ private:
 
 } // namespace
 
-static std::string secondNames(const DeviceParts &Parts, const Interface &Calls) {
+static std::string secondNames(const Unit &Source, const DeviceParts &Parts,
+                               const Interface &Calls) {
   std::string Text;
-  for (const DeclaratorDecl *Item : Parts.Linked) {
+  llvm::SetVector<const DeclaratorDecl *> Needed = Parts.Linked;
+  Needed.insert_range(Source.PointerTargets);
+  for (const DeclaratorDecl *Item : Needed) {
     const auto *Var = dyn_cast<VarDecl>(Item);
     if (!Item->isExternallyVisible())
       Text += std::string(Var && Var->getTLSKind() != VarDecl::TLS_None ? "extern __thread "
@@ -258,7 +261,7 @@ std::string hostFile(Unit &Source, const DeviceParts &Parts, const Interface &Ca
   Assembler Files(Source, Settings, Assembler::Product::HostFile);
   return "/* " + headingOf(Source) + " */\n#include <acc2cuda/HostCalls.h>\n" +
          layOut(Writer.Prototypes) + "\n" + Files.macroLines([](StringRef) { return true; }) +
-         "\n" + Files.program() + inlineDefinitions(Source) + secondNames(Parts, Calls);
+         "\n" + Files.program() + inlineDefinitions(Source) + secondNames(Source, Parts, Calls);
 }
 
 } // namespace acc2cuda::codegen

@@ -23,6 +23,8 @@ llvm::Expected<std::string> assemble(const CudaFile &Parts, const Unit &Source,
     Text += support::NeedsDeviceLink.str() + "\n";
   if (Source.UsesStandardComplex)
     Text += "#define ACC2CUDA_USES_STD_COMPLEX\n";
+  if (Source.UsesStandardOwners)
+    Text += "#define ACC2CUDA_USES_STD_OWNERS\n";
   llvm::Expected<std::string> Runtime =
       Settings.IsStandalone ? runtimeSource(Settings.Prefix) : "#include <acc2cuda/acc2cuda.h>";
   if (!Runtime)

@@ -40,11 +40,13 @@ llvm::Expected<std::string> runtimeSource(const std::string &Prefix) {
 
 llvm::StringSet<> vocabulary(const std::string &Prefix) {
   std::string Text;
-  std::set<std::string> Seen{Prefix + "/include/acc2cuda/StandardComplex.h"};
+  std::set<std::string> Seen{Prefix + "/include/acc2cuda/StandardComplex.h",
+                             Prefix + "/include/acc2cuda/Owners.h"};
   // Without its headers the output cannot be built anyway.
   llvm::consumeError(appendFile(Prefix + "/include/acc2cuda/acc2cuda.h", Prefix, Seen, Text));
   llvm::StringSet<> Words;
   Words.insert_range(support::tokensOf(Text));
+  Words.insert_range(std::array{"opened", "openedAt", "rangeOf"});
   // Programs often have these macros, and only the headers use the words.
   for (const char *Word : {"max", "min", "real"})
     Words.erase(Word);

@@ -78,7 +78,9 @@ ir::Variable *ClauseReader::subject(const DataItem &Item) {
     Elements.Name = expression(*Item.Name)->Text + ".data()";
     Elements.DeclaredLength = expression(*Item.Name)->Text + ".size()";
     Elements.Ty = readType(Source.Ast->getPointerType(Element), *Source.Ast);
-    return Code.addVariable(std::move(Elements));
+    return Source.DataTypes[&Code]
+        .emplace_back(Code.addVariable(std::move(Elements)), Source.Ast->getPointerType(Element))
+        .first;
   }
   if (!isa<MemberExpr, ArraySubscriptExpr, CXXThisExpr>(Path)) {
     const VarDecl *Var = variable(Item);
@@ -92,7 +94,9 @@ ir::Variable *ClauseReader::subject(const DataItem &Item) {
   Member.Name = expression(*Item.Name)->Text;
   Member.Ty = readType(Path->getType(), *Source.Ast);
   Member.DeclaredLength = isa<CXXThisExpr>(Path) ? "1" : "";
-  return Code.addVariable(std::move(Member));
+  return Source.DataTypes[&Code]
+      .emplace_back(Code.addVariable(std::move(Member)), Path->getType())
+      .first;
 }
 
 /// \p Part is a dimension of \p Element, whose type is \p Ty.

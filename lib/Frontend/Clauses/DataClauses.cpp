@@ -69,7 +69,8 @@ public:
       return;
     ir::DataClause New{actionOf(Given.kind()), Var, ir::code(Var->Name),
                        Source.Report.locate(Item.where())};
-    if (New.Kind == Action::Copy && Var->Ty.isReadOnly() && Var->Ty.Kind != ir::Type::Pointer)
+    if (New.Kind == Action::Copy && Var->Ty.isReadOnly() && Var->Ty.Kind != ir::Type::Pointer &&
+        !holdsPointers(Item.Name->Resolved->getType()))
       New.Kind = Action::CopyIn;
     // Static data starts with its initial value on both sides.
     if (New.Kind == Action::Create && declaresStaticData(Written) && !Given.has("zero"))

@@ -1,5 +1,7 @@
 #include "Frontend/Clauses/InnerPointers.h"
 
+#include "Frontend/Clauses/OwnedData.h"
+#include "Frontend/Cxx/Owners.h"
 #include "Frontend/Readers/Types.h"
 #include "Source/Syntax.h"
 
@@ -24,12 +26,11 @@ struct Part {
 
 class PointerWalk {
 public:
-  PointerWalk(const Unit &Source, ir::Region &Code)
-      : Source(Source), Ast(*Source.Ast), Code(Code) {}
+  PointerWalk(Unit &Source, ir::Region &Code) : Source(Source), Ast(*Source.Ast), Code(Code) {}
 
   /// Maps the object at \p Address, which a reference of type \p Ty names.
   bool visitReferred(std::string Address, const std::string &Name, QualType Ty) {
-    const Action Kind = Ty.isConstant(Ast) ? Action::CopyIn : Action::Copy;
+    const bool IsConstant = Ty.isConstant(Ast);
     while (mayBeLarger(Ty, Source)) {
       const CXXRecordDecl *Base = Ty->getAsCXXRecordDecl();
       const CXXRecordDecl *Whole = promisedClass(*Base);
@@ -41,13 +42,17 @@ public:
       Ty = Ast.getCanonicalTagType(Whole);
     }
     const CXXRecordDecl *Class = Ty->getAsCXXRecordDecl();
-    if (Ty->isIncompleteType() || llvm::is_contained(Path, Class) ||
-        (Class && (Class->isPolymorphic() || Class->hasMutableFields())))
+    if (Ty->isIncompleteType() || (Class && llvm::is_contained(Path, Class)))
       return false;
     const std::string Object = "acc2cuda::bytesAt<" +
                                std::to_string(Ast.getTypeSizeInChars(Ty).getQuantity()) + ">(" +
                                Address + ")";
-    add(Kind, Name, "acc2cuda::whole(" + Object + ")");
+    const bool MayChange =
+        !IsConstant || (Class && Class->hasMutableFields()) || ownsData(Ty, Source);
+    ir::Variable *Var =
+        add(MayChange ? Action::Copy : Action::CopyIn, Name, "acc2cuda::whole(" + Object + ")").Var;
+    if (!Ty->isPointerType())
+      Source.DataTypes[&Code].emplace_back(Var, Ty);
     Path.push_back(Class);
     const bool IsKnown = visit({Object, 0, Name}, Ty);
     Path.pop_back();
@@ -56,7 +61,7 @@ public:
 
   bool visitRecord(const Part &Where, const RecordDecl &Record) {
     const auto *Class = dyn_cast<CXXRecordDecl>(&Record);
-    if (Record.isUnion() || Record.isInStdNamespace() || (Class && Class->getNumVBases() != 0))
+    if (Record.isUnion() || (Class && Class->getNumVBases() != 0))
       return false;
     const ASTRecordLayout &Layout = Ast.getASTRecordLayout(&Record);
     const auto VisitBase = [&](const CXXBaseSpecifier &Base) {
@@ -65,9 +70,10 @@ public:
     };
     const auto VisitField = [&](const FieldDecl *Field) {
       const auto Start = static_cast<std::int64_t>(Ast.getFieldOffset(Field) / 8);
-      return visit(
-          {Where.Object, Where.Offset + Start, Where.Name + "." + Field->getNameAsString()},
-          Field->getType());
+      return (!isReached(*Field, Source) && !Code.CallsOtherFiles) ||
+             visit(
+                 {Where.Object, Where.Offset + Start, Where.Name + "." + Field->getNameAsString()},
+                 Field->getType());
     };
     return (!Class || llvm::all_of(Class->bases(), VisitBase)) &&
            llvm::all_of(Record.fields(), VisitField);
@@ -77,8 +83,10 @@ public:
 
 private:
   bool visit(const Part &Where, QualType Ty) {
-    if (!holdsPointers(Ty))
+    if (!holdsPointers(Ty) || ownerOf(Ty) || (Ty->isArrayType() && ownsData(Ty, Source)))
       return true;
+    if (Ty->isArrayType())
+      return visitElements(Where, *Ast.getAsArrayType(Ty));
     if (const RecordDecl *Record = Ty->getAsRecordDecl())
       return visitRecord(Where, *Record->getDefinition());
     const QualType Target = Ty->getPointeeType();
@@ -87,8 +95,18 @@ private:
     add(Action::Follow, Where.Name, Holder).Modifiers = {"inNewCopy"};
     if (Ty->isPointerType())
       return !holdsPointers(Target);
-    return Ty->isReferenceType() && Target.isConstant(Ast) &&
-           visitReferred(Holder, Where.Name, Target);
+    return Ty->isReferenceType() && visitReferred(Holder, Where.Name, Target);
+  }
+
+  bool visitElements(Part Where, const ArrayType &Array) {
+    constexpr std::int64_t Most = 16;
+    const std::int64_t Length = lengthOf(Array, Ast).value_or(Most + 1);
+    for (std::int64_t Position = 0; Position < Length; ++Position) {
+      if (Length > Most || !visit(Where, Array.getElementType()))
+        return false;
+      Where.Offset += Ast.getTypeSizeInChars(Array.getElementType()).getQuantity();
+    }
+    return true;
   }
 
   /// The one class that \p Base is cast to, if that derives from `Base<itself>`.
@@ -117,7 +135,7 @@ private:
     return Clauses.back();
   }
 
-  const Unit &Source;
+  Unit &Source;
   const ASTContext &Ast;
   ir::Region &Code;
   /// The classes of the references that lead to the current part.
@@ -145,7 +163,7 @@ bool mayBeLarger(QualType Ty, const Unit &Source) {
 }
 
 bool followInnerPointers(const std::string &Object, const std::string &Name, QualType Ty,
-                         bool IsReference, const Unit &Source, ir::Region &Code) {
+                         bool IsReference, Unit &Source, ir::Region &Code) {
   PointerWalk Walk(Source, Code);
   if (IsReference && mayBeLarger(Ty, Source)
           ? !Walk.visitReferred("__builtin_addressof(" + Object + ")", Name, Ty)

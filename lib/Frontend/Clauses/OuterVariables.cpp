@@ -3,10 +3,12 @@
 #include "Frontend/Clauses/InnerPointers.h"
 #include "Frontend/Clauses/Layouts.h"
 #include "Frontend/Clauses/MappedRows.h"
+#include "Frontend/Clauses/OwnedData.h"
 #include "Frontend/Cxx/Closures.h"
 #include "Frontend/Cxx/Containers.h"
 #include "Frontend/Cxx/MemberUses.h"
 #include "Frontend/Cxx/Members.h"
+#include "Frontend/Cxx/Owners.h"
 #include "IR/Walk.h"
 #include "Source/Syntax.h"
 
@@ -58,7 +60,11 @@ public:
   void describe(const VarDecl &Declared, const Variables::Outer &Entry, const Variables &Names,
                 const HostFacts &Host) {
     ir::Variable &Var = *Entry.Var;
-    const std::vector<Mention> Mentions = mentionsOf(Declared);
+    // In a clause, the name of a vector means its elements.
+    const bool IsWholeVector =
+        isVector(Declared.getType().getNonReferenceType()) && Entry.Use.isValid();
+    const std::vector<Mention> Mentions =
+        IsWholeVector ? std::vector<Mention>() : mentionsOf(Declared);
     const bool IsNamed = noteClauses(Var, Mentions);
     if (Mentions.size() == 1 || (!Mentions.empty() && Mentions[0].Scope != Mentions[1].Scope))
       if (const Mention &Nearest = Mentions.front(); Nearest.Item->variable() == &Declared)
@@ -90,6 +96,11 @@ public:
     if (Entry.Use.isInvalid())
       return;
     check(Declared, Entry, Mentions);
+    if (IsWholeVector && Code.DefaultsToPresent) {
+      Code.Clauses.push_back(
+          {Action::Copy, &Var, ir::code("acc2cuda::whole(" + Var.Name + ")"), Code.Where, true});
+      Var.HasClause = true;
+    }
     if (!Var.IsDevicePointer)
       reachMembers(Declared, Var, Mentions);
     // A struct that is present may have other values on the device.
@@ -250,7 +261,7 @@ private:
     if (const char *Problem = typeProblem(Ty, *Source.Ast))
       Source.Report.error(Entry.Use, Name + " cannot be used in a compute region: " + Problem +
                                          " is not supported yet");
-    else if (!elementOfContainer(Ty).isNull() && !isStandardArray(Ty))
+    else if (!elementOfContainer(Ty).isNull() && !isStandardArray(Ty) && !isVector(Ty))
       Source.Report.error(Entry.Use,
                           "a region can use only the elements, 'data()' and 'size()' of " + Name);
     else if (!Source.isBefore(Declared.getLocation(), Written.Where) &&
@@ -326,6 +337,18 @@ private:
     return {ByName, AsWhole};
   }
 
+  /// Whether the region uses the pointer only before an arrow or after a star.
+  bool namesOneObject(ir::Variable &Var) const {
+    bool IsSingle = !Changed.contains(&Var);
+    ir::forEachAccess(Code.Statements, [&](const ir::Access &Item) {
+      const ir::Place &What = Item.What;
+      if (What.Var == &Var && What.IsTarget)
+        IsSingle &= (Item.Reads || Item.Writes || What.IsInsideElement) && !What.IsAnywhere &&
+                    !What.Subscripts.empty() && What.Subscripts.front()->constant() == 0;
+    });
+    return IsSingle;
+  }
+
   void follow(const std::string &Path) {
     if (llvm::any_of(Code.Clauses, [&](const ir::DataClause &Item) {
           return Item.Kind == Action::Follow && Item.Var->Name == Path;
@@ -365,12 +388,21 @@ private:
     const auto [NamesTail, PassesTail] = usesOfTail(Var, Tail);
     if ((HasParts || (NamesTail && !PassesTail)) && !Var.HasClause)
       mapMembers(Var, Tail);
-    Var.LeadsFurther =
-        (Expressions.pointerLoad().isValid() && !HasTargets && holdsPointers(Element)) ||
-        (IsIndirect && mayBeLarger(Element, Source));
+    const bool Owns = ownsData(Element, Source);
+    if (Owns && Mentions.empty() && Var.Ty.Kind == ir::Type::Pointer &&
+        Var.DeclaredLength.empty() && namesOneObject(Var))
+      Var.DeclaredLength = "1";
+    const bool HasOwnPointers = Owns ? holdsReferences(Element) : holdsPointers(Element);
+    Var.LeadsFurther = (Expressions.pointerLoad().isValid() && !HasTargets && HasOwnPointers) ||
+                       (IsIndirect && mayBeLarger(Element, Source));
     const bool IsThis = standsForThis(Declared);
-    if (Var.LeadsFurther && (IsThis || Ty->isRecordType()) && Mentions.empty() &&
-        !Code.DefaultsToPresent && Written.is(Compute))
+    const auto IsCopiedHere = [&](const Mention &Found) {
+      return Found.Scope == &Written && Found.Item->variable() && Found.Item->Dimensions.empty() &&
+             llvm::is_contained({ClauseKind::Copy, ClauseKind::CopyIn}, Found.Kind);
+    };
+    if (Var.LeadsFurther && (IsThis || Ty->isRecordType()) &&
+        llvm::all_of(Mentions, IsCopiedHere) && (!Code.DefaultsToPresent || !Mentions.empty()) &&
+        Written.is(Compute))
       Var.LeadsFurther =
           !followInnerPointers((IsThis ? "*" : "") + Var.Name, IsThis ? "this" : Var.Name,
                                IsThis ? Ty->getPointeeType() : Ty, IsIndirect, Source, Code);

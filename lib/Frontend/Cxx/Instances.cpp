@@ -1,6 +1,7 @@
 #include "Frontend/Cxx/Instances.h"
 #include "Frontend/Cxx/Closures.h"
 #include "Frontend/Cxx/LateTypes.h"
+#include "Frontend/Cxx/LocalTypes.h"
 #include "Frontend/Readers/Types.h"
 #include "clang/AST/DeclTemplate.h"
 #include "llvm/ADT/StringExtras.h"
@@ -9,12 +10,17 @@ namespace acc2cuda::frontend {
 
 using namespace clang;
 
+static std::uint64_t shapeOf(QualType Ty, const ASTContext &Ast) {
+  Ty = Ty.getNonReferenceType();
+  return Ty->isRecordType() ? readType(Ty, Ast).Size : 0;
+}
+
 namespace {
 
 class Describer {
 public:
   Describer(const Directive &Written, Unit &Source, ir::Region &Code)
-      : Written(Written), Source(Source), Code(Code) {}
+      : Written(Written), Source(Source), Code(Code), Own(Source.Instances[&Written]) {}
 
   void run() {
     for (const DeclContext *Scope = Written.Function; Written.Pattern && !Scope->isFileContext();
@@ -75,8 +81,18 @@ private:
       else if (Argument.getKind() == TemplateArgument::Integral)
         addNumber(Name, Argument);
       else if (Argument.getKind() == TemplateArgument::Pack)
-        Tests.push_back("sizeof...(" + Name + ") == " + std::to_string(Argument.pack_size()));
+        addPack(*Parameter, Argument);
     }
+  }
+
+  void addPack(const NamedDecl &Parameter, const TemplateArgument &Pack) {
+    const std::string Name = Parameter.getNameAsString();
+    Tests.push_back("sizeof...(" + Name + ") == " + std::to_string(Pack.pack_size()));
+    if (!isa<TemplateTypeParmDecl>(Parameter))
+      return;
+    Own.Names.push_back(Name + "...");
+    for (const TemplateArgument &Item : Pack.pack_elements())
+      Own.Types.emplace_back(Item.getAsType(), InstanceTypes::Untested);
   }
 
   void addNumber(const std::string &Name, const TemplateArgument &Argument) {
@@ -100,18 +116,19 @@ private:
   }
 
   /// A type that is declared after the template can be told from others only by its shape.
-  std::string testOfType(const std::string &Spelling, QualType Ty) const {
+  std::string testOfType(const std::string &Spelling, QualType Ty) {
+    Own.Names.push_back(Spelling);
+    Own.Types.emplace_back(Ty, InstanceTypes::ByName);
     const CXXRecordDecl *Lambda = passedLambda(Ty, Written);
     if (const unsigned Number = Lambda ? exposeClosure(*Lambda, Source) : 0) {
       Source.DefinedLast.insert(&Written);
       return "acc2cuda::ClosureNumber<" + Spelling + "> == " + std::to_string(Number);
     }
-    const ir::Type Plain = readType(Ty.getNonReferenceType(), *Source.Ast);
     if (isEarly(Ty, Written, Source))
       return "std::is_same_v<" + Spelling + ", " + readType(Ty, *Source.Ast).onHost().declare("") +
              ">";
-    return "acc2cuda::ShapeOf<" + Spelling +
-           "> == " + std::to_string(Ty.getNonReferenceType()->isRecordType() ? Plain.Size : 0);
+    Own.Types.back().second = InstanceTypes::ByShape;
+    return "acc2cuda::ShapeOf<" + Spelling + "> == " + std::to_string(shapeOf(Ty, *Source.Ast));
   }
 
   /// Kernels stand before the class whose body holds their region.
@@ -129,6 +146,7 @@ private:
   const Directive &Written;
   Unit &Source;
   ir::Region &Code;
+  InstanceTypes &Own;
   /// The text of the innermost function that is an instance.
   const FunctionDecl *Definition = nullptr;
   std::vector<std::string> Tests;
@@ -155,6 +173,61 @@ bool isEarly(QualType Ty, const Directive &Written, const Unit &Source) {
   return !Tag->getParentFunctionOrMethod() && Tag->hasNameForLinkage() &&
          Source.isBefore(Text->getEndLoc(), Start->getBeginLoc()) &&
          (!Class || llvm::all_of(Class->getTemplateArgs().asArray(), IsEarlyArgument));
+}
+
+/// Whether the other instance's types might pass the tests of this one's.
+static bool mayBeMistaken(const InstanceTypes &Own, const InstanceTypes &Other,
+                          const ASTContext &Ast) {
+  bool Differs = false;
+  const bool Passes =
+      llvm::equal(Own.Types, Other.Types, [&](const auto &Mine, const auto &Theirs) {
+        const bool IsSame = Ast.hasSameType(Mine.first, Theirs.first);
+        Differs |= !IsSame;
+        // An acc2cuda::closure is larger than its lambda.
+        const CXXRecordDecl *Class = Theirs.first.getNonReferenceType()->getAsCXXRecordDecl();
+        return IsSame || Mine.second == InstanceTypes::Untested ||
+               (Mine.second == InstanceTypes::ByShape &&
+                ((Class && Class->isLambda()) ||
+                 shapeOf(Mine.first, Ast) == shapeOf(Theirs.first, Ast)));
+      });
+  return Passes && Differs;
+}
+
+void numberInstances(std::map<const Directive *, ir::Region &> &Regions, Unit &Source) {
+  const ASTContext &Ast = *Source.Ast;
+  std::map<std::string, unsigned> Numbers;
+  for (const Directive &Written : Source.Directives) {
+    const auto Found = Regions.find(&Written);
+    if (!Written.Pattern || Found == Regions.end())
+      continue;
+    ir::Region &Code = Found->second;
+    const InstanceTypes &Own = Source.Instances[&Written];
+    const auto IsRival = [&](const auto &Item) {
+      return Item.first->Pattern == Written.Pattern && mayBeMistaken(Own, Item.second, Ast);
+    };
+    const bool OwnsData = llvm::any_of(
+        Code.Clauses, [](const ir::DataClause &Item) { return !Item.Var->Owned.empty(); });
+    if ((!Written.is(Compute) && !OwnsData) || llvm::none_of(Source.Instances, IsRival))
+      continue;
+    std::vector<std::string> Types;
+    for (const QualType Ty : llvm::make_first_range(Own.Types)) {
+      const TagDecl *Tag = innermostOf(Ty)->getAsTagDecl();
+      const bool IsMoved = Tag && !movedName(*Tag).empty();
+      if (!IsMoved && !canNameLast(Ty, Ast))
+        Source.Report.error(Written.Where,
+                            "two instances of this template cannot be told apart "
+                            "here; make the types that they use public and not local");
+      Types.push_back(IsMoved ? readType(Ty, Ast).declare("") : declareFully(Ty, "", Ast));
+    }
+    const std::string List = llvm::join(Types, ", ");
+    const auto [Entry, IsNew] = Numbers.emplace(List, Numbers.size() + 1);
+    const std::string Number = std::to_string(Entry->second);
+    if (IsNew)
+      Source.Epilogue += "template <> struct acc2cuda::Instance<" + List +
+                         "> : acc2cuda::Numbered<" + Number + "> {};\n";
+    Code.Instance +=
+        " && acc2cuda::Instance<" + llvm::join(Own.Names, ", ") + ">::value == " + Number;
+  }
 }
 
 void describeInstance(const Directive &Written, Unit &Source, ir::Region &Code) {

@@ -12,6 +12,9 @@ namespace acc2cuda::frontend {
 /// LocalDeclarations.
 void describeInstance(const Directive &Written, Unit &Source, ir::Region &Code);
 
+/// Types that are declared after the template may have the same shape. Their instances get numbers.
+void numberInstances(std::map<const Directive *, ir::Region &> &Regions, Unit &Source);
+
 /// Whether the type can be named, and is complete, before the function of the directive.
 bool isEarly(clang::QualType Ty, const Directive &Written, const Unit &Source);
 

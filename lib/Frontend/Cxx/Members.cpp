@@ -11,7 +11,7 @@ namespace {
 /// The classes from that of `this` down to a base, which tell two copies of the base apart.
 using BasePath = std::vector<const CXXRecordDecl *>;
 
-/// The nodes belong to the one tree that the process has.
+/// The nodes belong to the tree that is being read.
 struct MadeVariables {
   static MadeVariables &get() {
     static MadeVariables Made;
@@ -38,6 +38,8 @@ static const VarDecl *variableFor(ASTContext &Ast, const ValueDecl *Origin, cons
   MadeVariables::get().Origins[New] = Origin;
   return Known = New;
 }
+
+void forgetMembers() { MadeVariables::get() = MadeVariables(); }
 
 static const ValueDecl *originOf(const VarDecl &Var) {
   return MadeVariables::get().Origins.lookup(&Var);

@@ -26,6 +26,9 @@ const clang::VarDecl &sizeOfContainer(const clang::VarDecl &Container);
 /// The container that \p Var is one of those two for, or null.
 const clang::VarDecl *containerOf(const clang::VarDecl &Var);
 
+/// These variables belong to one tree, which is about to end.
+void forgetMembers();
+
 } // namespace acc2cuda::frontend
 
 #endif

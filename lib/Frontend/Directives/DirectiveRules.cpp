@@ -80,8 +80,6 @@ static std::string problemWith(const Directive &Written, const Clause &Given,
   if (Given.kind() == K::Gang && Given.Arguments.size() > (Written.is(Routine) ? 0 : 1))
     return Written.is(Routine) ? "'gang' takes no size on a 'routine' directive"
                                : "'gang' takes at most one size";
-  if (Given.kind() == K::Tile && Written.find(K::Collapse))
-    return "a loop cannot have both 'tile' and 'collapse'";
   if (Given.kind() == K::DeviceType && Written.is(Set) &&
       (Given.Words.size() > 1 || Given.has("*")))
     return "'set' takes one device type";

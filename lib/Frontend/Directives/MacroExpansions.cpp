@@ -52,16 +52,16 @@ std::string MacroExpansions::textOf(const FileRange &Use, SourceLocation Blamed)
     }
   }
   if (!KeepsMeaning)
-    Found.Report.unsupported(Blamed, "a directive among the other code of this macro");
+    Found.Report.unsupported(Blamed, "writing out this macro, which a region needs,");
   return Text + " " + std::string(Found.Text.original(Use).count('\n'), '\n');
 }
 
-ExpandedFiles MacroExpansions::expand(ArrayRef<SourceLocation> Places) const {
+ChangedFiles MacroExpansions::expand(ArrayRef<SourceLocation> Places) const {
   std::map<std::pair<FileID, unsigned>, SourceLocation> Uses;
   for (const SourceLocation Where : Places)
     Uses.try_emplace({Found.Text.bytesOf(Where).File, Found.Text.bytesOf(Where).Begin}, Where);
   const SourceManager &Sources = PP.getSourceManager();
-  ExpandedFiles Files;
+  ChangedFiles Files;
   for (const SourceLocation Where : llvm::make_second_range(llvm::reverse(Uses))) {
     const FileRange Use = Found.Text.bytesOf(Where);
     const StringRef Name = Sources.getBufferName(Sources.getLocForStartOfFile(Use.File));

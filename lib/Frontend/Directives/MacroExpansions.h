@@ -8,9 +8,6 @@
 
 namespace acc2cuda::frontend {
 
-/// The text of each file that has such a use, by its name.
-using ExpandedFiles = std::map<std::string, std::string>;
-
 class MacroExpansions {
 public:
   MacroExpansions(clang::Preprocessor &PP, Unit &Found) : PP(PP), Found(Found) {}
@@ -21,7 +18,7 @@ public:
   void noteCarrier(std::size_t Count);
 
   /// Writes out the uses that hold \p Places. Each keeps its lines.
-  ExpandedFiles expand(llvm::ArrayRef<clang::SourceLocation> Places) const;
+  ChangedFiles expand(llvm::ArrayRef<clang::SourceLocation> Places) const;
 
 private:
   std::string textOf(const FileRange &Use, clang::SourceLocation Blamed) const;

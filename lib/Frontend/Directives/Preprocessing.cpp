@@ -3,6 +3,7 @@
 #include "Frontend/Directives/DirectiveParser.h"
 #include "Frontend/Directives/Limits.h"
 #include "Frontend/Directives/PragmaLines.h"
+#include "Frontend/Functions/Libraries.h"
 #include "Frontend/Names/MacroRecorder.h"
 #include "Support/Tokens.h"
 
@@ -36,7 +37,7 @@ public:
 
   void InclusionDirective(SourceLocation Hash, const Token & /*Keyword*/, StringRef Name,
                           bool IsAngled, CharSourceRange NameRange, OptionalFileEntryRef Header,
-                          StringRef /*SearchPath*/, StringRef /*RelativePath*/,
+                          StringRef SearchPath, StringRef /*RelativePath*/,
                           const Module * /*Suggested*/, bool /*IsImported*/,
                           SrcMgr::CharacteristicKind Kind) override {
     const SourceManager &Sources = Found.Text.sources();
@@ -46,7 +47,12 @@ public:
     New.IsForced = Header && !Includer;
     if (New.IsForced)
       Found.Inclusions.push_back(New);
-    if (!Header || !Includer || !Found.Text.isUserCode(Hash))
+    if (!Header || !Includer)
+      return;
+    if (!New.IsUserHeader && (IsAngled || SearchPath != Includer->getDir().getName()))
+      Found.SystemHeaders.try_emplace(&Header->getFileEntry(),
+                                      FoundHeader{Name.str(), SearchPath.str()});
+    if (!Found.Text.isUserCode(Hash))
       return;
     New.Line.End = NameRange.getEnd().isFileID() ? Sources.getFileOffset(NameRange.getEnd())
                                                  : Found.Text.bytesOf(NameRange.getBegin()).End;
@@ -119,8 +125,9 @@ public:
     return false;
   }
 
-  ExpandedFiles expandMacros() const {
+  ChangedFiles expandMacros() const {
     std::vector<SourceLocation> Places = Embedded;
+    llvm::append_range(Places, Found.Again.Macros);
     for (const Directive &Item : Found.Directives)
       if (const SourceLocation End = Item.is(Construct) && Item.Carrier
                                          ? Found.Text.extentOf(Item.statement()).getEnd()
@@ -204,7 +211,7 @@ private:
 
   bool isWellPlaced(const Directive &New) {
     if (!Found.Text.isUserCode(New.Where))
-      Found.Report.unsupported(New.Where, "a directive in a system header");
+      InSystemHeaders.push_back(New.Where);
     else if (New.IsAtFileScope && !New.is(Routine | DeclareKind))
       Found.Report.error(New.Where,
                          "a '" + New.Info->Name + "' directive must be inside a function");
@@ -319,8 +326,12 @@ private:
 
   void see(const Token &Seen) {
     spoilStrayScope(Seen);
-    if (Seen.is(tok::eof) && !Seen.getEofData())
+    if (Seen.is(tok::eof) && !Seen.getEofData()) {
       findPassingMacros();
+      for (const SourceLocation Where : InSystemHeaders)
+        if (!adoptLibraryAt(Where, Found))
+          Found.Report.unsupported(Where, "a directive in this system header");
+    }
     if (Seen.isAnnotation() || !Found.Text.isUserCode(Seen.getLocation()))
       return;
     checkParserDepth(Seen.getLocation(), Found.Report);
@@ -347,6 +358,7 @@ private:
   MacroExpansions Expansions;
   /// Of the directives that follow other code of their macro.
   std::vector<SourceLocation> Embedded;
+  std::vector<SourceLocation> InSystemHeaders;
   std::vector<std::unique_ptr<LineHandler>> Handlers;
   DirectiveMacros Macros;
   bool HasSeenAspen = false;
@@ -364,6 +376,6 @@ private:
 Watcher::Watcher(Preprocessor &PP, Unit &Found) : Self(std::make_unique<State>(PP, Found)) {}
 Watcher::~Watcher() = default;
 
-ExpandedFiles Watcher::expandMacros() const { return Self->expandMacros(); }
+ChangedFiles Watcher::expandMacros() const { return Self->expandMacros(); }
 
 } // namespace acc2cuda::frontend

@@ -18,7 +18,7 @@ public:
   ~Watcher();
 
   /// After the directives have their statements. Empty if no macro has to be written out.
-  ExpandedFiles expandMacros() const;
+  ChangedFiles expandMacros() const;
 
 private:
   class State;

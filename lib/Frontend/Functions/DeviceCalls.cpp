@@ -50,6 +50,18 @@ void DeviceFunctions::openArray(const Expr &Array) {
     Source.Text.wrap(Array.getSourceRange(), "acc2cuda::elementsOf(", ")");
 }
 
+void DeviceFunctions::openOwner(const Expr &Object, StringRef Function) {
+  const SourceRange Range = Object.getSourceRange();
+  Source.UsesStandardOwners = true;
+  if (!Source.Text.isUserCode(Range.getBegin()))
+    Source.Report.error(Range.getBegin(), "the library cannot use this object on the device");
+  else if (Viewed.emplace(Range.getBegin(), Range.getEnd()).second)
+    Source.Text.wrap(
+        Range,
+        "acc2cuda::" + (Object.getType()->isPointerType() ? "openedAt" : Function.str()) + "(",
+        ")");
+}
+
 bool DeviceFunctions::copyConstant(const DeclRefExpr &Use) {
   const auto *Var = dyn_cast<VarDecl>(Use.getDecl());
   if (!Var || !Var->isFileVarDecl() || !Source.Ast->getLangOpts().CPlusPlus ||

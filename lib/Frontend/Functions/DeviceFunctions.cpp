@@ -1,6 +1,8 @@
 #include "Frontend/Functions/DeviceFunctions.h"
 
 #include "Frontend/Clauses/InnerPointers.h"
+#include "Frontend/Cxx/Functors.h"
+#include "Frontend/Functions/Libraries.h"
 #include "Frontend/Names/Clashes.h"
 #include "Frontend/Readers/ExprReader.h"
 #include "IR/Module.h"
@@ -99,7 +101,7 @@ static void checkGlobal(const VarDecl &Var, const Variables::Outer &Entry, const
       Var.getTLSKind() != VarDecl::TLS_None)
     Source.Report.unsupported(Entry.Use,
                               "using '" + Entry.Var->Name + "' in a function that a region calls");
-  else if (Entry.Var->Ty.differsOnHost())
+  else if (Entry.Var->Ty.onHost().innermost().Name != Entry.Var->Ty.innermost().Name)
     Source.Report.unsupported(
         Entry.Use, "global '_Complex' or 'long double' data in a function that a region calls");
   else if (Moves && Entry.Var->Ty.Kind == ir::Type::Pointer)
@@ -246,6 +248,10 @@ void DeviceFunctions::requireRelatives(const CXXMethodDecl &Method, SourceLocati
     if (Source.Text.isUserCode(Relative->getLocation()) &&
         (Relative->isDefined() || Relative->isPureVirtual() || !Relative->isUserProvided()))
       require(*Relative, Call);
+    // The program makes no object of this instance.
+    else if (const FunctionDecl *Pattern = Relative->getTemplateInstantiationPattern();
+             Pattern && userDefinition(*Pattern, Source))
+      annotate(*Relative);
     else
       Source.Report.error(
           Call, "'" + Relative->getQualifiedNameAsString() +
@@ -277,11 +283,14 @@ const FunctionFacts &DeviceFunctions::require(const FunctionDecl &Function, Sour
     return Facts;
   const auto *Method = dyn_cast<CXXMethodDecl>(&Function);
   const FunctionDecl *Definition = userDefinition(Function, Source);
+  configureLibraryOf(Function, Source);
   if (Method && Method->getParent()->isLambda()) {
     // nvcc puts a lambda on the side of the code that makes it.
     const auto Made = Lambdas.find(Method->getParent());
-    if (Made == Lambdas.end() || isa<CXXConversionDecl>(Method) || !Function.hasBody()) {
-      Source.Report.unsupported(Call, "calling a lambda that cannot be inlined on the device");
+    if (isa<CXXConversionDecl>(Method) || !Function.hasBody()) {
+      Source.Report.unsupported(Call, "this use of a lambda on the device");
+    } else if (Made == Lambdas.end()) {
+      makeFunctor(*Method->getParent(), Call, Source);
     } else if (const std::optional<FunctionFacts> &Given = Made->second;
                Given && isLambdaCallOperator(Method)) {
       Facts = *Given;

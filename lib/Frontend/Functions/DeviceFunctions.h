@@ -2,6 +2,7 @@
 #ifndef ACC2CUDA_FRONTEND_FUNCTIONS_DEVICEFUNCTIONS_H
 #define ACC2CUDA_FRONTEND_FUNCTIONS_DEVICEFUNCTIONS_H
 
+#include "Frontend/Functions/Dispatch.h"
 #include "Frontend/Functions/IndirectCalls.h"
 #include "Frontend/Functions/Routines.h"
 #include "Frontend/Unit.h"
@@ -55,9 +56,10 @@ bool isStandardExtreme(const clang::CallExpr &Call);
 
 class DeviceFunctions {
 public:
-  explicit DeviceFunctions(Unit &Source) : Source(Source), Declared(Source) {}
+  explicit DeviceFunctions(Unit &Source) : Source(Source), Declared(Source), Targets(Source) {}
 
   const Routines &routines() const { return Declared; }
+  Dispatcher &dispatcher() { return Targets; }
   /// Those of a function that has been required, and of all that it calls.
   std::vector<GlobalUse> globalsOf(const clang::FunctionDecl &Function) const;
   /// Whether the function, or any that it calls, is defined in another file.
@@ -82,6 +84,8 @@ public:
   bool foldLimit(const clang::CallExpr &Call, bool InKernel);
   /// Subscripts \p Array, a `std::array`, with no call into its header.
   void openArray(const clang::Expr &Array);
+  /// Passes \p Object through that function of acc2cuda/Owners.h.
+  void openOwner(const clang::Expr &Object, llvm::StringRef Function);
   /// Qualifies the name in a virtual call whose target is known.
   void bindStatically(const clang::CXXMemberCallExpr &Call, bool InKernel);
   /// Lets kernels call a member function that is not public.
@@ -107,14 +111,15 @@ private:
 
   Unit &Source;
   Routines Declared;
+  Dispatcher Targets;
   std::map<const clang::FunctionDecl *, FunctionFacts> Known;
   std::set<std::pair<clang::SourceLocation, std::string>> Shadows;
   std::map<const clang::CXXRecordDecl *, std::optional<FunctionFacts>> Lambdas;
-  bool NeedsRelaxedConstexpr = false;
+  bool NeedsRelaxedConstexpr = false, UsesCurand = false;
   std::set<clang::SourceLocation> Edited;
   /// The qualifier of each virtual call in a function.
   std::map<clang::SourceLocation, std::string> Qualifiers;
-  std::set<std::pair<clang::SourceLocation, clang::SourceLocation>> Opened;
+  std::set<std::pair<clang::SourceLocation, clang::SourceLocation>> Opened, Viewed;
 };
 
 } // namespace acc2cuda::frontend

@@ -1,5 +1,6 @@
 // The library functions that device code may call, and what they do.
 #include "Frontend/Functions/DeviceFunctions.h"
+#include "Frontend/Functions/Libraries.h"
 #include "Support/Words.h"
 
 #include "llvm/Support/Path.h"
@@ -16,6 +17,19 @@ static constexpr StringRef SlowMath =
     "acos acosh asin asinh atan atan2 atanh cbrt cos cosh erf erfc exp exp10 exp2 expm1 fmod frexp "
     "hypot ilogb j0 j1 jn ldexp lgamma log log10 log1p log2 logb modf nextafter pow remainder "
     "remquo scalbln scalbn sin sincos sinh sqrt tan tanh tgamma y0 y1 yn";
+
+/// The header then offers each function on both sides. Two of its names would clash with the
+/// simulator's.
+static constexpr const char *CurandOnBothSides =
+    R"(#define QUALIFIERS static inline __host__ __device__
+#ifndef __CUDACC__
+#define threadIdx acc2cuda_curand_threadIdx
+#define blockDim acc2cuda_curand_blockDim
+#include <curand_kernel.h>
+#undef threadIdx
+#undef blockDim
+#endif
+)";
 
 static std::string plainName(const FunctionDecl &Function) {
   const std::string Name = Function.getNameAsString();
@@ -81,6 +95,11 @@ static const FunctionDecl *constexprDefinition(const FunctionDecl &Function) {
   return Fits ? Definition : nullptr;
 }
 
+/// As opposed to a table of numbers.
+static bool isState(const ParmVarDecl &Parameter) {
+  return Parameter.getType()->getPointeeCXXRecordDecl() != nullptr;
+}
+
 void DeviceFunctions::relaxConstexpr() {
   if (!std::exchange(NeedsRelaxedConstexpr, true) && Source.Ast->getLangOpts().CPlusPlus)
     Source.Preamble +=
@@ -112,6 +131,15 @@ void DeviceFunctions::readLibraryFunction(const FunctionDecl &Function, SourceLo
     relaxConstexpr();
   } else if (support::isOneOf(Name, "is_constant_evaluated unreachable")) {
     relaxConstexpr();
+  } else if (isFromCurand(Function, Source)) {
+    if (!std::exchange(UsesCurand, true))
+      Source.Preamble += CurandOnBothSides;
+    Facts.Cost = 100;
+    for (unsigned Position = 0; Position < Function.getNumParams(); ++Position)
+      Facts.Arguments[Position] = {true, true, false, isState(*Function.getParamDecl(Position)),
+                                   false};
+  } else if (adoptLibraryOf(Function, Source)) {
+    return;
   } else if (const FunctionDecl *Definition = constexprDefinition(Function)) {
     readCalled(*Definition, Call, Facts);
     relaxConstexpr();

@@ -1,5 +1,6 @@
 #include "Frontend/Functions/DeviceNeeds.h"
 
+#include "Frontend/Functions/Dispatch.h"
 #include "Frontend/Functions/Substitutes.h"
 #include "Frontend/Readers/Types.h"
 #include "Source/Syntax.h"
@@ -83,6 +84,8 @@ void DeviceNeeds::scan(const Stmt *Root, Facts &Into) {
       redirect(*Call, Into);
       noteCall(Call->getDirectCallee(), Into);
       Into.CallsIndirectly |= !Call->getDirectCallee();
+      for (const FunctionDecl *Target : candidatesFor(*Call, Declared, Source))
+        noteCall(Source.Again.HostOnly.count(keyOf(*Target)) == 0 ? Target : nullptr, Into);
       if (isa_and_present<CXXMethodDecl>(Call->getDirectCallee()) && !reachesNamedFunction(*Call))
         noteOverriders(Call->getDirectCallee(), Into);
     } else if (const auto *Use = dyn_cast<DeclRefExpr>(&Node)) {

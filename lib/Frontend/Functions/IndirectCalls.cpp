@@ -17,7 +17,7 @@ struct OverriderFinder : ConstDynamicRecursiveASTVisitor {
   }
 
   bool VisitCXXMethodDecl(const CXXMethodDecl *Other) override {
-    if (llvm::is_contained(Other->overridden_methods(), Base))
+    if (!Other->isDependentContext() && llvm::is_contained(Other->overridden_methods(), Base))
       Found.push_back(Other);
     return true;
   }

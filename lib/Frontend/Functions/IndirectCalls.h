@@ -1,5 +1,6 @@
 // Virtual calls and calls through pointers. An object or a pointer from the host holds addresses of
-// host code, so device code may make such a call only on what it has made itself.
+// host code. Where Dispatch.h cannot translate those, device code may make such a call only on what
+// it has made itself.
 #ifndef ACC2CUDA_FRONTEND_FUNCTIONS_INDIRECTCALLS_H
 #define ACC2CUDA_FRONTEND_FUNCTIONS_INDIRECTCALLS_H
 

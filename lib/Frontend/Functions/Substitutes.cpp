@@ -1,5 +1,6 @@
 #include "Frontend/Functions/Substitutes.h"
 
+#include "Frontend/Functions/Libraries.h"
 #include "Frontend/Readers/Types.h"
 #include "IR/Builders.h"
 #include "Source/Syntax.h"
@@ -96,6 +97,10 @@ std::optional<Substitute> substituteFor(const CallExpr &Call, const Unit &Source
       !Function->isInStdNamespace())
     return std::nullopt;
   Substitute Found;
+  if (isCudaAtomic(*Function)) {
+    Found.Name = "acc2cuda::library::" + Name.str();
+    return Found;
+  }
   if (const std::string Count = IsOfCxx ? "" : bitCountFor(Name, *Function); !Count.empty()) {
     Found.Name = "acc2cuda::library::" + Count;
     return Found;

@@ -1,4 +1,6 @@
 // What calls do to their arguments.
+#include "Frontend/Cxx/Owners.h"
+#include "Frontend/Functions/Libraries.h"
 #include "Frontend/Functions/Substitutes.h"
 #include "Frontend/Readers/ExprReader.h"
 #include "Frontend/Readers/Inlining.h"
@@ -190,6 +192,23 @@ Draft ExprReader::evaluateExtreme(const CallExpr &Code) {
   return Result;
 }
 
+Draft ExprReader::evaluateCudaAtomic(const CallExpr &Code) {
+  const Expr *Pointer = Code.getArg(0);
+  const ExprRef Place =
+      finish(draft(ir::Expr::Element, Code).add(pointee(Pointer), Pointer), *Pointer);
+  if (Place->Target && Place->Target->isWholeVariable()) {
+    Place->Target->Var->Escapes = true;
+    Place->Target->Var->IsResident = Place->Target->Var->IsOuter;
+  }
+  Draft Result = draft(ir::Expr::Opaque, Code);
+  for (const Expr *Operand : llvm::drop_begin(Code.arguments()))
+    Result.add(read(Operand), Operand);
+  Result.Node.AddedCost = 16;
+  return Result.add(touch(ir::operation(ir::Expr::Atomic, Place->Ty, {Place}), *Pointer,
+                          {/*Reads=*/true, /*Writes=*/true}),
+                    Pointer);
+}
+
 /// A kernel is no member of the class, and does not see its names.
 void ExprReader::openMethod(const CallExpr &Code, const CXXMethodDecl &Method) {
   Functions.makePublic(Method);
@@ -223,6 +242,10 @@ Draft ExprReader::evaluateCall(const CallExpr &Code) {
     return Opaque;
   if (isStandardExtreme(Code))
     return evaluateExtreme(Code);
+  if (const Expr *Viewed = viewedObject(Code))
+    return evaluateThroughView(Code, *Viewed);
+  if (isCudaAtomic(*Function))
+    return evaluateCudaAtomic(Code);
   if (const std::optional<Substitute> Own = substituteFor(Code, Source)) {
     passArguments(Own->Facts, Code, Opaque, Own->Stream);
     return Opaque;

@@ -1,6 +1,7 @@
 // Elements of the standard's containers.
 #include "Frontend/Cxx/Containers.h"
 #include "Frontend/Cxx/Members.h"
+#include "Frontend/Cxx/Owners.h"
 #include "Frontend/Readers/ExprReader.h"
 #include "Source/Syntax.h"
 
@@ -54,6 +55,38 @@ Draft ExprReader::locateInContainer(const Expr &Code) {
   if (Call.Index)
     return Result.add(ir::name(Var), Call.Object).add(read(Call.Index), Call.Index);
   Result.Node = *ir::variable(Var);
+  return Result;
+}
+
+void ExprReader::openRange(const Stmt &Node) {
+  const auto *Loop = dyn_cast<CXXForRangeStmt>(&Node);
+  if (Loop && isVector(Loop->getRangeInit()->getType()))
+    Functions.openOwner(*Loop->getRangeInit(), "rangeOf");
+}
+
+/// A reference or a pointer that the call gives may lead anywhere.
+Draft ExprReader::evaluateThroughView(const CallExpr &Code, const Expr &Object) {
+  const VarDecl *Var = variableIn(&Object);
+  // A range-based `for` has variables that the text does not show.
+  const bool IsShown = !Var || !Var->isImplicit() || !Var->isLocalVarDecl();
+  const bool IsArrow = Object.getType()->isPointerType();
+  if (IsShown)
+    Functions.openOwner(Object, "opened");
+  const auto *Method = dyn_cast<CXXMethodDecl>(Code.getDirectCallee());
+  const bool Moves = Method && !Method->isConst() && isVectorIterator(Object.getType());
+  for (const Expr *Operand : Code.arguments())
+    if (isVectorIterator(Operand->getType()))
+      Source.ReachedFields.insert(*Operand->getType()->getAsRecordDecl()->field_begin());
+  Draft Result = draft(ir::Expr::Opaque, Code);
+  Result.add(touch(IsArrow ? pointee(&Object) : locate(&Object), Object,
+                   {/*Reads=*/true, Moves, /*TakesAddress=*/true}),
+             &Object);
+  for (const Expr *Argument : Code.arguments())
+    if (Argument != &Object)
+      Result.add(Argument->isGLValue() ? touch(locate(Argument), *Argument, {/*Reads=*/true})
+                                       : read(Argument),
+                 Argument);
+  PointerLoad = PointerLoad.isValid() ? PointerLoad : Code.getExprLoc();
   return Result;
 }
 

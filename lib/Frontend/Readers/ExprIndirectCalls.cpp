@@ -1,4 +1,5 @@
 // Calls whose target is not known, and which may therefore do anything with their arguments.
+#include "Frontend/Cxx/Members.h"
 #include "Frontend/Readers/ExprReader.h"
 
 namespace acc2cuda::frontend {
@@ -61,6 +62,18 @@ Draft ExprReader::nameFunction(const DeclRefExpr &Code) {
   return Result;
 }
 
+/// The program may never pass this function to a kernel, so it need not be able to run there.
+void ExprReader::requireTarget(const FunctionDecl &Target, const CallExpr &Code, Draft &Into) {
+  const auto *Method = dyn_cast<CXXMethodDecl>(&Target);
+  if (Method)
+    Functions.makePublic(*Method);
+  Source.PointerTargets.insert(&Target);
+  if (Source.Again.HostOnly.count(keyOf(Target)) == 0 &&
+      !Source.Report.succeeds([&] { require(Target, Code.getExprLoc(), Into); }) &&
+      !Source.Again.changesProgram())
+    Source.Again.HostOnly.insert(keyOf(Target));
+}
+
 Draft ExprReader::evaluatePointerCall(const CallExpr &Code) {
   Draft Result = draft(ir::Expr::Opaque, Code);
   const Expr *Pointer = Code.getCallee();
@@ -69,6 +82,10 @@ Draft ExprReader::evaluatePointerCall(const CallExpr &Code) {
                               "a call through a pointer to a member on the device");
     return Result;
   }
+  if (!Functions.dispatcher().takePointerCall(Code))
+    IndirectCalls.push_back({Code.getExprLoc(), nullptr});
+  for (const FunctionDecl *Target : candidatesFor(Code, routines(), Source))
+    requireTarget(*Target, Code, Result);
   // As in `(*f)(x)`.
   while (const auto *Star = dyn_cast<UnaryOperator>(Pointer->IgnoreParenImpCasts())) {
     if (Star->getOpcode() != UO_Deref || !Star->getType()->isFunctionType())
@@ -79,30 +96,39 @@ Draft ExprReader::evaluatePointerCall(const CallExpr &Code) {
   Result.Node.AddsChoice = true;
   passArguments(unknownCallee(Code), Code, Result);
   followPointers(Code, Result);
-  IndirectCalls.push_back({Code.getExprLoc(), nullptr});
   return Result;
 }
 
 /// Adds what any function that overrides \p Method does.
-void ExprReader::dispatch(const CXXMethodDecl &Method, const Expr &Code, Draft &Into) {
+void ExprReader::requireOverriders(const CXXMethodDecl &Method, const Expr &Code, Draft &Into) {
   for (const CXXMethodDecl *Target : targetsOf(Method)) {
     if (isa<CXXDestructorDecl>(Target))
       destroy(Source.Ast->getCanonicalTagType(Target->getParent()), Code, Into);
     else if (Target->isDefined() || Target->isPureVirtual() || Target == &Method)
       require(*Target, Code.getExprLoc(), Into);
+    if (!isa<CXXDestructorDecl>(Target))
+      Functions.makePublic(*Target);
   }
   followPointers(Code, Into);
-  IndirectCalls.push_back({Code.getExprLoc(), Method.getParent()});
 }
 
 Draft ExprReader::evaluateVirtualCall(const CallExpr &Code, const CXXMethodDecl &Method) {
   Draft Result = draft(ir::Expr::Opaque, Code);
-  dispatch(Method, Code, Result);
+  requireOverriders(Method, Code, Result);
+  const std::string Sibling = Functions.dispatcher().takeVirtualCall(Code);
+  const auto *Name = dyn_cast<MemberExpr>(Code.getCallee()->IgnoreParens());
+  if (Sibling.empty())
+    IndirectCalls.push_back({Code.getExprLoc(), Method.getParent()});
+  else if (!Callee && Name && Name->isImplicitAccess())
+    Source.Text.replaceInKernel(
+        Name->getMemberLoc(),
+        Names.use(*memberVariable(*Name->getBase()->IgnoreImpCasts()), Code.getExprLoc())->Name +
+            "->" + Sibling);
   // An operator has its object among the arguments.
   if (const auto *Member = dyn_cast<CXXMemberCallExpr>(&Code)) {
     const Expr *Object = Member->getImplicitObjectArgument();
     Result.add(pass(Object->getType()->isPointerType() ? pointee(Object) : locate(Object), *Object,
-                    {true, true, false, false, true}),
+                    {true, true, false, true, false}),
                Object);
   }
   passArguments(unknownCallee(Code), Code, Result);

@@ -1,5 +1,6 @@
 // `_Complex` and `long double`, for which kernels have classes.
 #include "Frontend/Readers/ExprReader.h"
+#include "LowerC/ComplexClasses.h"
 #include "clang/Basic/TargetInfo.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -14,7 +15,8 @@ void ExprReader::checkNumber(const Expr &Code) {
     Source.Report.unsupported(Code.getExprLoc(), "'std::complex<long double>' on the device");
   if (const char *Problem = numberProblem(Ty))
     Source.Report.unsupported(Code.getExprLoc(), Twine(Problem) + " on the device");
-  if (Ty->isComplexIntegerType() || (Ty->isComplexType() && Callee))
+  if (Ty->isComplexIntegerType() ||
+      (Ty->isComplexType() && Callee && !hasComplexClasses(*Source.Ast)))
     Source.Report.unsupported(Code.getExprLoc(),
                               Callee ? "'_Complex' arithmetic in a function that a region calls"
                                      : "a complex integer");
@@ -29,7 +31,7 @@ void ExprReader::checkNumber(const Expr &Code) {
 
 /// \p Code has been read, so that the text of its parts is final.
 void ExprReader::respellNumber(const Expr &Code) {
-  if (Callee)
+  if (Callee || hasComplexClasses(*Source.Ast))
     return;
   const auto TypeName = [&] {
     return readType(Code.getType().getUnqualifiedType(), *Source.Ast).declare("");
@@ -55,6 +57,11 @@ void ExprReader::respellNumber(const Expr &Code) {
 
 bool ExprReader::evaluateNumberCall(const CallExpr &Code, Draft &Into) {
   const FunctionDecl &Function = *Code.getDirectCallee();
+  if (isComplexFunction(Function, Source)) {
+    for (const Expr *Argument : Code.arguments())
+      Into.add(read(Argument), Argument);
+    return true;
+  }
   const auto IsSpecial = [&](const Expr *Argument) {
     return !readType(Argument->getType(), *Source.Ast).HostName.empty();
   };

@@ -128,6 +128,7 @@ bool ExprReader::evaluateObject(const Expr &Code, Draft &Into) {
   if (const auto *Construction = dyn_cast<CXXConstructExpr>(&Code)) {
     Into = evaluateArguments(*Construction->getConstructor(), Code, nullptr,
                              {Construction->getArgs(), Construction->getNumArgs()});
+    Functions.dispatcher().noteConstruction(*Construction->getConstructor()->getParent());
     // As in `Grid g = {n, m};`.
     if (Construction->isListInitialization() && !isa<CXXTemporaryObjectExpr>(Code)) {
       const ir::ExprRef Call = finish(Into, Code);

@@ -183,6 +183,7 @@ Draft ExprReader::locateMember(const MemberExpr &Code) {
   const auto *Field = dyn_cast<FieldDecl>(Code.getMemberDecl());
   if (!Field && !isa<EnumConstantDecl>(Code.getMemberDecl()))
     Source.Report.unsupported(Code.getMemberLoc(), "a static member on the device");
+  Source.ReachedFields.insert(Field);
   spellImplicitObject(Code);
   const ExprRef Object = Code.isArrow() ? pointee(Code.getBase()) : locate(Code.getBase());
   Draft Member(ir::Expr::Opaque, {ir::ValueType::Object});

@@ -162,8 +162,10 @@ Draft ExprReader::evaluateOther(const Expr &Code) {
       destroy(Delete->getDestroyedType(), Code, Result);
       if (const CXXRecordDecl *Class = Delete->getDestroyedType()->getAsCXXRecordDecl();
           Class && Class->hasDefinition() && Class->getDestructor() &&
-          Class->getDestructor()->isVirtual())
-        dispatch(*Class->getDestructor(), Code, Result);
+          Class->getDestructor()->isVirtual()) {
+        requireOverriders(*Class->getDestructor(), Code, Result);
+        IndirectCalls.push_back({Code.getExprLoc(), Class});
+      }
     }
     for (const Stmt *Child : Code.children())
       if (const auto *Part = dyn_cast_if_present<Expr>(Child))

@@ -31,6 +31,8 @@ public:
   ir::ExprRef readAtomic(const Directive &Written);
   /// The standard container from outside the region that \p Object names, or null.
   const clang::VarDecl *outerContainer(const clang::Expr &Object) const;
+  /// Before \p Node is read: lets device code go through its range, if that is a vector.
+  void openRange(const clang::Stmt &Node);
   /// All that a statement may do, without its structure. What it declares is added to \p Locals.
   ir::ExprRef readOpaque(const clang::Stmt &Node, clang::SourceRange Range,
                          std::vector<ir::Variable *> &Locals);
@@ -114,6 +116,7 @@ private:
     bool IsDivisor = false;
   };
   Draft evaluateCall(const clang::CallExpr &Code);
+  Draft evaluateCudaAtomic(const clang::CallExpr &Code);
   Draft evaluateExtreme(const clang::CallExpr &Code);
   Draft evaluateArguments(const clang::FunctionDecl &Function, const clang::Expr &Call,
                           const clang::Expr *Object, llvm::ArrayRef<const clang::Expr *> Written);
@@ -130,7 +133,8 @@ private:
                      const clang::Expr *Skipped = nullptr);
   Draft evaluatePointerCall(const clang::CallExpr &Code);
   Draft evaluateVirtualCall(const clang::CallExpr &Code, const clang::CXXMethodDecl &Method);
-  void dispatch(const clang::CXXMethodDecl &Method, const clang::Expr &Code, Draft &Into);
+  void requireOverriders(const clang::CXXMethodDecl &Method, const clang::Expr &Code, Draft &Into);
+  void requireTarget(const clang::FunctionDecl &Target, const clang::CallExpr &Code, Draft &Into);
   Draft nameFunction(const clang::DeclRefExpr &Code);
 
   // In ExprLambdas.cpp.
@@ -155,6 +159,7 @@ private:
   // In ExprContainers.cpp.
   bool takesContainerCall(const clang::Expr &Code) const;
   Draft locateInContainer(const clang::Expr &Code);
+  Draft evaluateThroughView(const clang::CallExpr &Code, const clang::Expr &Object);
 
   // In ExprNumbers.cpp.
   void checkNumber(const clang::Expr &Code);

@@ -47,7 +47,7 @@ void ExprReader::scanDeclarations(const DeclStmt &Node, Draft &Into,
       Locals.push_back(New);
   }
   for (const ir::Variable *Var : llvm::drop_begin(Locals, Declared))
-    if (Var->Count || (!Callee && Var->Ty.differsOnHost()))
+    if (Var->Count || (!Callee && Var->Ty.onHost().innermost().Name != Var->Ty.innermost().Name))
       Source.Report.unsupported(
           Node.getBeginLoc(),
           Twine("declaring ") +
@@ -73,6 +73,7 @@ void ExprReader::scan(const Stmt *Node, Draft &Into, std::vector<ir::Variable *>
     Source.Report.unsupported(Node->getBeginLoc(), Twine(Feature) + " on the device");
   } else {
     constexpr unsigned LoopCost = 100;
+    openRange(*Node);
     Into.Node.AddedCost += isa<ForStmt, WhileStmt, DoStmt>(Node) ? LoopCost : 0;
     for (const Stmt *Child : Node->children()) {
       const auto *Code = dyn_cast_if_present<Expr>(Child);

@@ -9,6 +9,7 @@
 
 #include "Frontend/Clauses/DataClauses.h"
 #include "Frontend/Clauses/OuterVariables.h"
+#include "Frontend/Clauses/OwnedData.h"
 #include "Frontend/Clauses/Settings.h"
 #include "Frontend/Cxx/Instances.h"
 #include "Frontend/Cxx/LocalTypes.h"
@@ -316,6 +317,12 @@ Program readRegions(Unit &Source) {
   readHostCode(Source, Result);
   Resources.finish();
   Functions.exportRoutines();
+  if (Source.Report.isMuted())
+    return Result;
+  Functions.dispatcher().finish();
+  for (ir::Region &Code : llvm::make_second_range(Result.Regions))
+    describeOwnedData(Code, Source);
+  numberInstances(Result.Regions, Source);
   for (const std::function<void()> &Edit : Source.LateEdits)
     Edit();
   for (const Annotation &Item : Source.Annotations)

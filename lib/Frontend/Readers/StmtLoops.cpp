@@ -1,5 +1,6 @@
 // The `for` loops of a compute region, and the directives on them.
 #include "Frontend/Clauses/ReductionClauses.h"
+#include "Frontend/Cxx/IteratorLoops.h"
 #include "Frontend/Cxx/Members.h"
 #include "Frontend/Readers/LoopForms.h"
 #include "Frontend/Readers/StmtReader.h"
@@ -112,6 +113,10 @@ ir::Body StmtReader::directedLoop(const Directive &Written) {
   }
   if (const Clause *Given = Written.find(ClauseKind::Tile)) {
     Plan.TileSizes = tileSizes(*Given);
+    // The loops that `collapse` adds lie inside the tiled ones, and are not cut into tiles.
+    if (const std::int64_t More = Plan.Loops - static_cast<std::int64_t>(Plan.TileSizes.size());
+        More > 0)
+      Plan.TileSizes.insert(Plan.TileSizes.begin(), More, ir::constant(1));
     Plan.Loops = static_cast<std::int64_t>(Plan.TileSizes.size());
   }
   return Reduced.around(statement(Written.statement(), &Plan));
@@ -215,10 +220,11 @@ ir::StmtRef StmtReader::rangeLoop(const CXXForRangeStmt &Node, const Schedule *P
   const VarDecl *Container = Expressions.outerContainer(*Range);
   const VarDecl *Array = Range->getType()->isConstantArrayType() ? variableIn(Range) : nullptr;
   if ((!Container && !Array) || Node.getInit() || isa<DecompositionDecl>(Node.getLoopVariable())) {
-    if (Plan)
-      Source.Report.unsupported(Range->getBeginLoc(),
-                                "a directive on a loop over anything but an array, a "
-                                "'std::vector', a 'std::array' or a 'std::span'");
+    const bool IsPlain = Plan && Plan->Mode == Order::Sequential && Plan->Loops == 1 &&
+                         !Plan->Written->find(ClauseKind::Private);
+    if (Plan && !IsPlain && !countWithIndex(Node, *Plan->Written, Source))
+      Source.Report.error(Range->getBeginLoc(),
+                          "a loop with a directive must have a range with random access");
     return nullptr;
   }
   const SourceLocation Where = Range->getBeginLoc();
@@ -255,6 +261,8 @@ ir::StmtRef StmtReader::rangeLoop(const CXXForRangeStmt &Node, const Schedule *P
 ir::StmtRef StmtReader::loop(const ForStmt &Node, const Schedule *Plan) {
   const LoopForm Form = matchLoop(Node, *Source.Ast);
   const bool MustCount = Plan && Plan->Mode == Order::Independent;
+  if (Form.Problem && Plan && Plan->Mode != Order::Sequential)
+    countWithIndex(Node, *Plan->Written, Source);
   auto New = std::make_shared<ir::Loop>();
   for (Annotation &Item : Source.Annotations) {
     if (Item.Target != Node.getBeginLoc() || (!Item.needsLoop() && Item.Custom.empty()) ||

@@ -362,6 +362,7 @@ ir::StmtRef StmtReader::opaque(const Stmt &Node) {
 ir::StmtRef StmtReader::repeatHead(const Stmt &Node, const Stmt &Inner) {
   auto New = std::make_shared<ir::Repeat>();
   Draft Control;
+  Expressions.openRange(Node);
   for (const Stmt *Part : Node.children()) {
     const auto *Code = dyn_cast_if_present<Expr>(Part);
     if (Code && isa<ForStmt>(Node) && Part == cast<ForStmt>(Node).getInit())

@@ -2,6 +2,7 @@
 
 #include "Frontend/Cxx/LateTypes.h"
 #include "Frontend/Cxx/LocalTypes.h"
+#include "LowerC/ComplexClasses.h"
 
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclCXX.h"
@@ -34,7 +35,9 @@ static std::string spell(QualType Ty, const ASTContext &Ast) {
   PrintingPolicy Policy = Ast.getPrintingPolicy();
   Policy.Bool = true;
   Policy.SuppressUnwrittenScope = true;
-  const QualType Named = Alias ? QualType(Alias, 0) : Ty.getCanonicalType().getUnqualifiedType();
+  const QualType Named = Alias
+                             ? QualType(Alias, 0)
+                             : withComplexClasses(Ty.getCanonicalType().getUnqualifiedType(), Ast);
   return Ast.getLangOpts().CPlusPlus ? TypeName::getFullyQualifiedName(Named, Ast, Policy)
                                      : Named.getAsString(Policy);
 }
@@ -67,8 +70,11 @@ ir::Type readType(QualType Ty, const ASTContext &Ast) {
         Ty->isFunctionPointerType() ? "acc2cuda::Plain<" + spell(Ty, Ast) + ">" : spell(Ty, Ast);
     if (const std::string Class = classFor(Ty); !Class.empty())
       Result.HostName = std::exchange(Result.Name, Class);
+    if (Ty->isComplexType() && hasComplexClasses(Ast))
+      Result.HostName = Result.Name;
     Result.IsSigned = Ty->isSignedIntegerOrEnumerationType();
-    if (Ty->isIntegralOrEnumerationType())
+    // A pointer to a function is only a number to the passes, since no data lies behind it.
+    if (Ty->isIntegralOrEnumerationType() || Ty->isFunctionPointerType())
       Result.Kind = ir::Type::Integer;
     else if (Ty->isFloatingType())
       Result.Kind = ir::Type::Floating;
@@ -130,13 +136,19 @@ bool involvesStandardComplex(QualType Ty) {
 }
 
 bool holdsPointers(QualType Ty) {
-  return anyPart(Ty,
-                 [](QualType Part) { return Part->isPointerType() || Part->isReferenceType(); });
+  return anyPart(Ty, [](QualType Part) {
+    return (Part->isPointerType() || Part->isReferenceType()) &&
+           !Part->getPointeeType()->isFunctionType();
+  });
+}
+
+bool holdsReferences(QualType Ty) {
+  return anyPart(Ty, [](QualType Part) { return Part->isReferenceType(); });
 }
 
 const char *typeProblem(QualType Ty, const ASTContext &Ast) {
-  if (Ty->isFunctionPointerType() || Ty->isMemberPointerType())
-    return "a pointer to a function or a member";
+  if (Ty->isMemberPointerType())
+    return "a pointer to a member";
   if (const ArrayType *Array = Ast.getAsArrayType(Ty))
     return lengthOf(*Array, Ast) ? typeProblem(Array->getElementType(), Ast)
                                  : "a variable-length array of this shape";
@@ -147,7 +159,9 @@ const char *typeProblem(QualType Ty, const ASTContext &Ast) {
   if (const char *Problem = numberProblem(Ty))
     return Problem;
   // nvcc drops arithmetic on the first, and takes the second for a double.
-  if (Ty->isRecordType() && anyPart(Ty, [](QualType Part) { return !classFor(Part).empty(); }))
+  if (Ty->isRecordType() && anyPart(Ty, [&](QualType Part) {
+        return !classFor(Part).empty() && !(Part->isComplexType() && hasComplexClasses(Ast));
+      }))
     return "a struct that holds '_Complex' or 'long double' data";
   const TagDecl *Tag = Ty->getAsTagDecl();
   if (Tag && movedName(*Tag).empty() &&
@@ -160,6 +174,58 @@ std::string attributesOf(const TypedefNameDecl &Alias) {
   std::string Text = Alias.hasAttr<MayAliasAttr>() ? " __attribute__((may_alias))" : "";
   if (const unsigned Bits = Alias.getMaxAlignment())
     Text += " __attribute__((aligned(" + std::to_string(Bits / 8) + ")))";
+  return Text;
+}
+
+static bool canName(const TemplateArgument &Item, SourceLocation Place, const DeclContext &Scope) {
+  if (Item.getKind() == TemplateArgument::Pack)
+    return llvm::all_of(Item.pack_elements(),
+                        [&](const TemplateArgument &Part) { return canName(Part, Place, Scope); });
+  return Item.getKind() != TemplateArgument::Type || canName(Item.getAsType(), Place, Scope);
+}
+
+bool canName(QualType Ty, SourceLocation Place, const DeclContext &Scope) {
+  if (Ty->isInstantiationDependentType() || Ty->isUndeducedType() || Ty->isVariablyModifiedType())
+    return false;
+  Ty = innermostOf(Ty.getCanonicalType());
+  if (const auto *Function = Ty->getAs<FunctionProtoType>())
+    return canName(Function->getReturnType(), Place, Scope) &&
+           llvm::all_of(Function->param_types(),
+                        [&](QualType Part) { return canName(Part, Place, Scope); });
+  const TagDecl *Tag = Ty->getAsTagDecl();
+  if (!Tag)
+    return true;
+  const ASTContext &Ast = Tag->getASTContext();
+  const SourceManager &Sources = Ast.getSourceManager();
+  const auto *Outer = dyn_cast<TagDecl>(Tag->getDeclContext());
+  const auto *Class = dyn_cast<ClassTemplateSpecializationDecl>(Tag);
+  const Decl *Text = Class && Class->getTemplateInstantiationPattern()
+                         ? Class->getTemplateInstantiationPattern()
+                         : Tag;
+  const bool IsInScope = Outer && Outer->Encloses(&Scope);
+  return !Tag->getParentFunctionOrMethod() && Tag->hasNameForLinkage() &&
+         (Text->getEndLoc().isInvalid() ||
+          Sources.isBeforeInTranslationUnit(Sources.getExpansionLoc(Text->getEndLoc()), Place)) &&
+         (!Outer || IsInScope ||
+          ((Class ? Class->getSpecializedTemplate()->getAccess() : Tag->getAccess()) == AS_public &&
+           canName(Ast.getCanonicalTagType(Outer), Place, Scope))) &&
+         (!Class || llvm::all_of(Class->getTemplateArgs().asArray(),
+                                 [&](const auto &Item) { return canName(Item, Place, Scope); }));
+}
+
+bool canNameLast(QualType Ty, const ASTContext &Ast) {
+  const SourceManager &Sources = Ast.getSourceManager();
+  return canName(Ty, Sources.getLocForEndOfFile(Sources.getMainFileID()),
+                 *Ast.getTranslationUnitDecl());
+}
+
+std::string declareFully(QualType Ty, const std::string &Name, const ASTContext &Ast) {
+  PrintingPolicy Policy = Ast.getPrintingPolicy();
+  Policy.Bool = Policy.SuppressUnwrittenScope = true;
+  Policy.Restrict = false;
+  std::string Text;
+  llvm::raw_string_ostream Out(Text);
+  withComplexClasses(Ty.getCanonicalType(), Ast).print(Out, Policy, Name);
   return Text;
 }
 

@@ -11,6 +11,7 @@ namespace acc2cuda::frontend {
 ir::Type readType(clang::QualType Ty, const clang::ASTContext &Ast);
 /// Whether an object of the type holds a pointer or a reference.
 bool holdsPointers(clang::QualType Ty);
+bool holdsReferences(clang::QualType Ty);
 bool isStandardComplex(clang::QualType Ty);
 /// Whether the type is that, holds one, or points to such a type.
 bool involvesStandardComplex(clang::QualType Ty);
@@ -21,6 +22,13 @@ const char *numberProblem(clang::QualType Ty);
 const char *typeProblem(clang::QualType Ty, const clang::ASTContext &Ast);
 /// In C, an array whose length is a `const int` has a variable length, which this finds too.
 std::optional<std::int64_t> lengthOf(const clang::ArrayType &Array, const clang::ASTContext &Ast);
+
+/// Whether code in \p Scope can spell the type at \p Place, and use objects of it there.
+bool canName(clang::QualType Ty, clang::SourceLocation Place, const clang::DeclContext &Scope);
+/// Likewise at the end of the file.
+bool canNameLast(clang::QualType Ty, const clang::ASTContext &Ast);
+/// A declaration of \p Name, which may be empty, that means the same in any scope.
+std::string declareFully(clang::QualType Ty, const std::string &Name, const clang::ASTContext &Ast);
 
 /// Such as `grid::cells`.
 std::string fullName(const clang::NamedDecl &Named);

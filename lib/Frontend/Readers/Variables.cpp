@@ -114,6 +114,9 @@ void Variables::nameOnHost(const VarDecl &Var, bool IsInScope, ir::Variable &New
   if (const auto Found = Captures.find(&Var); Found != Captures.end()) {
     Declare(Found->second.Object + "_" + New.Name, "auto &", Found->second.Value);
     New.IsAlias = true;
+  } else if (Home && Var.getType()->isFunctionReferenceType()) {
+    Declare(New.Name + "_pointer", "auto *", Source.Text.nameOf(Var));
+    New.Ty = readType(Source.Ast->getPointerType(Var.getType()->getPointeeType()), *Source.Ast);
   } else if (standsForThis(Var)) {
     Declare(New.Name, "auto *", "this");
     New.DeclaredLength = "1";
@@ -161,7 +164,10 @@ ir::Variable *Variables::outer(const VarDecl &Var, bool IsInScope) {
       New.DeclaredLength = Length ? std::to_string(*Length) : lengthOfParameter(*Parameter, Source);
       New.IsArrayParameter = true;
     }
-  return Outers[Var.getCanonicalDecl()].Var = Code.addVariable(std::move(New));
+  ir::Variable *Added = Outers[Var.getCanonicalDecl()].Var = Code.addVariable(std::move(New));
+  if (Home)
+    Source.DataTypes[&Code].emplace_back(Added, Var.getType());
+  return Added;
 }
 
 ir::Variable *Variables::use(const VarDecl &Var, SourceLocation Where, bool IsQualified) {

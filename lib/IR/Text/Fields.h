@@ -107,7 +107,7 @@ template <typename F> void fields(Of<Variable>, F Field) {
   Field("reached-unseen", &V::IsReachedUnseen); Field("addressed", &V::IsAddressed);
   Field("symbol", &V::Symbol); Field("section", &V::IsSection); Field("escapes", &V::Escapes);
   Field("declared-length", &V::DeclaredLength); Field("array-parameter", &V::IsArrayParameter);
-  Field("mapped-part", &V::MappedPart); Field("layout", &V::Members);
+  Field("mapped-part", &V::MappedPart); Field("layout", &V::Members); Field("owned", &V::Owned);
   Field("implicit-copy", &V::IsImplicitCopy); Field("stand-in", &V::IsStandIn);
   Field("field", &V::Member); Field("storage", &V::Place);
 }

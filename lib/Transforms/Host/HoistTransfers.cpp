@@ -16,6 +16,7 @@ using Action = DataClause::Action;
 static bool movesArray(const DataClause &Item) {
   const Type &Ty = Item.Var->Ty;
   return Item.Kind <= Action::CopyOut && Item.Var->IsOuter && Item.Modifiers.empty() &&
+         Item.Var->Owned.empty() &&
          (Ty.Kind == Type::Record || (Ty.Element && Ty.Element->Kind != Type::Pointer)) &&
          Item.Reach != Fit::Unknown;
 }

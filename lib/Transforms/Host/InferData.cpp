@@ -19,6 +19,9 @@ static void addClause(Region &Code, Variable *Var, const std::vector<const Refer
     IsReached |= Item->Base == Base;
     IsWritten |= Item->Base == Base && Item->Writes;
   }
+  // A store to what it owns goes through a pointer of no known origin.
+  for (const Reference &Item : Facts.References)
+    IsWritten |= !Var->Owned.empty() && !Item.Base.Var && Item.Writes;
   if (!IsReached)
     return;
   // A plain copy would hold the host's pointers.
