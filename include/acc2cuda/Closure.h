@@ -68,6 +68,14 @@ template <int Position, typename Closure> auto &captured(const Closure &Object) 
   return Object.Captured.template get<Position>();
 }
 
+template <int Position, typename First, typename... Others>
+auto &partOfPack(First &Value, [[maybe_unused]] Others &...Rest) {
+  if constexpr (Position == 0)
+    return Value;
+  else
+    return partOfPack<Position - 1>(Rest...);
+}
+
 /// \p T without its pointers, arrays and qualifiers.
 template <typename T>
 using Innermost = typename detail::Innermost<std::remove_cv_t<std::remove_reference_t<T>>>::Type;

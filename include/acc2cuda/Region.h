@@ -69,8 +69,9 @@ public:
   Region &capture();
   /// Inside a KeptData, the data may stay on the device when the region ends.
   Region &keep();
-  /// The clause also takes in what its elements own. They have \p Size bytes each.
-  Region &owning(std::size_t Size, std::initializer_list<OwnedPart> Parts);
+  /// The clause also takes in what its objects own. They have \p Size bytes each, and lie behind
+  /// \p Tables arrays of pointers.
+  Region &owning(std::size_t Size, std::initializer_list<OwnedPart> Parts, int Tables = 0);
 
   /// Starts a structured region. False means that it runs on the host.
   bool enter(Construct Kind = Construct::Parallel);

@@ -26,6 +26,13 @@ __attribute__((constructor(102))) static void acc2cudaNoteModule() {
   (acc_on_device(acc_device_not_host) ? (OnDevice) : (OnHost))
 #endif
 
+/// Statements that the device never reaches, and could not run.
+#ifdef __CUDA_ARCH__
+#define ACC2CUDA_ON_HOST(...)
+#else
+#define ACC2CUDA_ON_HOST(...) __VA_ARGS__
+#endif
+
 namespace acc2cuda::detail {
 
 template <typename T> struct ConstantCopy {

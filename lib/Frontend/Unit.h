@@ -144,6 +144,8 @@ struct Unit {
   bool UsesStandardComplex = false;
   /// Its device code looks into vectors or smart pointers.
   bool UsesStandardOwners = false;
+  /// The functions that give the addresses of globals to regions before them.
+  std::set<std::string> LateGlobals;
   /// The members that device code reaches through their object.
   std::set<const clang::FieldDecl *> ReachedFields;
   /// The variables that a clause may map, with their types.

@@ -1,6 +1,7 @@
 #include "LowerC/DeviceParts.h"
 
 #include "Frontend/Functions/DeviceFunctions.h"
+#include "Frontend/Functions/Sides.h"
 #include "Frontend/Names/Clashes.h"
 #include "Frontend/Readers/Types.h"
 #include "Source/Syntax.h"
@@ -40,6 +41,14 @@ public:
 
   bool VisitExpr(const Expr *Code) override { return reachType(Code->getType()); }
   bool VisitTypeLoc(TypeLoc Use) override { return reachType(Use.getType()); }
+
+  bool TraverseIfStmt(const IfStmt *Choice) override {
+    for (const Stmt *Part : Choice->children()) {
+      const llvm::SaveAndRestore Side(IsOnDevice, IsOnDevice && Part != hostBranchOf(*Choice));
+      TraverseStmt(Part);
+    }
+    return true;
+  }
 
   bool VisitCallExpr(const CallExpr *Call) override {
     for (const FunctionDecl *Target : candidatesFor(*Call, Declared, Source))

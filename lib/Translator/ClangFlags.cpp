@@ -57,6 +57,9 @@ llvm::Expected<std::vector<std::string>> clangCommand(const CommandLine &Given) 
   llvm::append_range(Command, driver::identifyingMacros());
   // GCC lets a program have a variable of this name.
   Command.emplace_back("-fno-builtin-index");
+  // With GCC's macros, Eigen would use built-in functions that Clang lacks.
+  for (const char *Folder : {"Eigen/", "unsupported/Eigen/", "eigen3/"})
+    Command.push_back(std::string("--system-header-prefix=") + Folder);
   if (Given.Reading.IsOpenArc)
     Command.emplace_back("-D_OPENARC_");
   // CUDA's headers are never the user's own, however they are found.

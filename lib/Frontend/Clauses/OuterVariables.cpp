@@ -264,7 +264,7 @@ private:
     else if (!elementOfContainer(Ty).isNull() && !isStandardArray(Ty) && !isVector(Ty))
       Source.Report.error(Entry.Use,
                           "a region can use only the elements, 'data()' and 'size()' of " + Name);
-    else if (!Source.isBefore(Declared.getLocation(), Written.Where) &&
+    else if (!Source.isBefore(Declared.getLocation(), Written.Where) && !Entry.IsLate &&
              !isCaptured(Declared, *Written.Function))
       Source.Report.error(
           Entry.Use,
@@ -287,8 +287,8 @@ private:
     else if (Entry.IsInRoutine && llvm::none_of(Mentions, [](const Mention &Item) {
                return Item.Scope->is(DeclareKind);
              }))
-      Source.Report.nonStandard(Entry.Use, "using " + Name +
-                                               " in a routine with no 'declare' directive for it");
+      Source.Report.nonStandard(Entry.Use, "using '" + Source.Text.nameOf(Declared) +
+                                               "' in a routine with no 'declare' directive for it");
   }
 
   /// Only some members of the struct are present, so the region maps those that it uses.

@@ -124,11 +124,15 @@ void describeOwnedData(ir::Region &Code, Unit &Source) {
   for (auto [Var, Ty] : Source.DataTypes[&Code]) {
     Ty = Ty.getNonReferenceType();
     Ty = Source.Ast->getBaseElementType(Ty->isPointerType() ? Ty->getPointeeType() : Ty);
+    int Tables = 0;
+    for (; Ty->isPointerType(); ++Tables)
+      Ty = Source.Ast->getBaseElementType(Ty->getPointeeType());
     if (!Ty->isRecordType() || Ty->isIncompleteType() || !ownsData(Ty, Source) ||
         (ownerOf(Ty) && !Source.UsesStandardOwners && !Source.SharesDeviceCode))
       continue;
     Var->Owned = std::to_string(Source.Ast->getTypeSizeInChars(Ty).getQuantity()) + ", {" +
-                 llvm::join(PartFinder(Ty, Var->Name, Computes, Source).Parts, ", ") + "}";
+                 llvm::join(PartFinder(Ty, Var->Name, Computes, Source).Parts, ", ") + "}" +
+                 (Tables == 0 ? "" : ", " + std::to_string(Tables));
     if (llvm::is_contained(Code.FirstPrivates, Var))
       Source.Report.error(Code.Where,
                           "'" + Var->Name +

@@ -1,6 +1,7 @@
 #include "Frontend/Cxx/Functors.h"
 
 #include "Frontend/Cxx/LambdaUses.h"
+#include "Frontend/Cxx/LocalTypes.h"
 #include "Frontend/Functions/Libraries.h"
 #include "Frontend/Readers/Types.h"
 #include "Source/Syntax.h"
@@ -39,7 +40,7 @@ public:
     addTemplateParameters();
     addUsingDeclarations();
     const std::string Call = callOperator();
-    if (!Problem)
+    if (!Problem && !AwaitsType)
       write(Call);
     return Problem;
   }
@@ -148,12 +149,19 @@ private:
     return canName(Ty, Text.sources().getExpansionLoc(Place), Home ? *Home : *Scope);
   }
 
+  /// nvcc takes no local type as a kernel's template argument. A lambda's turn comes with its call.
+  void hoistTypeIn(QualType Ty) {
+    const TagDecl *Local = localTypeIn(Ty);
+    AwaitsType |= Local && hoistLocalType(*Local, Place, Source);
+  }
+
   /// \p Trait and \p Operand give the type where the lambda stands.
   std::string declare(QualType Ty, const std::string &Name, bool IsReference, const char *Trait,
                       const std::string &Operand) {
     if (canSpell(Ty))
       return declareFully(IsReference ? Ast.getLValueReferenceType(Ty) : Ty, Name, Ast);
     NeedsTraits = true;
+    hoistTypeIn(Ty);
     return parameterFor(Name + "_type", std::string("typename std::") + Trait + "<decltype(" +
                                             Operand + ")>::type") +
            (IsReference ? " &" : " ") + Name;
@@ -168,7 +176,12 @@ private:
     if (Alias && canSpell(Alias->getUnderlyingType())) {
       Members += "typedef " + declareFully(Alias->getUnderlyingType(), Name, Ast) + ";\n";
     } else if (isa<TypeDecl>(Named)) {
+      hoistTypeIn(Ast.getTypeDeclType(cast<TypeDecl>(&Named)));
       parameterFor(Name, Name);
+    } else if (const auto *Constant = dyn_cast<EnumConstantDecl>(&Named);
+               Constant && !Named.getDeclContext()->isDependentContext() &&
+               !cast<EnumDecl>(Named.getDeclContext())->hasNameForLinkage()) {
+      Members += "enum { " + Name + " = " + literal(APValue(Constant->getInitVal())) + " };\n";
     } else if (Value && canSpell(Var->getType())) {
       Members +=
           "static constexpr " + declareFully(Var->getType().getUnqualifiedType(), Name, Ast) +
@@ -414,7 +427,7 @@ private:
   std::vector<std::string> Parameters, Arguments, Values;
   std::string Members, Prologue;
   std::vector<TextChange> Edits;
-  bool NeedsTraits = false;
+  bool NeedsTraits = false, AwaitsType = false;
   const char *Problem = nullptr;
 };
 

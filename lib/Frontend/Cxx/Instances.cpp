@@ -213,7 +213,7 @@ void numberInstances(std::map<const Directive *, ir::Region &> &Regions, Unit &S
     for (const QualType Ty : llvm::make_first_range(Own.Types)) {
       const TagDecl *Tag = innermostOf(Ty)->getAsTagDecl();
       const bool IsMoved = Tag && !movedName(*Tag).empty();
-      if (!IsMoved && !canNameLast(Ty, Ast))
+      if (!IsMoved && !canNameLast(Ty, Ast) && !Source.Report.hasErrors())
         Source.Report.error(Written.Where,
                             "two instances of this template cannot be told apart "
                             "here; make the types that they use public and not local");

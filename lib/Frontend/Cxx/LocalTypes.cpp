@@ -1,4 +1,5 @@
 #include "Frontend/Cxx/LocalTypes.h"
+#include "Frontend/Cxx/LateTypes.h"
 #include "Frontend/Names/MovedText.h"
 #include "Source/Syntax.h"
 #include "clang/AST/Attr.h"
@@ -97,6 +98,56 @@ void moveLocalTypes(Unit &Source) {
       Earlier += "using " + Name + ";\n";
     });
   }
+}
+
+static const TagDecl *localTypeIn(ArrayRef<TemplateArgument> Arguments) {
+  for (const TemplateArgument &Item : Arguments) {
+    const TagDecl *Found =
+        Item.getKind() == TemplateArgument::Type ? localTypeIn(Item.getAsType()) : nullptr;
+    Found = Item.getKind() == TemplateArgument::Pack ? localTypeIn(Item.pack_elements()) : Found;
+    if (Found)
+      return Found;
+  }
+  return nullptr;
+}
+
+const TagDecl *localTypeIn(QualType Ty) {
+  const TagDecl *Tag = innermostOf(Ty)->getAsTagDecl();
+  if (Tag && Tag->getParentFunctionOrMethod())
+    return movedName(*Tag).empty() ? Tag : nullptr;
+  const auto *Class = dyn_cast_if_present<ClassTemplateSpecializationDecl>(Tag);
+  return Class ? localTypeIn(Class->getTemplateArgs().asArray()) : nullptr;
+}
+
+bool hoistLocalType(const TagDecl &Tag, SourceLocation Place, Unit &Source) {
+  const auto *Function = dyn_cast<FunctionDecl>(Tag.getDeclContext());
+  const auto *Class = dyn_cast<CXXRecordDecl>(&Tag);
+  const Stmt *Holder = nullptr;
+  forEachNode(Function ? Function->getBody() : nullptr, [&](const Stmt &Node) {
+    Holder = isa<DeclStmt>(Node) && *cast<DeclStmt>(Node).decl_begin() == &Tag ? &Node : Holder;
+  });
+  if (!Holder || !Class || !Class->getIdentifier() || Function->isTemplated() ||
+      Function->isTemplateInstantiation() || isa<CXXMethodDecl>(Function) ||
+      Function->isOutOfLine() || Tag.hasAttrs() || !Dependencies(Tag).TraverseDecl(&Tag))
+    return false;
+  if (Source.Again.expandMacrosAt({Holder->getBeginLoc(), Tag.getBeginLoc(), Tag.getEndLoc()}))
+    return true;
+  const auto Before = [&](SourceLocation Where) {
+    const FileRange Bytes = Source.Text.bytesOf(Where);
+    return FileRange{Bytes.File, Bytes.Begin, Bytes.Begin};
+  };
+  const std::string Space =
+      "acc2cuda_of_line" + std::to_string(Source.Report.locate(Tag.getLocation()).Line);
+  const std::string Name = Tag.getNameAsString();
+  const FileRange Bytes =
+      Source.Text.bytesOf({Tag.getBeginLoc(), Source.Text.endOfAttributes(Tag.getEndLoc())});
+  Source.Again.change(
+      {{Before(Place),
+        "namespace { namespace " + Space + " {" + Source.Again.resumeAt(Tag.getBeginLoc()) +
+            Source.Text.original(Bytes).str() + "; } }" + Source.Again.resumeAt(Place)},
+       {Before(Holder->getBeginLoc()), "using " + Space + "::" + Name + "; "},
+       Source.Again.keepingLines(Bytes, Tag.isFreeStanding() ? "" : Name)});
+  return true;
 }
 
 } // namespace acc2cuda::frontend

@@ -62,6 +62,16 @@ void DeviceFunctions::openOwner(const Expr &Object, StringRef Function) {
         ")");
 }
 
+void DeviceFunctions::keepOnHost(const Stmt &Branch, bool InKernel) {
+  const SourceRange Range = Source.Text.extentOf(Branch);
+  if (InKernel)
+    Source.Text.replaceInKernel(Range, "{}");
+  else if (Source.Text.isUserCode(Range.getBegin()) &&
+           Viewed.emplace(Range.getBegin(), Range.getEnd()).second)
+    Source.LateEdits.emplace_back(
+        [&Text = Source.Text, Range] { Text.wrap(Range, "{ ACC2CUDA_ON_HOST(", ") }"); });
+}
+
 bool DeviceFunctions::copyConstant(const DeclRefExpr &Use) {
   const auto *Var = dyn_cast<VarDecl>(Use.getDecl());
   if (!Var || !Var->isFileVarDecl() || !Source.Ast->getLangOpts().CPlusPlus ||

@@ -86,6 +86,8 @@ public:
   void openArray(const clang::Expr &Array);
   /// Passes \p Object through that function of acc2cuda/Owners.h.
   void openOwner(const clang::Expr &Object, llvm::StringRef Function);
+  /// Hides a branch from the device's compiler.
+  void keepOnHost(const clang::Stmt &Branch, bool InKernel);
   /// Qualifies the name in a virtual call whose target is known.
   void bindStatically(const clang::CXXMemberCallExpr &Call, bool InKernel);
   /// Lets kernels call a member function that is not public.

@@ -1,6 +1,7 @@
 #include "Frontend/Functions/DeviceNeeds.h"
 
 #include "Frontend/Functions/Dispatch.h"
+#include "Frontend/Functions/Sides.h"
 #include "Frontend/Functions/Substitutes.h"
 #include "Frontend/Readers/Types.h"
 #include "Source/Syntax.h"
@@ -79,7 +80,7 @@ void DeviceNeeds::redirect(const CallExpr &Call, Facts &Into) {
 }
 
 void DeviceNeeds::scan(const Stmt *Root, Facts &Into) {
-  forEachNode(Root, [&](const Stmt &Node) {
+  forEachDeviceNode(Root, [&](const Stmt &Node) {
     if (const auto *Call = dyn_cast<CallExpr>(&Node)) {
       redirect(*Call, Into);
       noteCall(Call->getDirectCallee(), Into);

@@ -39,7 +39,8 @@ bool reachesNamedFunction(const CallExpr &Call) {
       Named->getDevirtualizedMethod(Name->getBase(), /*IsAppleKext=*/false);
   // An element of an array is exactly of the element type.
   if (const auto *Element = dyn_cast<ArraySubscriptExpr>(Name->getBase()->IgnoreParenImpCasts());
-      Element && !Target && Element->getBase()->IgnoreParenImpCasts()->getType()->isArrayType())
+      Element && !Target && !Name->isArrow() &&
+      Element->getBase()->IgnoreParenImpCasts()->getType()->isArrayType())
     Target = Named->getCorrespondingMethodInClass(Element->getType()->getAsCXXRecordDecl());
   return Target && Target->getCanonicalDecl() == Named->getCanonicalDecl();
 }

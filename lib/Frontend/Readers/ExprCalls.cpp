@@ -1,5 +1,6 @@
 // What calls do to their arguments.
 #include "Frontend/Cxx/Owners.h"
+#include "Frontend/Cxx/Packs.h"
 #include "Frontend/Functions/Libraries.h"
 #include "Frontend/Functions/Substitutes.h"
 #include "Frontend/Readers/ExprReader.h"
@@ -169,6 +170,12 @@ Draft ExprReader::evaluateArguments(const FunctionDecl &Function, const Expr &Ca
            Known == Facts.Arguments.end() ? ArgumentUse{true, false} : Known->second);
     else
       Arguments.push_back({Code, read(Code), std::nullopt, Facts.Divisors.count(Position) != 0});
+  }
+  if (!Callee && isa<CallExpr>(Call)) {
+    std::vector<std::pair<const Expr *, std::string>> Texts;
+    for (const Argument &Item : llvm::drop_begin(Arguments, Object ? 1 : 0))
+      Texts.emplace_back(Item.Code, Item.Value->Text);
+    writeOutPacks(cast<CallExpr>(Call), Texts, Source);
   }
   if (!Callee && !UsesGlobals && isa<CallExpr>(Call))
     if (std::optional<Draft> Inlined = tryInlining(cast<CallExpr>(Call), Object, Arguments))

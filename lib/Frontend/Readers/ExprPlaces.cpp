@@ -2,6 +2,7 @@
 #include "Frontend/Readers/ExprReader.h"
 
 #include "Frontend/Cxx/Members.h"
+#include "Frontend/Cxx/Packs.h"
 #include "Frontend/Readers/Operators.h"
 #include "Source/Syntax.h"
 #include "clang/AST/ExprCXX.h"
@@ -234,7 +235,14 @@ Draft ExprReader::placeOf(const Expr &Code) {
                                  Call->getBuiltinCallee())) {
     if (Call->getBuiltinCallee() == Builtin::BIas_const)
       Functions.require(*Call->getDirectCallee(), Call->getExprLoc());
-    return draft(ir::Expr::Same, Code).add(locate(Call->getArg(0)), Call->getArg(0));
+    const ExprRef Passed = locate(Call->getArg(0));
+    // A kernel has no name for a type of a pack.
+    if (const VarDecl *Var = Callee ? nullptr : variableIn(Call->getArg(0));
+        Var && positionInPack(*Var))
+      Source.Text.replaceInKernel(Code.getSourceRange(), Code.isXValue()
+                                                             ? "std::move(" + Passed->Text + ")"
+                                                             : Passed->Text);
+    return draft(ir::Expr::Same, Code).add(Passed, Call->getArg(0));
   }
   if (const auto *Literal = dyn_cast<CompoundLiteralExpr>(&Code))
     return locateLiteral(*Literal);

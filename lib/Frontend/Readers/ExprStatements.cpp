@@ -2,6 +2,7 @@
 // only the expressions in them.
 #include "Frontend/Readers/ExprReader.h"
 
+#include "Frontend/Functions/Sides.h"
 #include "Source/Syntax.h"
 
 namespace acc2cuda::frontend {
@@ -77,7 +78,9 @@ void ExprReader::scan(const Stmt *Node, Draft &Into, std::vector<ir::Variable *>
     Into.Node.AddedCost += isa<ForStmt, WhileStmt, DoStmt>(Node) ? LoopCost : 0;
     for (const Stmt *Child : Node->children()) {
       const auto *Code = dyn_cast_if_present<Expr>(Child);
-      if (Code && isa<CompoundStmt, SwitchCase, LabelStmt>(Node))
+      if (Child && Child == hostBranchOf(*Node))
+        Functions.keepOnHost(*Child, /*InKernel=*/!Callee);
+      else if (Code && isa<CompoundStmt, SwitchCase, LabelStmt>(Node))
         Into.add(readStatement(Code), Code);
       else
         scan(Child, Into, Locals);

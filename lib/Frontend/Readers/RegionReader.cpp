@@ -13,6 +13,7 @@
 #include "Frontend/Clauses/Settings.h"
 #include "Frontend/Cxx/Instances.h"
 #include "Frontend/Cxx/LocalTypes.h"
+#include "Frontend/Cxx/Packs.h"
 #include "Frontend/Functions/DeviceNeeds.h"
 #include "Frontend/Names/Clashes.h"
 #include "Frontend/Names/MovedText.h"
@@ -308,6 +309,7 @@ Program readRegions(Unit &Source) {
     Reader.readClauses();
     if (!Written.is(Compute))
       continue;
+    checkPacks(Written, Source);
     prepareToMove(Source, Written, Written.statement());
     Resources.readRegion(Written, Code);
     Reader.readStatements(

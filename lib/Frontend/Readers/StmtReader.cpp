@@ -1,6 +1,7 @@
 #include "Frontend/Readers/StmtReader.h"
 
 #include "Frontend/Clauses/Aliases.h"
+#include "Frontend/Functions/Sides.h"
 #include "Frontend/Readers/Updates.h"
 #include "IR/Walk.h"
 
@@ -323,8 +324,9 @@ ir::Body StmtReader::branch(const IfStmt &Node) {
   ir::Body Result;
   auto New = std::make_shared<ir::If>();
   New->Condition = condition(*Node.getCond(), Result);
-  New->Inner = body(Node.getThen());
-  New->Else = body(Node.getElse());
+  const Stmt *OfHost = hostBranchOf(Node);
+  New->Inner = body(OfHost == Node.getThen() ? nullptr : Node.getThen());
+  New->Else = body(OfHost == Node.getElse() ? nullptr : Node.getElse());
   if (const std::optional<FoldedUpdate> Fold = Expressions.updateIn(Node))
     ir::walk({New}, [&](ir::Stmt &Part) {
       for (ir::ExprRef *Code : ir::expressionsOf(Part))

@@ -164,8 +164,7 @@ const char *typeProblem(QualType Ty, const ASTContext &Ast) {
       }))
     return "a struct that holds '_Complex' or 'long double' data";
   const TagDecl *Tag = Ty->getAsTagDecl();
-  if (Tag && movedName(*Tag).empty() &&
-      (Tag->getParentFunctionOrMethod() || !Tag->hasNameForLinkage()))
+  if (localTypeIn(Ty) || (Tag && movedName(*Tag).empty() && !Tag->hasNameForLinkage()))
     return "a type that has no name outside its function";
   return nullptr;
 }

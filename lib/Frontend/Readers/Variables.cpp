@@ -1,6 +1,7 @@
 #include "Frontend/Readers/Variables.h"
 
 #include "Frontend/Cxx/Members.h"
+#include "Frontend/Cxx/Packs.h"
 #include "LowerC/LowerArrays.h"
 #include "Source/Syntax.h"
 #include "clang/AST/DeclTemplate.h"
@@ -104,6 +105,15 @@ ir::Variable *Variables::bind(const VarDecl &Var, ir::Variable *Copy) {
   return std::exchange(Bound[Var.getCanonicalDecl()], Copy);
 }
 
+static bool isLateGlobal(const VarDecl &Var, const FunctionDecl &Home, const Unit &Source) {
+  const SourceLocation Start = Source.Text.sources().getExpansionLoc(Home.getBody()->getBeginLoc());
+  return !Source.HostText && Var.isFileVarDecl() && !Var.isImplicit() &&
+         !Var.isStaticDataMember() && !isa<VarTemplateSpecializationDecl>(Var) &&
+         !Var.getType()->isReferenceType() &&
+         Source.isBefore(Home.getEndLoc(), Var.getCanonicalDecl()->getLocation()) &&
+         canName(Var.getType(), Start, *Source.Ast->getTranslationUnitDecl());
+}
+
 /// Gives \p New another name if the host has no plain one for \p Var at the directive.
 void Variables::nameOnHost(const VarDecl &Var, bool IsInScope, ir::Variable &New) {
   const auto Declare = [&](const std::string &Hint, const std::string &Type,
@@ -129,6 +139,23 @@ void Variables::nameOnHost(const VarDecl &Var, bool IsInScope, ir::Variable &New
     // A template finds the members of its bases only through `this`.
     if (isLocalName(New.Name) || !Field->getParent()->Encloses(Home))
       Declare(New.Name + "_member", "auto &", throughThis(Var, Source.Text));
+  } else if (const std::optional<unsigned> Position = Home ? positionInPack(Var) : std::nullopt) {
+    Declare(New.Name + "_" + std::to_string(*Position), "auto &",
+            "acc2cuda::partOfPack<" + std::to_string(*Position) + ">(" + New.Name + "...)");
+  } else if (Home && isLateGlobal(Var, *Home, Source)) {
+    const std::string Getter =
+        "acc2cuda_" + llvm::join(llvm::split(fullName(Var), "::"), "_") + "_address";
+    if (Source.LateGlobals.insert(Getter).second) {
+      Source.Preamble += "static void *" + Getter + "();\n";
+      Source.Epilogue +=
+          "static void *" + Getter + "() { return (void *)&::" + fullName(Var) + "; }\n";
+    }
+    Outers[Var.getCanonicalDecl()].IsLate = true;
+    Declare(New.Name + "_global", "auto &",
+            "*static_cast<" +
+                declareFully(Source.Ast->getPointerType(Var.getMostRecentDecl()->getType()), "",
+                             *Source.Ast) +
+                ">(" + Getter + "())");
   } else if (Home && isa<VarTemplateSpecializationDecl>(Var)) {
     Declare(New.Name + "_instance", "auto &", "::" + fullName(Var));
   } else if (Home && !IsInScope && !Var.isLocalVarDeclOrParm() &&

@@ -19,6 +19,8 @@ public:
     clang::SourceLocation Use;
     /// A function that the region calls uses it.
     bool IsInRoutine = false;
+    /// It is declared after the region, which gets its address from the end of the file.
+    bool IsLate = false;
   };
 
   /// \p Home holds the directive. It is null for a function that is read for its effects alone.

@@ -1,6 +1,7 @@
 // Deep copies: a clause on objects gains clauses for the data that they own.
 #include "Runtime/Regions/RegionState.h"
 
+#include <algorithm>
 #include <set>
 
 namespace acc2cuda {
@@ -17,6 +18,14 @@ public:
     // Another file may have mapped the object alone.
     Model.Kind = Model.Kind == Clause::Present ? Clause::Copy : Model.Kind;
     Model.Zeroes &= !Model.copiesIn();
+  }
+
+  void visitSection(const Section &Objects, std::size_t Size) {
+    if (!hullOf(Objects).empty())
+      forEachPiece(Objects, [&](Address Start, const Rows &Shape) {
+        for (std::size_t Run = 0; Run < Shape.Count; ++Run, Start += Shape.Pitch)
+          visitAll({Start, Start + Shape.Bytes}, Size);
+      });
   }
 
   /// A list may be too long for recursion.
@@ -94,13 +103,17 @@ private:
 
 } // namespace
 
-Region &Region::owning(std::size_t Size, std::initializer_list<OwnedPart> Parts) {
+Region &Region::owning(std::size_t Size, std::initializer_list<OwnedPart> Parts, int Tables) {
   if (!Self->Data)
     return *this;
   Clause &Root = Self->Clauses.back();
+  const Section::Dimension *Levels = Root.Data.Dimensions;
+  if (std::count_if(Levels, Levels + Root.Data.Rank,
+                    std::mem_fn(&Section::Dimension::IsBehindPointer)) != Tables)
+    return *this;
   const Address Base = addressOf(Root.Data.Base);
   // A pointer with no section may mean the pointer itself.
-  if (Base == 0 || (Root.Data.Type && Root.Data.Type->Kind == ElementType::Pointer))
+  if (Base == 0 || (Tables == 0 && Root.Data.Type && Root.Data.Type->Kind == ElementType::Pointer))
     return *this;
   // Past the object that the pointer names, an estimate may reach memory that holds no such
   // objects.
@@ -109,15 +122,13 @@ Region &Region::owning(std::size_t Size, std::initializer_list<OwnedPart> Parts)
     Root.Data.Kind = Section::Extent::Accessed;
   else if (Root.isEstimate())
     Root.Data = targetOf(Root.Data.Base);
-  Root.OwnerSize = Root.hasExtent() ? Size : 0;
-  const Section Objects = Root.Data;
+  Root.OwnerSize = Root.hasExtent() && Tables == 0 ? Size : 0;
   OwnedDataWalk Walk(Root, Parts, Self->Clauses);
   if (Root.hasExtent()) {
-    if (!hullOf(Objects).empty())
-      forEachPiece(Objects, [&](Address Start, const Rows &Shape) {
-        for (std::size_t Run = 0; Run < Shape.Count; ++Run, Start += Shape.Pitch)
-          Walk.visitAll({Start, Start + Shape.Bytes}, Size);
-      });
+    std::vector<Clause> Pieces{Root};
+    expandRows(Pieces, /*KeepsPointers=*/false);
+    for (const Clause &Piece : Pieces)
+      Walk.visitSection(Piece.Data, Size);
     return *this;
   }
   const State::Access Locked(*Self);
