@@ -6,7 +6,8 @@ add_library(UsesLLVM INTERFACE)
 target_include_directories(UsesLLVM SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS} ${CLANG_INCLUDE_DIRS})
 target_link_libraries(UsesLLVM INTERFACE LLVM)
 
-# One library for each directory, or for several. A precompiled header makes the build several times faster.
+# One library for each directory, or for several. A precompiled header makes the build several times faster,
+# and so does compiling each folder as one file. The files of a folder therefore cannot reuse each other's private names.
 function(add_component Name)
   cmake_parse_arguments(PARSE_ARGV 1 Component "SHARED" "" "FROM;USES;PRECOMPILE")
   if(NOT Component_FROM)
@@ -19,6 +20,12 @@ function(add_component Name)
   else()
     add_library(${Name} STATIC ${Sources})
   endif()
+  set_target_properties(${Name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  foreach(Source IN LISTS Sources)
+    cmake_path(GET Source PARENT_PATH Folder)
+    cmake_path(GET Folder FILENAME Folder)
+    set_source_files_properties(${Source} PROPERTIES UNITY_GROUP ${Folder})
+  endforeach()
   target_link_libraries(${Name} PUBLIC UsesLLVM ${Component_USES})
   target_precompile_headers(${Name} PRIVATE ${Component_PRECOMPILE})
 endfunction()

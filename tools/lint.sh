@@ -21,8 +21,12 @@ warnings=(-std=c++17 -Wall -Wextra -Werror -Iinclude)
 toolkit=$(sed -n 's/^CUDAToolkit_BIN_DIR:PATH=//p' build/CMakeCache.txt)/..
 
 format() { files '*.h' '*.c' '*.cpp' '*.cu' | xargs -0 clang-format --dry-run --Werror; }
-tidy_sources() { files 'lib/*.cpp' 'tools/*.cpp' 'test/Runtime/*.cpp' 'test/Fuzz/*.cpp' 'test/Unit/*.cpp' \
-  'docs/examples/plugin/*.cpp' | tidy -p build; }
+# Like the build, this reads each folder of the translator as one file.
+tidy_translator() {
+  printf '%s\0' build/lib/CMakeFiles/*.dir/Unity/*.cxx | tidy -p build --checks=-bugprone-suspicious-include
+}
+tidy_sources() { files 'lib/Runtime/*.cpp' 'lib/Simulator/*.cpp' 'tools/*.cpp' 'test/Runtime/*.cpp' 'test/Fuzz/*.cpp' \
+  'test/Unit/*.cpp' 'docs/examples/plugin/*.cpp' | tidy -p build; }
 # The inputs in test/Diagnostics are wrong on purpose.
 tidy_inputs() { files 'test/Execution/*.cpp' 'test/Gpu/*.cpp' | tidy -- "${warnings[@]}" -Wno-source-uses-openacc \
   -isystem "$toolkit/include"; }
@@ -34,7 +38,7 @@ python_style() { ruff check -q . && ruff format -q --check .; }
 python_types() { mypy --strict --no-error-summary test/Property test/Benchmarks tools/acc2cuda-tune; }
 
 passed=0 failed=0
-for linter in format tidy_sources tidy_inputs tidy_benchmarks scripts python_style python_types; do
+for linter in format tidy_translator tidy_sources tidy_inputs tidy_benchmarks scripts python_style python_types; do
   if "$linter"; then
     passed=$((passed + 1))
   else

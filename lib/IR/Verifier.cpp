@@ -16,7 +16,7 @@ static bool areWhole(const std::vector<Reduction> &List) {
   });
 }
 
-static bool isElement(const ExprRef &Code) {
+static bool namesElement(const ExprRef &Code) {
   return Code && Code->Kind == Expr::Element && Code->Target && Code->Target->Var &&
          !Code->Target->Subscripts.empty();
 }
@@ -29,23 +29,23 @@ static bool fits(const OrderedRuns & /*Plan*/, unsigned /*Loops*/) { return true
 
 static bool fits(const Contraction &Plan, unsigned Loops) {
   return fits(Plan.Tile, Loops) && !hasNull(Plan.Carried) &&
-         llvm::all_of(Plan.Panels, [](const auto &Item) { return isElement(Item.Element); });
+         llvm::all_of(Plan.Panels, [](const auto &Item) { return namesElement(Item.Element); });
 }
 
 static bool fits(const Transpose &Plan, unsigned Loops) {
-  return fits(Plan.Tile, Loops) && llvm::all_of(Plan.Elements, isElement);
+  return fits(Plan.Tile, Loops) && llvm::all_of(Plan.Elements, namesElement);
 }
 
 static bool fits(const AllPairs &Plan, unsigned Loops) {
   return Loops == 1 && Plan.Steps > 0 && llvm::all_of(Plan.Strips, [](const auto &Item) {
            return Item.Array && Item.Array->Ty.Element && !Item.Elements.empty() &&
-                  llvm::all_of(Item.Elements, isElement);
+                  llvm::all_of(Item.Elements, namesElement);
          });
 }
 
 static bool fits(const Packets &Plan, unsigned Loops) {
   return Loops == 1 && Plan.Lanes > 0 &&
-         llvm::all_of(Plan.Streams, [](const auto &Item) { return isElement(Item.Element); });
+         llvm::all_of(Plan.Streams, [](const auto &Item) { return namesElement(Item.Element); });
 }
 
 static const char *missingPartOf(const Loop &Node) {

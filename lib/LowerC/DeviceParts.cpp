@@ -52,7 +52,7 @@ public:
 
   bool VisitCallExpr(const CallExpr *Call) override {
     for (const FunctionDecl *Target : candidatesFor(*Call, Declared, Source))
-      if (IsOnDevice && Source.Again.HostOnly.count(keyOf(*Target)) == 0)
+      if (IsOnDevice && Source.Again.HostOnly.count(signatureOf(*Target)) == 0)
         reachFunction(*Target);
     return true;
   }

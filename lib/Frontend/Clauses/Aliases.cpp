@@ -32,10 +32,6 @@ static const VarDecl *originOf(const VarDecl *Var) {
   return Var;
 }
 
-static bool isNumber(const ir::Variable &Var) {
-  return Var.Ty.isScalar() && Var.Ty.Kind != ir::Type::Pointer;
-}
-
 /// Whether the reference parameter \p Var may name all or part of \p Other, in a way that a kernel
 /// should allow for. It does not for a total or a bound, which are far more often what they seem;
 /// the runtime reports those that are not.

@@ -18,10 +18,6 @@ using namespace clang;
 
 using Action = ir::DataClause::Action;
 
-static bool isNumber(const ir::Variable &Var) {
-  return Var.Ty.isScalar() && Var.Ty.Kind != ir::Type::Pointer;
-}
-
 static const FieldDecl *flexibleMemberOf(QualType Ty) {
   const RecordDecl *Record = Ty->getAsRecordDecl();
   const FieldDecl *Last = nullptr;
@@ -247,6 +243,12 @@ private:
     return IsNamed;
   }
 
+  bool isDeclaredLater(const VarDecl &Declared) const {
+    return llvm::any_of(Source.Directives, [&](const Directive &Other) {
+      return Other.is(DeclareKind) && mentions(Other.Carrier->getCond(), &Declared);
+    });
+  }
+
   void check(const VarDecl &Declared, const Variables::Outer &Entry,
              ArrayRef<Mention> Mentions) const {
     const ir::Variable &Var = *Entry.Var;
@@ -284,9 +286,9 @@ private:
     else if (IsPrivateCopy && Var.Name != Source.Text.nameOf(Declared))
       Source.Report.unsupported(Entry.Use,
                                 "changing a firstprivate variable that has a qualified name");
-    else if (Entry.IsInRoutine && llvm::none_of(Mentions, [](const Mention &Item) {
-               return Item.Scope->is(DeclareKind);
-             }))
+    else if (Entry.IsInRoutine && !(Entry.IsLate && isDeclaredLater(Declared)) &&
+             llvm::none_of(Mentions,
+                           [](const Mention &Item) { return Item.Scope->is(DeclareKind); }))
       Source.Report.nonStandard(Entry.Use, "using '" + Source.Text.nameOf(Declared) +
                                                "' in a routine with no 'declare' directive for it");
   }

@@ -9,9 +9,9 @@ using namespace clang;
 
 namespace {
 
-class Finder final : public ConstDynamicRecursiveASTVisitor {
+class UseFinder final : public ConstDynamicRecursiveASTVisitor {
 public:
-  Finder(SourceLocation Start, const Unit &Source) : Start(Start), Source(Source) {}
+  UseFinder(SourceLocation Start, const Unit &Source) : Start(Start), Source(Source) {}
 
   bool TraverseDecl(const Decl *Node) override {
     return !Source.isOfUser(Node) || ConstDynamicRecursiveASTVisitor::TraverseDecl(Node);
@@ -37,7 +37,15 @@ public:
     return ConstDynamicRecursiveASTVisitor::TraverseLambdaCapture(Code, Capture, Init);
   }
 
+  bool VisitImplicitCastExpr(const ImplicitCastExpr *Load) override {
+    if (Depth > 0 && Load->getCastKind() == CK_LValueToRValue)
+      Loaded.insert(Load->getSubExpr()->IgnoreParens());
+    return true;
+  }
+
   bool VisitDeclRefExpr(const DeclRefExpr *Use) override {
+    if (Depth > 0 && Loaded.count(Use) == 0)
+      Found.Addressed.insert(Use->getDecl());
     if (Depth > 0 && isa<FunctionDecl>(Use->getDecl()))
       Found.Functions.insert(Use->getDecl()->getCanonicalDecl());
     return isa<FunctionDecl, NonTypeTemplateParmDecl>(Use->getDecl()) ||
@@ -88,6 +96,7 @@ private:
 
   SourceLocation Start;
   const Unit &Source;
+  std::set<const Expr *> Loaded;
   /// How many lambdas are open, from the wanted one.
   int Depth = 0;
 };
@@ -95,7 +104,7 @@ private:
 } // namespace
 
 LambdaUses findUses(const CXXRecordDecl &Closure, const Unit &Source) {
-  Finder Search(Closure.getLocation(), Source);
+  UseFinder Search(Closure.getLocation(), Source);
   Search.TraverseDecl(Source.Ast->getTranslationUnitDecl());
   return Search.Found;
 }

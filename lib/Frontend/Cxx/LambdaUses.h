@@ -16,6 +16,8 @@ struct LambdaUses {
   std::map<clang::SourceLocation, bool> Objects;
   /// The variables that a lambda inside it uses, and those whose `decltype` it takes.
   std::set<const clang::NamedDecl *> Nested, Inspected;
+  /// The variables with which it may do more than take the value.
+  std::set<const clang::NamedDecl *> Addressed;
   bool HasNestedLambda = false;
   /// The functions that it names.
   std::set<const clang::Decl *> Functions;

@@ -9,11 +9,11 @@ namespace acc2cuda::frontend {
 
 using namespace clang;
 
-static constexpr StringRef Mark = "acc2cuda_late:";
+static constexpr StringRef LateMark = "acc2cuda_late:";
 
 static StringRef lateNameIn(const Attr *Note) {
   StringRef Text = isa<AnnotateAttr>(Note) ? cast<AnnotateAttr>(Note)->getAnnotation() : "";
-  return Text.consume_front(Mark) ? Text : "";
+  return Text.consume_front(LateMark) ? Text : "";
 }
 
 QualType innermostOf(QualType Ty) {
@@ -28,7 +28,7 @@ void addLateType(QualType Ty, const std::string &Name, Unit &Source, ir::Region 
   if (!Tag || llvm::is_contained(Source.LateTags, Tag->getFirstDecl()))
     return;
   const bool IsPlain = Ty.getCanonicalType() == Source.Ast->getCanonicalTagType(Tag);
-  const std::string Note = Mark.str() + (IsPlain ? Name : "acc2cuda::Innermost<" + Name + ">");
+  const std::string Note = LateMark.str() + (IsPlain ? Name : "acc2cuda::Innermost<" + Name + ">");
   Source.LateTags.emplace_back(Tag->getFirstDecl())
       ->addAttr(AnnotateAttr::CreateImplicit(*Source.Ast, Note, nullptr, 0));
 }

@@ -19,10 +19,10 @@ struct WrittenClause {
   std::vector<ArrayRef<Token>> Items;
 };
 
-class Parser {
+class AnnotationParser {
 public:
-  Parser(const Preprocessor &PP, const std::set<std::string> &Custom, Annotation &Result,
-         Reporter &Report)
+  AnnotationParser(const Preprocessor &PP, const std::set<std::string> &Custom, Annotation &Result,
+                   Reporter &Report)
       : PP(PP), Custom(Custom), Result(Result), Report(Report) {}
 
   void run(ArrayRef<Token> Tokens) {
@@ -156,7 +156,7 @@ private:
 void parseAnnotation(ArrayRef<Token> Tokens, const Preprocessor &PP,
                      const std::set<std::string> &CustomClauses, Annotation &Result,
                      Reporter &Report) {
-  Parser(PP, CustomClauses, Result, Report).run(Tokens);
+  AnnotationParser(PP, CustomClauses, Result, Report).run(Tokens);
 }
 
 } // namespace acc2cuda::frontend

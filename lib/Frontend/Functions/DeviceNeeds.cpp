@@ -86,7 +86,7 @@ void DeviceNeeds::scan(const Stmt *Root, Facts &Into) {
       noteCall(Call->getDirectCallee(), Into);
       Into.CallsIndirectly |= !Call->getDirectCallee();
       for (const FunctionDecl *Target : candidatesFor(*Call, Declared, Source))
-        noteCall(Source.Again.HostOnly.count(keyOf(*Target)) == 0 ? Target : nullptr, Into);
+        noteCall(Source.Again.HostOnly.count(signatureOf(*Target)) == 0 ? Target : nullptr, Into);
       if (isa_and_present<CXXMethodDecl>(Call->getDirectCallee()) && !reachesNamedFunction(*Call))
         noteOverriders(Call->getDirectCallee(), Into);
     } else if (const auto *Use = dyn_cast<DeclRefExpr>(&Node)) {
@@ -105,7 +105,7 @@ void DeviceNeeds::scan(const Stmt *Root, Facts &Into) {
     } else if (const auto *Member = dyn_cast<CXXDefaultInitExpr>(&Node)) {
       scan(Member->getExpr(), Into);
     } else if (const auto *New = dyn_cast<CXXNewExpr>(&Node)) {
-      Into.Own.Flags |= Allocates;
+      Into.Own.Flags |= New->getNumPlacementArgs() == 0 ? Allocates : 0;
       if (New->getNumPlacementArgs() == 0 && !New->passAlignment() && !New->isGlobalNew() &&
           !isa_and_present<CXXMethodDecl>(New->getOperatorNew()) &&
           Source.Text.isUserCode(New->getBeginLoc()) && Edited.insert(New->getBeginLoc()).second)

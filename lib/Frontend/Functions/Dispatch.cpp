@@ -24,7 +24,6 @@ struct Survey final : ConstDynamicRecursiveASTVisitor {
          llvm::function_ref<void(const Stmt &)> OnStmt)
       : Source(Source), OnDecl(OnDecl), OnStmt(OnStmt) {
     ShouldVisitTemplateInstantiations = ShouldVisitImplicitCode = true;
-    TraverseDecl(Source.Ast->getTranslationUnitDecl());
   }
 
   bool TraverseDecl(const Decl *Node) override {
@@ -40,6 +39,11 @@ struct Survey final : ConstDynamicRecursiveASTVisitor {
 
 } // namespace
 
+static void visitProgram(const Unit &Source, llvm::function_ref<void(const Decl &)> OnDecl,
+                         llvm::function_ref<void(const Stmt &)> OnStmt) {
+  Survey(Source, OnDecl, OnStmt).TraverseDecl(Source.Ast->getTranslationUnitDecl());
+}
+
 static llvm::SetVector<const FunctionDecl *> addressedFunctions(const Routines &Declared,
                                                                 const Unit &Source) {
   llvm::SetVector<const FunctionDecl *> Found;
@@ -51,7 +55,7 @@ static llvm::SetVector<const FunctionDecl *> addressedFunctions(const Routines &
         !Function->getParentFunctionOrMethod() && (!Method || Method->isStatic()))
       Found.insert(Function->getCanonicalDecl());
   };
-  Survey(
+  visitProgram(
       Source,
       [&](const Decl &Item) {
         if (const auto *Function = dyn_cast<FunctionDecl>(&Item);
@@ -96,7 +100,7 @@ static std::string nameWithArguments(const FunctionDecl &Function) {
   return Name;
 }
 
-std::string keyOf(const FunctionDecl &Function) {
+std::string signatureOf(const FunctionDecl &Function) {
   return nameWithArguments(Function) + " " +
          Function.getMostRecentDecl()->getType().getCanonicalType().getAsString();
 }
@@ -149,7 +153,7 @@ static const FunctionDecl *textOf(const FunctionDecl &Function) {
 }
 
 void Dispatcher::survey() {
-  Survey(
+  visitProgram(
       Source,
       [&](const Decl &Item) {
         const auto *Class = dyn_cast<CXXRecordDecl>(&Item);
@@ -270,7 +274,7 @@ std::string Dispatcher::pointerCases(const FunctionDecl &Target, unsigned Number
   const std::string Test = "    if ((void *)Pointer == " + Address;
   const std::string Head = "  if constexpr (std::is_convertible_v<Function *, " +
                            declareFully(Ast.getPointerType(Ty), "", Ast) + ">) {\n";
-  if (Source.Again.HostOnly.count(keyOf(Target)) != 0)
+  if (Source.Again.HostOnly.count(signatureOf(Target)) != 0)
     return Head + Test + ")\n      Call.stop(" +
            ir::quoted("a kernel called '" + originalName(Target) +
                       "', which cannot run on the device") +

@@ -12,7 +12,7 @@ namespace acc2cuda::frontend {
 std::vector<const clang::FunctionDecl *>
 candidatesFor(const clang::CallExpr &Call, const Routines &Declared, const Unit &Source);
 /// Its name in Rereading::HostOnly.
-std::string keyOf(const clang::FunctionDecl &Function);
+std::string signatureOf(const clang::FunctionDecl &Function);
 /// In the CUDA file of a C program, the name of the host's own version of \p Function.
 std::string hostNameOf(const clang::FunctionDecl &Function);
 

@@ -68,10 +68,10 @@ void ExprReader::requireTarget(const FunctionDecl &Target, const CallExpr &Code,
   if (Method)
     Functions.makePublic(*Method);
   Source.PointerTargets.insert(&Target);
-  if (Source.Again.HostOnly.count(keyOf(Target)) == 0 &&
+  if (Source.Again.HostOnly.count(signatureOf(Target)) == 0 &&
       !Source.Report.succeeds([&] { require(Target, Code.getExprLoc(), Into); }) &&
       !Source.Again.changesProgram())
-    Source.Again.HostOnly.insert(keyOf(Target));
+    Source.Again.HostOnly.insert(signatureOf(Target));
 }
 
 Draft ExprReader::evaluatePointerCall(const CallExpr &Code) {

@@ -9,6 +9,9 @@
 namespace acc2cuda::frontend {
 
 ir::Type readType(clang::QualType Ty, const clang::ASTContext &Ast);
+inline bool isNumber(const ir::Variable &Var) {
+  return Var.Ty.isScalar() && Var.Ty.Kind != ir::Type::Pointer;
+}
 /// Whether an object of the type holds a pointer or a reference.
 bool holdsPointers(clang::QualType Ty);
 bool holdsReferences(clang::QualType Ty);

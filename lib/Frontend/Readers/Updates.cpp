@@ -10,7 +10,7 @@ using namespace clang;
 using ir::FoldRule;
 using ir::ReductionOp;
 
-static std::optional<ReductionOp> operatorOf(BinaryOperatorKind Kind) {
+static std::optional<ReductionOp> foldOf(BinaryOperatorKind Kind) {
   switch (Kind) {
   case BO_Add:
   case BO_Sub:
@@ -129,7 +129,7 @@ public:
     if (const std::optional<Extreme> Choice = extreme(Code))
       return choose(*Choice, Code->getType());
     const auto *Binary = dyn_cast<BinaryOperator>(Code);
-    const std::optional<ReductionOp> Op = Binary ? operatorOf(Binary->getOpcode()) : std::nullopt;
+    const std::optional<ReductionOp> Op = Binary ? foldOf(Binary->getOpcode()) : std::nullopt;
     if (!Op || (Binary->getOpcode() == BO_Sub && hasTarget(Binary->getRHS())))
       return std::nullopt;
     // In a partial result the right side would run when the serial loop skips it.
@@ -306,7 +306,7 @@ static std::optional<Fold> matchAssignment(const BinaryOperator &Store, const If
   if (!Compound)
     return Match.fold(Store.getRHS());
   const std::optional<ReductionOp> Op =
-      operatorOf(BinaryOperator::getOpForCompoundAssignment(Store.getOpcode()));
+      foldOf(BinaryOperator::getOpForCompoundAssignment(Store.getOpcode()));
   return Op ? Match.combine({*Op, {}}, Store.getLHS(), Store.getRHS(),
                             Compound->getComputationResultType())
             : std::nullopt;

@@ -20,7 +20,7 @@ static bool haveSameIterations(const Loop &First, const Loop &Second) {
     return Node.Mode != Loop::Order::Sequential && !Asked.Gang.Size && !Asked.Gang.Chunk &&
            !Asked.Worker.Size && !Asked.Vector.Size && Node.Header.DeclaresIndex &&
            isPureScalar(Node.Header) && Node.Uncontested.empty() &&
-           llvm::all_of(Node.Reductions, std::mem_fn(&Reduction::isScalar)) &&
+           llvm::all_of(Node.Reductions, std::mem_fn(&ir::Reduction::isScalar)) &&
            !exitsOf(Node.Inner).any();
   };
   const LoopHeader &A = First.Header;

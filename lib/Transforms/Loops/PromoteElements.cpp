@@ -148,7 +148,7 @@ private:
     replaceElements(Run, {{What, variable(Copy)}});
     for (Loop *Inner : Loops)
       if (Fold && writtenVariables(Inner->Inner).contains(Copy))
-        Inner->Reductions.emplace_back(Reduction{Copy, *Fold, true}).Rule = Rule;
+        Inner->Reductions.emplace_back(ir::Reduction{Copy, *Fold, true}).Rule = Rule;
     const ExprRef Load = Exists ? code("{} ? {} : 0", {Exists, conditionalLoad(What)}, Expr::Loose)
                                 : load(What.Element);
     const StmtRef Store = makeLeaf(assign(What.Element, name(Copy)));

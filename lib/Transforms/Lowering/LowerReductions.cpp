@@ -39,9 +39,9 @@ static bool isOnlyFolded(const Body &Statements, const Reduction &Item, Team Amo
 
 namespace {
 
-class Lowerer {
+class ReductionLowerer {
 public:
-  Lowerer(Region &Code, Launch &Kernel, Diagnostics &Report)
+  ReductionLowerer(Region &Code, Launch &Kernel, Diagnostics &Report)
       : Code(Code), Kernel(Kernel), Report(Report) {}
 
   void run() {
@@ -233,7 +233,7 @@ private:
 
 void lowerReductions(Region &Code, PassContext &Context) {
   for (Launch *Kernel : collect<Launch>(Code.Statements))
-    Lowerer(Code, *Kernel, Context.Report).run();
+    ReductionLowerer(Code, *Kernel, Context.Report).run();
 }
 
 } // namespace acc2cuda::transforms

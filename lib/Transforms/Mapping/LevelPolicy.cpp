@@ -30,8 +30,8 @@ bool hasFreeLevels(const Region &Code, const Launch &Kernel) {
 
 static bool haveSameReductions(const Loop &First, const Loop &Second) {
   return First.Reductions.size() == Second.Reductions.size() &&
-         llvm::all_of(First.Reductions, [&](const Reduction &Item) {
-           const Reduction *Other = findReduction(Second.Reductions, Item.Var);
+         llvm::all_of(First.Reductions, [&](const ir::Reduction &Item) {
+           const ir::Reduction *Other = findReduction(Second.Reductions, Item.Var);
            return Other && Other->Op == Item.Op;
          });
 }

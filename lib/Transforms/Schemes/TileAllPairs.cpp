@@ -73,7 +73,7 @@ std::vector<Replacement> stagedUses(const Strip &Item, Variable *Staged) {
   return With;
 }
 
-std::optional<AllPairs> match(const Chain &Loops, const Launch &Kernel) {
+std::optional<AllPairs> matchAllPairs(const Chain &Loops, const Launch &Kernel) {
   constexpr std::uint64_t MostBytes = 16 << 10;
   const Loop *Sweep = findSweep(*Loops.back(), Kernel).Sweep;
   llvm::MapVector<Variable *, Strip> Strips;
@@ -182,7 +182,8 @@ Body lower(const AllPairs &Plan, const Chain &Loops, Launch &Kernel, Region &Cod
 void tileAllPairs(Region &Code, PassContext &Context) {
   rewriteLaunches(Code, [&](const StmtRef &Node, Launch &Kernel) -> Body {
     const Chain Loops = freeNest(Code, Kernel);
-    const std::optional<AllPairs> Plan = Loops.empty() ? std::nullopt : match(Loops, Kernel);
+    const std::optional<AllPairs> Plan =
+        Loops.empty() ? std::nullopt : matchAllPairs(Loops, Kernel);
     if (!Plan || isNarrow(*Loops.front(), 512))
       return {Node};
     const StmtRef Original = clone({Node}).front();
