@@ -97,6 +97,20 @@ __host__ __device__ constexpr const auto &constantOnDevice(const Copy &Temporary
 #define ACC2CUDA_GLOBAL_POINTER(Name, Global, Symbol)                                              \
   auto *Name = ACC2CUDA_OWN_POINTER(Global, Symbol)
 
+// The simulator could call the host's version of a routine in another file, which a GPU cannot. So
+// it needs a symbol from that file, whose name the linker shows if it is missing.
+#ifndef ACC2CUDA_SIMULATOR
+#define ACC2CUDA_HAS_ROUTINE(Name)
+#define ACC2CUDA_NEEDS_ROUTINE(Name)
+#else
+#define ACC2CUDA_HAS_ROUTINE(Name)                                                                 \
+  __attribute__((weak)) char acc_routine_directive_before_the_definition_of_##Name;
+#define ACC2CUDA_NEEDS_ROUTINE(Name)                                                               \
+  extern char acc_routine_directive_before_the_definition_of_##Name;                               \
+  __attribute__((used)) static char *acc2cuda_needs_##Name =                                       \
+      &acc_routine_directive_before_the_definition_of_##Name;
+#endif
+
 // For the CUDA file of a C program, whose host file has the host's version of each function.
 // ACC2CUDA_SYMBOL gives the host's name, and ACC2CUDA_EXPORT offers a routine to other files.
 #if defined(__CUDA_ARCH__)

@@ -131,12 +131,14 @@ private:
     return Words;
   }
 
+  Arguments simulatorMacro() const {
+    return Given.Device == Target::Simulator ? Arguments{"-DACC2CUDA_SIMULATOR"} : Arguments();
+  }
+
   /// The object must hold machine code, since that of the CUDA file joins it.
   Error compilePair() const {
-    if (Error Failure = Work.run(
-            Work.compilerFor("c") + Given.Warnings +
-            (Given.Device == Target::Simulator ? Arguments{"-DACC2CUDA_SIMULATOR"} : Arguments()) +
-            Arguments{"-fno-lto", "-c", Stem + ".c", "-o", Object}))
+    if (Error Failure = Work.run(Work.compilerFor("c") + Given.Warnings + simulatorMacro() +
+                                 Arguments{"-fno-lto", "-c", Stem + ".c", "-o", Object}))
       return Failure;
     Error Failure = llvm::errorCodeToError(fs::copy_file(Object, Stem + ".host.o"));
     if (!Failure)
@@ -179,8 +181,8 @@ private:
     if (Given.Device != Target::Gpu)
       return Work.run(
           Arguments{hostCompiler(/*IsCxx=*/true), "-std=gnu" + cudaStandard(), "-x", "c++"} +
-          accessCheckOptions(Given) + hostOptions() + Preprocessing + Work.includePaths() + Files +
-          (Language == "c" ? Arguments{"-w"} : Arguments()));
+          simulatorMacro() + accessCheckOptions(Given) + hostOptions() + Preprocessing +
+          Work.includePaths() + Files + (Language == "c" ? Arguments{"-w"} : Arguments()));
     if (Error Failure = Work.needToolkit())
       return Failure;
     // nvcc takes only the strict dialects, which hide C's <complex.h>.

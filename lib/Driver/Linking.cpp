@@ -3,6 +3,7 @@
 #include "Driver/LinkInputs.h"
 #include "Driver/SimulatorChecks.h"
 
+#include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -105,6 +106,25 @@ static Arguments runtime(const Job &Work, const Arguments &Files) {
               : Arguments{"-lcudart_static", "-ldl", "-lrt"});
 }
 
+/// Runs nvlink, and says what to do about each function that it misses.
+static Error linkDeviceCode(const Job &Work, const Arguments &Command) {
+  if (Work.Given.IsVerbose)
+    llvm::errs() << llvm::join(Command, " ") << '\n';
+  const Outcome Result = outputOf(Command);
+  std::vector<std::string> Missing;
+  for (const StringRef Line : llvm::split(Result.Text, '\n')) {
+    const StringRef Symbol = Line.split("Undefined reference to '").second.split('\'').first;
+    if (!Symbol.empty())
+      Missing.push_back("device code calls '" + llvm::demangle(Symbol) +
+                        "'; put '#pragma acc routine seq' before its definition, and compile that "
+                        "file with -acc");
+    else if (!Line.empty())
+      llvm::errs() << Line << '\n';
+  }
+  return Result.HasSucceeded ? Error::success()
+                             : llvm::createStringError(llvm::join(Missing, "\n"));
+}
+
 Error link(Job &Work, Arguments Words) {
   const CompilerArguments &Given = Work.Given;
   const Arguments Linker = Arguments{hostCompiler(/*IsCxx=*/true)} + Given.CodeGeneration +
@@ -128,9 +148,10 @@ Error link(Job &Work, Arguments Words) {
                                    }),
                  Device);
     // The runtime sizes the stacks of kernels that recurse.
-    if (Error Failure = Work.run(Arguments{Work.Cuda.Nvcc, "-dlink", "-Xcompiler=-fPIC",
+    if (Error Failure =
+            linkDeviceCode(Work, Arguments{Work.Cuda.Nvcc, "-dlink", "-Xcompiler=-fPIC",
                                            "-Xnvlink=--suppress-stack-size-warning", "-o", Device} +
-                                 Given.ForNvcc + Relocatable))
+                                     Given.ForNvcc + Relocatable))
       return Failure;
   }
   // NVIDIA's compilers always link OpenMP's library, and programs take their timers from it.

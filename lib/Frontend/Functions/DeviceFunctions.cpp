@@ -27,6 +27,13 @@ const FunctionDecl *userDefinition(const FunctionDecl &Function, const Unit &Sou
   return Definition && Source.Text.isUserCode(Definition->getLocation()) ? Definition : nullptr;
 }
 
+/// What the simulator's linker misses if the routine's own file does not make device code of it.
+static std::string markOf(const FunctionDecl &Routine) {
+  const auto *Class = dyn_cast<CXXRecordDecl>(Routine.getDeclContext());
+  return Routine.getIdentifier() ? originalName(Routine)
+                                 : (Class ? Class->getNameAsString() : "operator");
+}
+
 void DeviceFunctions::importRoutine(const FunctionDecl &Function, SourceLocation Call,
                                     FunctionFacts &Facts) {
   const std::string Name = "'" + originalName(Function) + "'";
@@ -44,6 +51,8 @@ void DeviceFunctions::importRoutine(const FunctionDecl &Function, SourceLocation
       Facts.Arguments[Position].Writes = !Target.isConstant(*Source.Ast);
   Facts.IsExternal = Facts.LoadsPointers = Source.SharesDeviceCode = true;
   Facts.Cost = 100;
+  if (Marks.insert("needs " + markOf(Function)).second)
+    Source.Epilogue += "ACC2CUDA_NEEDS_ROUTINE(" + markOf(Function) + ")\n";
   annotate(Function);
 }
 
@@ -52,6 +61,8 @@ void DeviceFunctions::exportRoutines() {
   for (const FunctionDecl *Function : Declared.exported()) {
     require(*Function, Function->getLocation());
     Source.SharesDeviceCode = true;
+    if (Marks.insert("has " + markOf(*Function)).second)
+      Source.Epilogue += "ACC2CUDA_HAS_ROUTINE(" + markOf(*Function) + ")\n";
     std::vector<const VarDecl *> Inputs(Function->param_begin(), Function->param_end());
     for (const GlobalUse &Use : globalsOf(*Function))
       Inputs.push_back(Use.Var);

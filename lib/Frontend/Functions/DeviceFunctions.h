@@ -118,6 +118,7 @@ private:
   std::set<std::pair<clang::SourceLocation, std::string>> Shadows;
   std::map<const clang::CXXRecordDecl *, std::optional<FunctionFacts>> Lambdas;
   bool NeedsRelaxedConstexpr = false, UsesCurand = false;
+  std::set<std::string> Marks;
   std::set<clang::SourceLocation> Edited;
   /// The qualifier of each virtual call in a function.
   std::map<clang::SourceLocation, std::string> Qualifiers;
