@@ -36,9 +36,9 @@ has_debian_packages() {
 
 debian_packages=(clang-22 libclang-22-dev libclang-cpp22-dev llvm-22-dev llvm-22-tools libomp-22-dev libisl-dev
   libboost-context-dev libgtest-dev libopenmpi-dev openmpi-bin pkg-config cmake ninja-build make g++ python3
-  meson autoconf automake libtool)
+  meson autoconf automake libtool libeigen3-dev)
 conda_packages=(clangdev=22.1 llvmdev=22.1 clangxx=22.1 llvm-openmp openmpi lit isl libboost-devel gtest pkg-config cmake ninja zlib
-  meson autoconf automake libtool)
+  meson autoconf automake libtool eigen)
 
 if [[ ! -f $deps/llvm/.complete ]] && { has_debian_packages "${debian_packages[@]}" || apt_install "${debian_packages[@]}"; }; then
   llvm=$(llvm-config-22 --prefix)
@@ -49,6 +49,6 @@ fi
 export PATH=$llvm/bin:$PATH:/usr/local/cuda/bin:$deps/cuda/bin
 
 if ! command -v nvcc >/dev/null; then
-  apt_install cuda-nvcc-13-0 cuda-cudart-dev-13-0 cuda-nvtx-13-0 libcublas-dev-13-0 2>/dev/null ||
-    conda_install cuda cuda-nvcc-impl=13.0 cuda-cudart-dev=13.0 cuda-cudart-static=13.0 cuda-nvtx-dev=13.0 libcublas-dev=13
+  apt_install cuda-nvcc-13-0 cuda-cudart-dev-13-0 cuda-nvtx-13-0 libcublas-dev-13-0 libcurand-dev-13-0 2>/dev/null ||
+    conda_install cuda cuda-nvcc-impl=13.0 cuda-cudart-dev=13.0 cuda-cudart-static=13.0 cuda-nvtx-dev=13.0 libcublas-dev=13 libcurand-dev
 fi

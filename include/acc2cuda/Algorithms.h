@@ -12,14 +12,14 @@ namespace acc2cuda::library {
 
 // NOLINTBEGIN(readability-identifier-naming): the names are the library's.
 
-template <typename T> __host__ __device__ constexpr void swap(T &First, T &Second) {
+template <typename T> __host__ __device__ constexpr void swap(T &First, T &Second) noexcept {
   T Kept = static_cast<T &&>(First);
   First = static_cast<T &&>(Second);
   Second = static_cast<T &&>(Kept);
 }
 
 template <typename T, std::size_t Length>
-__host__ __device__ constexpr void swap(T (&First)[Length], T (&Second)[Length]) {
+__host__ __device__ constexpr void swap(T (&First)[Length], T (&Second)[Length]) noexcept {
   for (std::size_t At = 0; At < Length; ++At)
     library::swap(First[At], Second[At]);
 }
@@ -57,8 +57,8 @@ __host__ __device__ constexpr O copy_n(I First, N Count, O To) {
 }
 
 template <typename I> __host__ __device__ constexpr void reverse(I First, I Last) {
-  for (; First != Last && First != --Last; ++First)
-    library::swap(*First, *Last);
+  while (Last - First > 1)
+    library::swap(*First++, *--Last);
 }
 
 template <typename I, typename T>

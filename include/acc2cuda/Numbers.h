@@ -188,7 +188,9 @@ template <typename T> struct ComplexMath {
                          : Z(Smaller, copysign(Larger, Value.Im));
   }
 
-  __host__ __device__ static Z cpow(Z Base, Z Power) { return cexp(Power * clog(Base)); }
+  __host__ __device__ static Z cpow(Z Base, Z Power) {
+    return !Base && Power.Re >= 0 ? Z(Power ? 0 : 1) : cexp(Power * clog(Base));
+  }
 
   __host__ __device__ static Z csinh(Z Value) {
     return {sinh(Value.Re) * cos(Value.Im), cosh(Value.Re) * sin(Value.Im)};

@@ -64,6 +64,8 @@ public:
   Region &zero();
   /// After `follow`: leaves the pointer alone if its object was already present.
   Region &inNewCopy();
+  /// After `follow`: the pointer is an iterator's, and may mark the end of its vector.
+  Region &orEnd();
   Region &alwaysIn();
   Region &alwaysOut();
   Region &capture();

@@ -7,6 +7,10 @@
 
 namespace acc2cuda::frontend {
 
+/// In one file the classes reach host code too, so it gets them only if a reading asks by this
+/// flag.
+inline constexpr const char *NeedsComplexClasses = "-DACC2CUDA_COMPLEX_CLASSES";
+
 /// Makes those edits, unless the program has complex numbers of other types than `float` and
 /// `double`.
 void useComplexClasses(Unit &Source);

@@ -90,8 +90,7 @@ void DataEnvironment::attachAll(std::vector<Clause> &Clauses) {
     }
     const Address Value = pointerAt(Holder);
     Mapping *Data = Item.Entry ? Item.Entry : Table.targetOf(Value);
-    // It may mark the end of an array.
-    if (!Data && Item.Kind == Clause::Follow)
+    if (!Data && Item.MayBeEnd)
       Data = Table.at(Value - 1);
     // The kernel follows this pointer, and an inferred extent covers only the accesses of another.
     const auto IsInferredFor = [&](const Clause &Other) {

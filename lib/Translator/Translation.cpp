@@ -153,13 +153,14 @@ private:
   }
 
   void lowerC() {
+    // OpenMP cannot reduce a class.
+    if ((Source->HostText && !Given.Writing.IsHostOnly) ||
+        Work.Flags.count(frontend::NeedsComplexClasses) != 0)
+      frontend::useComplexClasses(*Source);
     if (!Source->HostText) {
       frontend::lowerC(*Source);
       return;
     }
-    // OpenMP cannot reduce a class.
-    if (!Given.Writing.IsHostOnly)
-      frontend::useComplexClasses(*Source);
     Parts = frontend::findDeviceParts(*Source);
     frontend::lowerC(*Source, Parts);
   }

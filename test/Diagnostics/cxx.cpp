@@ -14,14 +14,11 @@ struct Walker {
   }
 };
 
-void f(int *a, int scale, std::vector<int> &list) {
-  const auto stale = [=] { return scale; };
-  scale++;
+void f(int *a, std::vector<int> &list) {
 #pragma acc serial
   {
     a[0] = pick(); // expected-note {{'pick' runs on the device because of this}}
-    a[1] = stale(); // expected-error {{a lambda that cannot be inlined}} expected-error {{'stale' cannot be used}}
-    list.clear(); // expected-error {{cannot be called on the device}} expected-error {{only the elements}}
+    list.clear(); // expected-error {{cannot be called on the device}}
   }
 }
 
@@ -32,11 +29,10 @@ struct Wall : Cell {
   int weight() const override;
 };
 
-void g(int *a, Cell cell, Cell &any, std::complex<long double> *wide) {
+void g(int *a, Cell cell, std::complex<long double> *wide) {
 #pragma acc serial
   {
     a[1] = cell.weight(); // expected-error {{'Wall::weight' must be defined in this file}}
-    a[0] = any.weight(); // expected-error {{the target of this virtual call must be known}}
     wide[0] = wide[1]; // expected-error 1+ {{'std::complex<long double>' on the device}}
   }
 }

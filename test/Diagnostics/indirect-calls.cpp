@@ -2,30 +2,54 @@
 // RUN: %verify
 #include <cstdio>
 
+#include <vector>
+
 struct Law {
-  virtual double at(double x) const { return x; }
-};
-struct Steep : Law {
-  double at(double x) const override { return 9 * x; }
+  virtual ~Law() = default;
+  virtual double operator[](int k) const { return k; }
 };
 struct Material {
   const Law *laws[2];
 };
-struct Hooks {
-  double (*apply)(double);
+struct Grid {
+  std::vector<double> cells;
 };
 
 static double through(const Law &law) {
-  return law.at(1); // expected-error {{since 'materials' may bring an object from the host}}
+  return law[1]; // expected-error {{since 'materials' may bring an object from the host}}
 }
 
-void f(double *a, Material *materials, void *bytes, Hooks hooks, FILE *log) {
+void f(double *a, Material *materials, void *bytes, FILE *log) {
 #pragma acc serial
   a[0] = through(*materials[0].laws[1]);
 #pragma acc serial
-  a[1] = static_cast<Steep *>(bytes)->at(1); // expected-error {{since the cast at line 26 may bring}}
-#pragma acc serial
-  a[2] = hooks.apply(1); // expected-error {{where 'hooks' may bring the pointer from the host}}
+  delete static_cast<Law *>(bytes); // expected-error {{since the cast at line 26 may bring}}
 #pragma acc serial
   std::fprintf(log, "text"); // expected-error {{'fprintf' cannot be called on the device}}
+}
+
+void owners(double *a, Grid grid) {
+#pragma acc serial firstprivate(grid) // expected-error {{'grid' owns other data}}
+  a[0] = grid.cells[0];
+}
+
+template <typename... Numbers> void folded(double *a, Numbers... terms) {
+#pragma acc serial
+  a[0] = (terms + ...); // expected-error {{a pack that is not passed to a function}}
+}
+template void folded(double *, int, float);
+
+template <typename Body> void once(Body body) {
+#pragma acc serial
+  body(); // expected-error {{the lambda at line 49 cannot go to the device, since it copies a long array}}
+}
+
+void withTable(double *a) {
+  const double table[2000] = {};
+  once([=] { a[0] = table[int(a[1])]; }); // expected-error@44 {{no name outside its function}}
+}
+
+void compared(double *a, void (*first)(), void (*second)()) {
+#pragma acc serial
+  a[0] = first != nullptr && first == second; // expected-error {{comparing two function pointers}}
 }

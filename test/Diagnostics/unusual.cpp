@@ -35,16 +35,3 @@ void refused(int *a, Quad *quads, Base *base, Pair pair) {
     a[5] = re; // expected-error {{this use of 're'}}
   }
 }
-
-// The lambda's copy keeps the value that the variable loses.
-void staleCopy(int *a, int k) {
-  const auto bump = [&] { k++; };
-  {
-    const auto old = [=] { return k; };
-#pragma acc serial
-    {
-      bump();
-      a[0] = old(); // expected-error {{a lambda that cannot be inlined}} expected-error {{'old' cannot be used}}
-    }
-  }
-}

@@ -1,7 +1,7 @@
 // A value that comes from read-only data or from data that the kernel changes. nvcc merges the two
 // loads, and must not send that load through the read-only cache.
 // RUN: %execute %s %t
-// RUN: acc2cuda %s -o - | grep -v '^ *//' | FileCheck %s
+// RUN: acc2cuda %s --disable-pass=carry-elements -o - | grep -v '^ *//' | FileCheck %s
 #include "check.h"
 
 #define MAX(x, y) ((x) > (y) ? (x) : (y))

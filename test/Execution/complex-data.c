@@ -1,5 +1,6 @@
-// `_Complex` in structs and routines, and function pointers, in C whose host code stays apart.
+// `_Complex` in structs and routines, and function pointers.
 // RUN: %execute %s %t
+// RUN: acc2cuda %s -o %t.cu && acc2cuda-c++ -acc=sim %t.cu -o %t.one && %t.one
 #include "check.h"
 
 #include <complex.h>

@@ -63,10 +63,10 @@ static void algorithms() {
     values[i] = i * i % 7;
 #pragma acc parallel loop copyin(values) copyout(actual)
   for (int i = 0; i < rows; i++)
-    SHUFFLED(values + i, i % 10, actual[i])
+    SHUFFLED(values + i, i % 10, actual[i]) // NOLINT(bugprone-fold-init-type)
   for (int i = 0; i < rows; i++) {
     double expected = 0;
-    SHUFFLED(values + i, i % 10, expected)
+    SHUFFLED(values + i, i % 10, expected) // NOLINT(bugprone-fold-init-type)
     EXPECT(actual[i] == expected);
   }
 }
@@ -99,6 +99,7 @@ constexpr std::array<int, 3> steps{5, 6, 7};
 template <int Middle> class Stencil {
 public:
   static constexpr int at(int place) { return taps[place]; }
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter)
   static const int &larger(const int &value) { return value > middle ? value : middle; }
 
 private:

@@ -39,6 +39,7 @@ static void inRegions(int n, double *a, double *b, double *c) {
     repeat(3, [&](int k) { b[3 * i + k] = copied(k) + scale; });
     auto counter = [calls = i]() mutable { return ++calls; };
     const auto plain = [](auto k) { return k * offset; };
+    // NOLINTNEXTLINE(misc-redundant-expression): each call counts.
     c[i] = counter() > 2 && counter() > 5 ? sumOf(3, plain) : plain(0.5);
     total += sumOf(2, copied);
   }

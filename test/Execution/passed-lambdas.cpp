@@ -81,6 +81,16 @@ static void changing(int n, double *a, double * /*b*/, double * /*c*/) {
   for (int i = 0; i < n; i++)
     count(i);
   count(n);
+  // The copy keeps the value that the variable loses.
+  int k = n;
+#define AMOUNT 2
+  const auto bump = [&] { k += AMOUNT; };
+  const auto old = [=] { return k * AMOUNT; };
+#pragma acc serial copy(k)
+  {
+    bump();
+    a[n + 1] = old() + k;
+  }
 }
 
 namespace physics {

@@ -75,8 +75,12 @@ public:
                  {Where.Object, Where.Offset + Start, Where.Name + "." + Field->getNameAsString()},
                  Field->getType());
     };
-    return (!Class || llvm::all_of(Class->bases(), VisitBase)) &&
-           llvm::all_of(Record.fields(), VisitField);
+    const std::size_t Known = Clauses.size();
+    const bool IsKnown = (!Class || llvm::all_of(Class->bases(), VisitBase)) &&
+                         llvm::all_of(Record.fields(), VisitField);
+    if (Clauses.size() > Known && isVectorIterator(Ast.getCanonicalTagType(&Record)))
+      Clauses.back().Modifiers.emplace_back("orEnd");
+    return IsKnown;
   }
 
   std::vector<ir::DataClause> Clauses;

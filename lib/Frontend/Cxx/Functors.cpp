@@ -77,15 +77,13 @@ private:
     }
     // Attributes in `[[ ]]` are not in the declaration's range.
     int Open = 0;
-    for (const Token *Seen = tokensOf(Place).begin();
-         Seen-- != Text.tokens().begin() && (Open > 0 || Seen->is(tok::r_square));
-         Place = Seen->getLocation())
-      Open += Seen->is(tok::r_square) - Seen->is(tok::l_square);
-    if (llvm::any_of(Source.MacroChanges, [&](const MacroChange &Change) {
-          return Source.isBefore(Place, Change.Where) &&
-                 Source.isBefore(Change.Where, Code.getEndLoc());
-        }))
-      Problem = "its function defines a macro";
+    for (const Token &Seen :
+         llvm::reverse(ArrayRef(Text.tokens().begin(), tokensOf(Place).begin()))) {
+      if (Open == 0 && !Seen.is(tok::r_square))
+        break;
+      Open += Seen.is(tok::r_square) - Seen.is(tok::l_square);
+      Place = Seen.getLocation();
+    }
     if (Home && Home->isFirstDecl() && !Scope->isRecord() && Uses.Functions.count(Home) != 0)
       Problem = "it calls its own function";
   }
@@ -105,7 +103,18 @@ private:
       if (Seen.isOneOf(tok::kw_auto, tok::kw_mutable))
         Places.push_back(Seen.getLocation());
     llvm::append_range(Places, llvm::make_first_range(Uses.Objects));
-    return Source.Again.expandMacrosAt(Places);
+    // The struct stands before the macros that its function defines.
+    for (const MacroChange &Change : Source.MacroChanges) {
+      if (!Source.isBefore(Place, Change.Where) || !Source.isBefore(Change.Where, Code.getEndLoc()))
+        continue;
+      for (const Token &Seen : tokensOf(Code.getSourceRange())) {
+        Places.push_back(Seen.getLocation());
+        if (Seen.getIdentifierInfo() == Change.Name ||
+            Source.isBefore(Code.getBeginLoc(), Change.Where))
+          Problem = "a macro changes in it, or has one of its names";
+      }
+    }
+    return Problem || Source.Again.expandMacrosAt(Places);
   }
 
   void addObject() {
@@ -116,7 +125,7 @@ private:
     const auto &Method = cast<CXXMethodDecl>(*Home);
     std::string Name = "self";
     while (llvm::any_of(tokensOf(Code.getSourceRange()), [&](const Token &Seen) {
-      return Seen.is(tok::identifier) && Seen.getIdentifierInfo()->isStr(Name.c_str());
+      return Seen.is(tok::identifier) && Seen.getIdentifierInfo()->getName() == Name;
     }))
       Name += "_object";
     const std::string Class =
@@ -124,7 +133,7 @@ private:
     // The class is not yet complete, which only a template can wait for.
     Members += Capture->getCaptureKind() == LCK_This
                    ? Class + " &" + Name + ";\n"
-                   : parameterFor("Self", Class) + " " + Name + ";\n";
+                   : parameterFor("type_of_" + Name, Class) + " " + Name + ";\n";
     Values.emplace_back("*this");
     Prologue += Uses.HasNestedLambda
                     ? " [[maybe_unused]] auto *const " + Name + " = &this->" + Name + ";"
@@ -162,8 +171,8 @@ private:
       return declareFully(IsReference ? Ast.getLValueReferenceType(Ty) : Ty, Name, Ast);
     NeedsTraits = true;
     hoistTypeIn(Ty);
-    return parameterFor(Name + "_type", std::string("typename std::") + Trait + "<decltype(" +
-                                            Operand + ")>::type") +
+    return parameterFor("type_of_" + Name, std::string("typename std::") + Trait + "<decltype(" +
+                                               Operand + ")>::type") +
            (IsReference ? " &" : " ") + Name;
   }
 
@@ -189,30 +198,30 @@ private:
           (Var->getType()->isEnumeralType() ? "(" + declareFully(Var->getType(), "", Ast) + ")"
                                             : "") +
           literal(*Value) + ";\n";
-    } else if (isa<EnumConstantDecl>(Named) || (Var && Var->isConstexpr() && isWhole(*Var))) {
-      Parameters.push_back(parameterFor(Name + "_type", "decltype(" + Name + ")") + " " + Name);
+    } else if (isa<EnumConstantDecl>(Named) || (Var && isWholeConstant(*Var))) {
+      Parameters.push_back(parameterFor("type_of_" + Name, "decltype(" + Name + ")") + " " + Name);
       Arguments.push_back(Name);
     } else if (!IsEvaluated) {
       const QualType Ty = cast<ValueDecl>(Named).getType();
       Members +=
           "static " +
           (canSpell(Ty) ? declareFully(Ty, Name, Ast)
-                        : parameterFor(Name + "_type", "decltype(" + Name + ")") + " " + Name) +
+                        : parameterFor("type_of_" + Name, "decltype(" + Name + ")") + " " + Name) +
           ";\n";
     } else {
       addCapture(cast<ValueDecl>(Named));
     }
   }
 
-  /// Whether the variable is an integer in the instance that the region calls.
-  bool isWhole(const VarDecl &Var) const {
-    QualType Ty = Var.getType();
-    for (const DeclContext *Round = Closure.getParent(); Round; Round = Round->getParent())
-      for (const Decl *Item :
-           Round->isFunctionOrMethod() ? Round->decls() : DeclContext::decl_range({}, {}))
-        if (isa<VarDecl>(Item) && Item->getLocation() == Var.getLocation())
-          Ty = cast<VarDecl>(Item)->getType();
-    return Ty->isIntegralOrEnumerationType();
+  /// Whether the variable is a constant integer in the instance that the region calls.
+  bool isWholeConstant(const VarDecl &Var) const {
+    for (const DeclContext *Round = Closure.getParent(); !Round->isFileContext();
+         Round = Round->getParent())
+      for (const Decl *Item : Round->decls())
+        if (const auto *Own = dyn_cast<VarDecl>(Item);
+            Own && Own->getLocation() == Var.getLocation())
+          return Own->getType()->isIntegralOrEnumerationType() && constantValue(*Own);
+    return false;
   }
 
   /// The lambda round this one may have made the variable const.
@@ -254,8 +263,11 @@ private:
         (HasInit && Var->getInitStyle() != VarDecl::CInit))
       Problem = "it captures a pack, an array of variable length, or a value with no '='";
     const std::string Value = HasInit ? original(Var->getInit()->getSourceRange()) : Name;
-    Members += declare(IsReference && isConstHere(Named) ? Ty.withConst() : Ty, Name, IsReference,
-                       HasInit && !IsReference ? "decay" : "remove_reference",
+    // A number that it only reads need not come back from the device.
+    const bool IsOnlyRead = !HasInit && Ty->isScalarType() && Uses.Addressed.count(&Named) == 0 &&
+                            Uses.Inspected.count(&Named) == 0;
+    Members += declare(IsReference && (IsOnlyRead || isConstHere(Named)) ? Ty.withConst() : Ty,
+                       Name, IsReference, HasInit && !IsReference ? "decay" : "remove_reference",
                        IsReference ? "(" + Value + ")" : Value) +
                ";\n";
     Values.push_back(IsReference ? Value : elementsOf(Value, Ty));
@@ -326,7 +338,7 @@ private:
     for (const ParmVarDecl *Parameter : Call.parameters())
       for (const Token &Seen : tokensOf(Parameter->getSourceRange()))
         if (Seen.is(tok::kw_auto)) {
-          const std::string Name = "Argument" + std::to_string(Generic.size() + 1);
+          const std::string Name = "type_of_argument" + std::to_string(Generic.size() + 1);
           Generic.push_back((Parameter->isParameterPack() ? "typename... " : "typename ") + Name);
           Edits.push_back({Text.bytesOf(Seen.getLocation()), Name});
         }

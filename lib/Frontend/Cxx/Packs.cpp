@@ -83,7 +83,8 @@ void checkPacks(const Directive &Construct, Unit &Source) {
       for (const ArrayRef<Token> Written : writtenArguments(*Call, Source.Text))
         Passed.insert(Written.back().getLocation());
   });
-  for (const Token &Seen : tokensOf(Source.Text.extentOf(Construct.statement()), Source.Text))
+  for (const Token &Seen :
+       tokensOf(Source.Text.extentOf(Construct.Pattern->statement()), Source.Text))
     if (Seen.is(tok::ellipsis) && Passed.count(Seen.getLocation()) == 0)
       Source.Report.unsupported(
           Seen.getLocation(),

@@ -15,6 +15,9 @@ void ExprReader::checkNumber(const Expr &Code) {
     Source.Report.unsupported(Code.getExprLoc(), "'std::complex<long double>' on the device");
   if (const char *Problem = numberProblem(Ty))
     Source.Report.unsupported(Code.getExprLoc(), Twine(Problem) + " on the device");
+  if (Ty->isComplexType() && (Callee || isa<MemberExpr>(Code.IgnoreParenImpCasts())) &&
+      !Source.Ast->getLangOpts().CPlusPlus && !hasComplexClasses(*Source.Ast))
+    Source.Again.addFlag(NeedsComplexClasses);
   if (Ty->isComplexIntegerType() ||
       (Ty->isComplexType() && Callee && !hasComplexClasses(*Source.Ast)))
     Source.Report.unsupported(Code.getExprLoc(),

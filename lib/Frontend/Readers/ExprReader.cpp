@@ -72,6 +72,15 @@ ExprRef ExprReader::read(const Expr *Code) {
 Draft ExprReader::evaluate(const Expr &Code) {
   const auto *Unary = dyn_cast<UnaryOperator>(&Code);
   const auto *Call = dyn_cast<CallExpr>(&Code);
+  // One may be the host's address of the function, and the other the device's.
+  if (const auto *Test = dyn_cast<BinaryOperator>(&Code);
+      Test && Test->isComparisonOp() &&
+      llvm::all_of(std::array{Test->getLHS(), Test->getRHS()}, [&](const Expr *Side) {
+        return Side->getType()->isFunctionPointerType() &&
+               Side->IgnoreParenCasts()->isNullPointerConstant(
+                   *Source.Ast, Expr::NPC_ValueDependentIsNull) == Expr::NPCK_NotNull;
+      }))
+    Source.Report.unsupported(Code.getExprLoc(), "comparing two function pointers on the device");
   Draft Result;
   if (isa<DeclRefExpr, ArraySubscriptExpr, MemberExpr, CompoundLiteralExpr>(Code) ||
       Names.standInFor(&Code) || takesContainerCall(Code) ||
@@ -97,10 +106,15 @@ Draft ExprReader::evaluate(const Expr &Code) {
   return Result;
 }
 
+static bool isInPlace(const CXXNewExpr &New) {
+  return New.getOperatorNew()->isReservedGlobalPlacementOperator();
+}
+
 const char *hostOnlyFeature(const Stmt &Node) {
   const auto *New = dyn_cast<CXXNewExpr>(&Node);
   const auto *Delete = dyn_cast<CXXDeleteExpr>(&Node);
-  if ((New && (New->getNumPlacementArgs() != 0 || isa<CXXMethodDecl>(New->getOperatorNew()))) ||
+  if ((New && !isInPlace(*New) &&
+       (New->getNumPlacementArgs() != 0 || isa<CXXMethodDecl>(New->getOperatorNew()))) ||
       (Delete && isa<CXXMethodDecl>(Delete->getOperatorDelete())))
     return "a 'new' or 'delete' that does not use the heap";
   if (isa<CXXThrowExpr>(Node) || Node.getStmtClass() == Stmt::CXXTryStmtClass)
@@ -157,7 +171,10 @@ Draft ExprReader::evaluateOther(const Expr &Code) {
   } else if (!evaluateObject(Code, Result)) {
     if (isa<FullExpr, MaterializeTemporaryExpr>(Code))
       Result.Node.Kind = ir::Expr::Same;
-    Result.Node.AddsEffects = isa<CXXNewExpr, CXXDeleteExpr>(Code);
+    const bool StoresInPlace = isa<CXXNewExpr>(Code) && isInPlace(cast<CXXNewExpr>(Code));
+    Result.Node.AddsEffects = isa<CXXNewExpr, CXXDeleteExpr>(Code) && !StoresInPlace;
+    if (StoresInPlace)
+      followPointers(Code, Result);
     if (const auto *Delete = dyn_cast<CXXDeleteExpr>(&Code)) {
       destroy(Delete->getDestroyedType(), Code, Result);
       if (const CXXRecordDecl *Class = Delete->getDestroyedType()->getAsCXXRecordDecl();

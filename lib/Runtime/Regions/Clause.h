@@ -35,6 +35,8 @@ struct Clause {
   bool Zeroes = false, AlwaysCopiesIn = false, AlwaysCopiesOut = false, Captures = false;
   /// It attaches its pointer only in a copy that this directive has made.
   bool NeedsNewCopy = false;
+  /// Its pointer may lie just past its data.
+  bool MayBeEnd = false;
   /// Its data may stay on the device until a KeptData ends.
   bool MayBeKept = false;
   /// It has made the device copy, or has attached its pointer.

@@ -142,6 +142,11 @@ Region &Region::inNewCopy() {
   return *this;
 }
 
+Region &Region::orEnd() {
+  Self->modify(&Clause::MayBeEnd);
+  return *this;
+}
+
 Region &Region::zero() {
   Self->modify(&Clause::Zeroes);
   return *this;
