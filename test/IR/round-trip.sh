@@ -12,7 +12,7 @@ for source; do
   acc2cuda-opt "$ir" | cmp - "$ir"
   # A pass may find an error in the program, which then has the program's line.
   acc2cuda-opt "$ir" --check-text --passes="$passes" -o /dev/null 2>"$ir.log" ||
-    [[ $source == */Diagnostics/* && -z $(grep -E '^acc2cuda-opt|internal error|Stack dump' "$ir.log") ]] ||
+    { [[ $source == */Diagnostics/* ]] && ! grep -qE '^acc2cuda-opt|internal error|Stack dump' "$ir.log"; } ||
     { cat "$ir.log" && exit 1; }
   checked=$((checked + 1))
 done

@@ -16,7 +16,7 @@ from cases import Case, program
 HERE = Path(__file__).resolve().parent
 SANITIZERS = ["-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize-recover=all"]
 SECONDS_FOR_COMMAND = 1200
-PERMITTED_REFUSAL = re.compile(r"data clause|\bcopy(in)?\(|lambda that cannot be inlined")
+PERMITTED_REFUSAL = re.compile(r"data clause|\bcopy(in)?\(")
 
 
 @dataclasses.dataclass(frozen=True)

@@ -20,6 +20,7 @@ from pathlib import Path
 import random_loops
 from batches import HERE, Batch, Failure
 from cases import Case, program
+from random_closures import closures
 from random_members import members
 from random_objects import objects
 from random_pointers import pointers
@@ -33,6 +34,7 @@ GENERATORS: dict[str, tuple[Callable[[int], Case], str]] = {
     "reductions": (reductions, ".c"),
     "members": (members, ".c"),
     "objects": (objects, ".cpp"),
+    "closures": (closures, ".cpp"),
 }
 PACK_RULE = """
 cases: $(patsubst %.cu,%.checked,$(wildcard tests/random-*.cu))

@@ -28,8 +28,7 @@ class Case:
 
     seed: int
     text: str
-    # The compiler may ask for a clause where no safe extent exists, and may refuse some uses of
-    # lambdas and members. It then gets this text, which gives it no such reason.
+    # The compiler may ask for a clause where no safe extent exists. It then gets this text.
     fallback: str | None = None
 
 

@@ -22,10 +22,10 @@ TYPES = {
 
 
 class Objects:
-    def __init__(self, seed: int, may_be_awkward: bool) -> None:
+    def __init__(self, seed: int) -> None:
         dice = self.dice = Dice(seed)
-        # An awkward case may use what the compiler is allowed to refuse.
-        self.is_awkward = dice.chance(0.15) and may_be_awkward
+        # An awkward case has lambdas that cannot be inlined.
+        self.is_awkward = dice.chance(0.15)
         self.construct = dice.pick("parallel loop", "parallel loop", "kernels", "kernels", "serial")
         self.is_ordered = self.construct != "parallel loop"
         self.home = dice.pick("method", "method", "function", "function", "host loop")
@@ -230,6 +230,4 @@ class Objects:
 
 
 def objects(seed: int) -> Case:
-    awkward = Objects(seed, may_be_awkward=True)
-    fallback = Objects(seed, may_be_awkward=False).text() if awkward.is_awkward else None
-    return Case(seed, awkward.text(), fallback)
+    return Case(seed, Objects(seed).text())
