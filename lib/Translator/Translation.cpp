@@ -8,6 +8,7 @@
 #include "Driver/Installation.h"
 #include "Frontend/Cxx/Members.h"
 #include "Frontend/Cxx/OlderCxx.h"
+#include "Frontend/Cxx/VaryingCasts.h"
 #include "Frontend/Directives/Limits.h"
 #include "Frontend/Directives/Placement.h"
 #include "Frontend/Directives/Preprocessing.h"
@@ -91,7 +92,7 @@ private:
   }
 
   void ExecuteAction() override {
-    ASTFrontendAction::ExecuteAction();
+    frontend::allowVaryingCasts(*Source, [&] { ASTFrontendAction::ExecuteAction(); });
     Source->Ast = &getCompilerInstance().getASTContext();
     Given.Writing.HasLineDirectives |= Source->AsksForPlace;
     Given.Writing.MarksLines = !Given.Report.empty() || isCInOneFile();

@@ -13,7 +13,7 @@ void f(float *a, _Complex float z, Wide *wide) {
 #pragma acc serial
   {
     a[0] = std::rand(); // expected-error {{'rand' cannot be called on the device}}
-    a[1] = elsewhere(1); // expected-error {{'elsewhere' is not defined in this file}}
+    a[1] = elsewhere(1); // expected-warning {{calling 'elsewhere' of another file with no 'routine' directive}}
     a[2] = norm(z); // expected-note {{'norm' runs on the device because of this}}
     a[4] = __real__(z); // expected-error {{'__real__' or '__imag__' on the device}}
     wide[0] = wide[1]; // expected-error {{a struct that holds '_Complex' or 'long double' data}}

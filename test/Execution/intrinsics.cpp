@@ -1,4 +1,4 @@
-// CUDA's atomic functions, code for one side alone, packs, and what is declared after a template.
+// CUDA's atomic functions, code for one side alone, packs, late globals and rows of variable length.
 // RUN: %execute %s %t
 #include "check.h"
 
@@ -51,8 +51,17 @@ static void sides(int n, double *a, double *b, double * /*c*/) {
         b[i * n + j] = std::stod(std::to_string(a[i])) + j;
 }
 
-// The linters do not know CUDA's functions.
+// The linters know neither CUDA's functions nor GCC's rule for rows of variable length.
 #ifdef _OPENACC
+static void rows(int n, double *a, double * /*b*/, double * /*c*/) {
+  const int sizes[2] = {3, n + 1};
+  double (*grid)[sizes[0]][sizes[1]] = (double (*)[sizes[0]][sizes[1]])a;
+#pragma acc parallel loop collapse(2) copy(grid[0 : 2])
+  for (int i = 0; i < 3; i++)
+    for (int j = 0; j < n; j++)
+      grid[1][i][j] += grid[0][i][j + 1];
+}
+
 static void atomics() {
   int counts[4] = {};
   unsigned long long most[1] = {};
@@ -72,12 +81,14 @@ static void atomics() {
   EXPECT(most[0] == 99 && ring == 2 && sum == 50);
 }
 #else
+static void rows(int /*n*/, double * /*a*/, double * /*b*/, double * /*c*/) {}
 static void atomics() {}
 #endif
 
 int main() {
   COMPARE(packs);
   COMPARE(sides);
+  COMPARE(rows);
   atomics();
   return finish();
 }

@@ -39,8 +39,8 @@ void DeviceFunctions::importRoutine(const FunctionDecl &Function, SourceLocation
   const std::string Name = "'" + originalName(Function) + "'";
   const Directive *Written = Declared.directiveOf(Function);
   if (!Written)
-    Source.Report.error(Call,
-                        Name + " is not defined in this file, so it needs a 'routine' directive");
+    Source.Report.nonStandard(Call,
+                              "calling " + Name + " of another file with no 'routine' directive");
   else if (Written->find(ClauseKind::Gang))
     Source.Report.unsupported(Call, "calling a gang routine in another file");
   else if (Written->find(ClauseKind::Worker) || Written->find(ClauseKind::Vector))

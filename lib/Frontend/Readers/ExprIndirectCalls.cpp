@@ -68,6 +68,9 @@ void ExprReader::requireTarget(const FunctionDecl &Target, const CallExpr &Code,
   if (Method)
     Functions.makePublic(*Method);
   Source.PointerTargets.insert(&Target);
+  // Nothing says that its own file makes device code of it.
+  if (!Target.isDefined() && !routines().directiveOf(Target) && !isMathFunction(Target, Source))
+    Source.Again.HostOnly.insert(signatureOf(Target));
   if (Source.Again.HostOnly.count(signatureOf(Target)) == 0 &&
       !Source.Report.succeeds([&] { require(Target, Code.getExprLoc(), Into); }) &&
       !Source.Again.changesProgram())
