@@ -151,6 +151,13 @@ __host__ __device__ bool operator!=(A X, B Y) {
   return !(X == Y);
 }
 
+#if defined(_OPENMP) && !defined(__CUDACC__)
+#pragma omp declare reduction(+ : Complex<float>, Complex<double> : omp_out += omp_in)             \
+    initializer(omp_priv = 0)
+#pragma omp declare reduction(* : Complex<float>, Complex<double> : omp_out *= omp_in)             \
+    initializer(omp_priv = 1)
+#endif
+
 template <typename T> __host__ __device__ Complex<T> conjugate(Complex<T> Value) {
   return {+Value.Re, -Value.Im};
 }

@@ -19,9 +19,7 @@ template <typename T> __host__ __device__ T *pointerAt(const void *Object, int P
 }
 
 template <typename Iterator, typename T> __host__ __device__ Iterator iteratorAt(T *Element) {
-  Iterator Result;
-  memcpy(static_cast<void *>(&Result), static_cast<const void *>(&Element), sizeof Result);
-  return Result;
+  return __builtin_bit_cast(Iterator, Element);
 }
 
 template <typename T> struct Elements {

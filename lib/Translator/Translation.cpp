@@ -154,7 +154,7 @@ private:
   }
 
   void lowerC() {
-    // OpenMP cannot reduce a class.
+    // The host compiler vectorises its own type better.
     if ((Source->HostText && !Given.Writing.IsHostOnly) ||
         Work.Flags.count(frontend::NeedsComplexClasses) != 0)
       frontend::useComplexClasses(*Source);

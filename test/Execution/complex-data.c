@@ -1,6 +1,7 @@
 // `_Complex` in structs and routines, and function pointers.
 // RUN: %execute %s %t
 // RUN: acc2cuda %s -o %t.cu && acc2cuda-c++ -acc=sim %t.cu -o %t.one && %t.one
+// RUN: acc2cuda-cc -acc=multicore %s -o %t.cores && %t.cores
 #include "check.h"
 
 #include <complex.h>
