@@ -313,6 +313,7 @@ llvm::Error translate(CommandLine Asked) {
   CommandLine &Given = Work.Given;
   if (llvm::Error Failure = readInputs(Work))
     return Failure;
+  Given.Reading.IsForCores = Given.Writing.IsMulticore;
   Given.Writing.Prefix = driver::installPrefix();
   if (llvm::Error Failure = clangCommand(Given).moveInto(Work.Command))
     return Failure;

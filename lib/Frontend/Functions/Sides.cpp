@@ -35,6 +35,11 @@ const Stmt *hostBranchOf(const Stmt &Node) {
   return *Value ? Choice->getElse() : Choice->getThen();
 }
 
+bool hasBarriers(const Unit &Source) {
+  return llvm::any_of(Source.Directives,
+                      [](const Directive &Item) { return Item.is(BarrierKind); });
+}
+
 void forEachDeviceNode(const Stmt *Root, llvm::function_ref<void(const Stmt &)> Visit) {
   std::set<const Stmt *> Skipped;
   forEachNode(Root, [&](const Stmt &Node) {

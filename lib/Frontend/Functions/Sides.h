@@ -3,13 +3,15 @@
 #ifndef ACC2CUDA_FRONTEND_FUNCTIONS_SIDES_H
 #define ACC2CUDA_FRONTEND_FUNCTIONS_SIDES_H
 
-#include "clang/AST/Stmt.h"
+#include "Frontend/Unit.h"
 
 namespace acc2cuda::frontend {
 
 /// The branch that the device never takes, if \p Node is such an `if` and has one. Otherwise null.
 const clang::Stmt *hostBranchOf(const clang::Stmt &Node);
-/// Like forEachNode, without those branches.
+/// A region then keeps both branches, since its host version may be made from the IR.
+bool hasBarriers(const Unit &Source);
+/// Like forEachNode, without the branches of the host.
 void forEachDeviceNode(const clang::Stmt *Root,
                        llvm::function_ref<void(const clang::Stmt &)> Visit);
 

@@ -1,6 +1,7 @@
 // Calls whose target is not known, and which may therefore do anything with their arguments.
 #include "Frontend/Cxx/Members.h"
 #include "Frontend/Readers/ExprReader.h"
+#include "Source/Syntax.h"
 
 namespace acc2cuda::frontend {
 
@@ -131,7 +132,8 @@ Draft ExprReader::evaluateVirtualCall(const CallExpr &Code, const CXXMethodDecl 
   if (const auto *Member = dyn_cast<CXXMemberCallExpr>(&Code)) {
     const Expr *Object = Member->getImplicitObjectArgument();
     Result.add(pass(Object->getType()->isPointerType() ? pointee(Object) : locate(Object), *Object,
-                    {true, true, false, true, false}),
+                    {true, true, false, true,
+                     /*Keeps=*/!Object->getType()->isPointerType() || !variableIn(Object)}),
                Object);
   }
   passArguments(unknownCallee(Code), Code, Result);

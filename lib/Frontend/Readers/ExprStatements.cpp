@@ -78,7 +78,8 @@ void ExprReader::scan(const Stmt *Node, Draft &Into, std::vector<ir::Variable *>
     Into.Node.AddedCost += isa<ForStmt, WhileStmt, DoStmt>(Node) ? LoopCost : 0;
     for (const Stmt *Child : Node->children()) {
       const auto *Code = dyn_cast_if_present<Expr>(Child);
-      if (Child && Child == hostBranchOf(*Node))
+      if (Child && Child == hostBranchOf(*Node) && !Source.Settings.IsForCores &&
+          (Callee || !hasBarriers(Source)))
         Functions.keepOnHost(*Child, /*InKernel=*/!Callee);
       else if (Code && isa<CompoundStmt, SwitchCase, LabelStmt>(Node))
         Into.add(readStatement(Code), Code);

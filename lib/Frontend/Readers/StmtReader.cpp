@@ -324,7 +324,8 @@ ir::Body StmtReader::branch(const IfStmt &Node) {
   ir::Body Result;
   auto New = std::make_shared<ir::If>();
   New->Condition = condition(*Node.getCond(), Result);
-  const Stmt *OfHost = hostBranchOf(Node);
+  const Stmt *OfHost =
+      hasBarriers(Source) || Source.Settings.IsForCores ? nullptr : hostBranchOf(Node);
   New->Inner = body(OfHost == Node.getThen() ? nullptr : Node.getThen());
   New->Else = body(OfHost == Node.getElse() ? nullptr : Node.getElse());
   if (const std::optional<FoldedUpdate> Fold = Expressions.updateIn(Node))
