@@ -9,8 +9,12 @@
 
 namespace acc2cuda {
 
+/// An unknown target stops the kernel if there is a \p Call, and else keeps its address.
 template <typename Function>
-static __device__ Function *targetOnDevice(Function *Pointer, library::At Call);
+static __device__ Function *targetOnDevice(Function *Pointer, library::At *Call);
+
+/// The CUDA file of a C program has copies of its functions, which host versions name.
+template <typename Function> static Function *copyOnHost(Function *Pointer);
 
 /// \p Number tells the virtual functions of a file apart.
 template <int Number, typename Result, typename Object, typename... Arguments>
@@ -25,9 +29,21 @@ static __host__ __device__ constexpr decltype(auto) target(T &&Callee,
     const std::decay_t<T> Pointer = Callee;
     return __builtin_is_constant_evaluated()
                ? +Pointer
-               : ACC2CUDA_BY_SIDE(targetOnDevice(Pointer, Call), +Pointer);
+               : ACC2CUDA_BY_SIDE(targetOnDevice(Pointer, &Call), +Pointer);
   } else {
     return static_cast<T &&>(Callee);
+  }
+}
+
+/// Likewise for comparing, since the host and the device have different addresses for a function.
+template <typename T> static __host__ __device__ constexpr decltype(auto) comparable(T &&Value) {
+  if constexpr (std::is_function_v<std::remove_pointer_t<std::decay_t<T>>>) {
+    const std::decay_t<T> Pointer = Value;
+    return __builtin_is_constant_evaluated()
+               ? +Pointer
+               : ACC2CUDA_BY_SIDE(targetOnDevice(Pointer, nullptr), copyOnHost(Pointer));
+  } else {
+    return static_cast<T &&>(Value);
   }
 }
 

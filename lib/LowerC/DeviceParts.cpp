@@ -39,7 +39,6 @@ public:
     Found.Copied.remove_if([&](const NamedDecl *Item) { return isInMovedText(*Item); });
   }
 
-  bool VisitExpr(const Expr *Code) override { return reachType(Code->getType()); }
   bool VisitTypeLoc(TypeLoc Use) override { return reachType(Use.getType()); }
 
   bool TraverseIfStmt(const IfStmt *Choice) override {
@@ -50,11 +49,11 @@ public:
     return true;
   }
 
-  bool VisitCallExpr(const CallExpr *Call) override {
-    for (const FunctionDecl *Target : candidatesFor(*Call, Declared, Source))
+  bool VisitExpr(const Expr *Code) override {
+    for (const FunctionDecl *Target : candidatesFor(*Code, Declared, Source))
       if (IsOnDevice && Source.Again.HostOnly.count(signatureOf(*Target)) == 0)
         reachFunction(*Target);
-    return true;
+    return reachType(Code->getType());
   }
 
   bool VisitDeclRefExpr(const DeclRefExpr *Use) override {

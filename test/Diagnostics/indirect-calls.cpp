@@ -48,8 +48,3 @@ void withTable(double *a) {
   const double table[2000] = {};
   once([=] { a[0] = table[int(a[1])]; }); // expected-error@44 {{no name outside its function}}
 }
-
-void compared(double *a, void (*first)(), void (*second)()) {
-#pragma acc serial
-  a[0] = first != nullptr && first == second; // expected-error {{comparing two function pointers}}
-}

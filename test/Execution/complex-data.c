@@ -36,7 +36,7 @@ static void structs(int n, double *a, double *b, double *c) {
     const Matrix m = {{{a[i], b[i] * I}, {1, (double complex)c[i] + I}}, 2 * I};
     matrices[i] = m;
     Number z = steps[i % 2](trace(&m));
-    __imag__ z += 1;
+    __imag__ z += steps[i % 3] == turned ? 2 : 1;
     a[i] = z;
     b[i] = __imag__ z;
     total += z;

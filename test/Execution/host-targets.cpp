@@ -90,6 +90,12 @@ static void pointers(int n, double *a, double *b, double *c) {
   for (int i = 0; i < n; i++)
     a[i] = table[i % 3](a[i]) + applied(chosen, b[i]);
   transform(n, b, shifted);
+#pragma acc parallel loop
+  for (int i = 0; i < n; i++) {
+    double (*own)(double) = i % 2 == 0 ? shifted : times<2>;
+    b[i] +=
+        (own == table[i % 3] ? 1 : 0) + (chosen != shifted ? 2 : 0) + (onlyOnHost == own ? 4 : 0);
+  }
   c[0] = applied([&](double x) { return onlyOnHost(x); }, 1);
 }
 

@@ -81,12 +81,12 @@ void DeviceNeeds::redirect(const CallExpr &Call, Facts &Into) {
 
 void DeviceNeeds::scan(const Stmt *Root, Facts &Into) {
   forEachDeviceNode(Root, [&](const Stmt &Node) {
+    for (const FunctionDecl *Target : candidatesFor(Node, Declared, Source))
+      noteCall(Source.Again.HostOnly.count(signatureOf(*Target)) == 0 ? Target : nullptr, Into);
     if (const auto *Call = dyn_cast<CallExpr>(&Node)) {
       redirect(*Call, Into);
       noteCall(Call->getDirectCallee(), Into);
       Into.CallsIndirectly |= !Call->getDirectCallee();
-      for (const FunctionDecl *Target : candidatesFor(*Call, Declared, Source))
-        noteCall(Source.Again.HostOnly.count(signatureOf(*Target)) == 0 ? Target : nullptr, Into);
       if (isa_and_present<CXXMethodDecl>(Call->getDirectCallee()) && !reachesNamedFunction(*Call))
         noteOverriders(Call->getDirectCallee(), Into);
     } else if (const auto *Use = dyn_cast<DeclRefExpr>(&Node)) {

@@ -73,10 +73,24 @@ static llvm::SetVector<const FunctionDecl *> addressedFunctions(const Routines &
   return Found;
 }
 
-std::vector<const FunctionDecl *> candidatesFor(const CallExpr &Call, const Routines &Declared,
+bool comparesFunctions(const Stmt &Node, const Unit &Source) {
+  const auto *Test = dyn_cast<BinaryOperator>(&Node);
+  return Test && Test->isComparisonOp() &&
+         llvm::all_of(std::array{Test->getLHS(), Test->getRHS()}, [&](const Expr *Side) {
+           return Side->getType()->isFunctionPointerType() &&
+                  Side->IgnoreParenCasts()->isNullPointerConstant(
+                      *Source.Ast, Expr::NPC_ValueDependentIsNull) == Expr::NPCK_NotNull;
+         });
+}
+
+std::vector<const FunctionDecl *> candidatesFor(const Stmt &Node, const Routines &Declared,
                                                 const Unit &Source) {
-  const QualType Pointer = Call.getCallee()->getType();
-  if (Call.getDirectCallee() || !Pointer->isFunctionPointerType())
+  QualType Pointer;
+  if (const auto *Call = dyn_cast<CallExpr>(&Node); Call && !Call->getDirectCallee())
+    Pointer = Call->getCallee()->getType();
+  else if (comparesFunctions(Node, Source))
+    Pointer = cast<BinaryOperator>(Node).getLHS()->getType();
+  if (Pointer.isNull() || !Pointer->isFunctionPointerType())
     return {};
   if (!Source.AddressedFunctions)
     Source.AddressedFunctions = addressedFunctions(Declared, Source);
@@ -136,15 +150,27 @@ static std::string placeOf(SourceLocation Where, const Unit &Source) {
          std::to_string(Source.Report.locate(Where).Line);
 }
 
-bool Dispatcher::takePointerCall(const CallExpr &Call) {
-  const SourceRange Range = Call.getCallee()->getSourceRange();
-  const QualType Ty = Call.getCallee()->getType()->getPointeeType();
+bool Dispatcher::wrapPointer(const Expr &Pointer, const std::string &Before,
+                             const std::string &After) {
+  const SourceRange Range = Pointer.getSourceRange();
+  const QualType Ty = Pointer.getType()->getPointeeType();
   if (!Source.Text.isUserCode(Range.getBegin()) || !Ty->isFunctionProtoType() ||
       (Source.Ast->getLangOpts().CPlusPlus && !canNameLast(Ty, *Source.Ast)))
     return false;
   if (Edited.emplace(Range.getBegin(), Range.getEnd()).second)
-    Source.Text.wrap(Range, "acc2cuda::target(", ", {" + placeOf(Range.getBegin(), Source) + "})");
+    Source.Text.wrap(Range, Before, After);
   return HasPointerCalls = true;
+}
+
+bool Dispatcher::takePointerCall(const CallExpr &Call) {
+  return wrapPointer(*Call.getCallee(), "acc2cuda::target(",
+                     ", {" + placeOf(Call.getCallee()->getBeginLoc(), Source) + "})");
+}
+
+bool Dispatcher::takeComparison(const BinaryOperator &Test) {
+  HasComparisons = true;
+  return wrapPointer(*Test.getLHS(), "acc2cuda::comparable(", ")") &&
+         wrapPointer(*Test.getRHS(), "acc2cuda::comparable(", ")");
 }
 
 static const FunctionDecl *textOf(const FunctionDecl &Function) {
@@ -275,7 +301,7 @@ std::string Dispatcher::pointerCases(const FunctionDecl &Target, unsigned Number
   const std::string Head = "  if constexpr (std::is_convertible_v<Function *, " +
                            declareFully(Ast.getPointerType(Ty), "", Ast) + ">) {\n";
   if (Source.Again.HostOnly.count(signatureOf(Target)) != 0)
-    return Head + Test + ")\n      Call.stop(" +
+    return Head + Test + " && Call)\n      Call->stop(" +
            ir::quoted("a kernel called '" + originalName(Target) +
                       "', which cannot run on the device") +
            ");\n  }\n";
@@ -283,6 +309,16 @@ std::string Dispatcher::pointerCases(const FunctionDecl &Target, unsigned Number
   const std::string Own = IsMath ? "[](auto... Values) { return " + Name + "(Values...); }" : Name;
   return Head + "    const auto Own = (Function *)" + Cast + "(" + Own + ");\n" + Test +
          " || Pointer == Own)\n      return Own;\n  }\n";
+}
+
+std::string Dispatcher::copyCases() const {
+  std::string Text;
+  for (const FunctionDecl *Target : Source.PointerTargets)
+    if (Source.HostText && !isMathFunction(*Target, Source) &&
+        Source.Again.HostOnly.count(signatureOf(*Target)) == 0)
+      Text += "  if ((void *)Pointer == (void *)&" + hostNameOf(*Target) +
+              ")\n    return (Function *)(void *)::" + Source.Text.nameOf(*Target) + ";\n";
+  return Text;
 }
 
 std::string Dispatcher::virtualCases(const CXXMethodDecl &Method) const {
@@ -320,10 +356,15 @@ void Dispatcher::finish() {
   if (HasPointerCalls)
     Source.Epilogue +=
         "template <typename Function>\n"
-        "__device__ Function *acc2cuda::targetOnDevice([[maybe_unused]] Function *Pointer, "
-        "library::At Call) {\n" +
+        "__device__ Function *acc2cuda::targetOnDevice(Function *Pointer, "
+        "library::At *Call) {\n" +
         Cases +
-        "  Call.stop(\"a kernel called a pointer to no function that its file knows\");\n}\n";
+        "  if (Call)\n    Call->stop(\"a kernel called a pointer to no function that its file "
+        "knows\");\n  return Pointer;\n}\n";
+  if (HasComparisons)
+    Source.Epilogue += "template <typename Function>\n"
+                       "Function *acc2cuda::copyOnHost(Function *Pointer) {\n" +
+                       copyCases() + "  return Pointer;\n}\n";
   Cases.clear();
   for (const CXXMethodDecl *Method : Methods)
     Cases += virtualCases(*Method);

@@ -7,10 +7,12 @@
 
 namespace acc2cuda::frontend {
 
-/// The functions that a call through this pointer may reach: those of its type whose address the
-/// file takes, and the routines that another file may pass.
+/// Whether it compares two pointers to functions, of which neither is a null constant.
+bool comparesFunctions(const clang::Stmt &Node, const Unit &Source);
+/// The functions that a call through a pointer, or such a comparison, may involve: those of the
+/// pointer's type whose address the file takes, and the routines that another file may pass.
 std::vector<const clang::FunctionDecl *>
-candidatesFor(const clang::CallExpr &Call, const Routines &Declared, const Unit &Source);
+candidatesFor(const clang::Stmt &Node, const Routines &Declared, const Unit &Source);
 /// Its name in Rereading::HostOnly.
 std::string signatureOf(const clang::FunctionDecl &Function);
 /// In the CUDA file of a C program, the name of the host's own version of \p Function.
@@ -31,6 +33,7 @@ public:
 
   /// Returns false if the call's text cannot change.
   bool takePointerCall(const clang::CallExpr &Call);
+  bool takeComparison(const clang::BinaryOperator &Test);
   /// Returns the member that the call now names, or nothing if its text cannot change.
   std::string takeVirtualCall(const clang::CallExpr &Call);
   /// Device code makes such objects, which have the device's own virtual table.
@@ -39,13 +42,15 @@ public:
   void finish();
 
 private:
+  bool wrapPointer(const clang::Expr &Pointer, const std::string &Before, const std::string &After);
   void survey();
   std::string addSibling(const clang::CXXMethodDecl &Written);
   std::string pointerCases(const clang::FunctionDecl &Target, unsigned Number);
+  std::string copyCases() const;
   std::string virtualCases(const clang::CXXMethodDecl &Method) const;
 
   Unit &Source;
-  bool HasPointerCalls = false;
+  bool HasPointerCalls = false, HasComparisons = false;
   std::set<std::pair<clang::SourceLocation, clang::SourceLocation>> Edited;
   /// The virtual functions that are called, and their texts in the order of their numbers.
   llvm::SetVector<const clang::CXXMethodDecl *> Methods, Patterns;

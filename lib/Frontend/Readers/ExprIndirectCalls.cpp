@@ -64,7 +64,7 @@ Draft ExprReader::nameFunction(const DeclRefExpr &Code) {
 }
 
 /// The program may never pass this function to a kernel, so it need not be able to run there.
-void ExprReader::requireTarget(const FunctionDecl &Target, const CallExpr &Code, Draft &Into) {
+void ExprReader::requireTarget(const FunctionDecl &Target, const Expr &Code, Draft &Into) {
   const auto *Method = dyn_cast<CXXMethodDecl>(&Target);
   if (Method)
     Functions.makePublic(*Method);
@@ -101,6 +101,15 @@ Draft ExprReader::evaluatePointerCall(const CallExpr &Code) {
   passArguments(unknownCallee(Code), Code, Result);
   followPointers(Code, Result);
   return Result;
+}
+
+void ExprReader::prepareComparison(const BinaryOperator &Code, Draft &Into) {
+  if (!Functions.dispatcher().takeComparison(Code))
+    Source.Report.unsupported(Code.getExprLoc(), "comparing these function pointers on the device");
+  // Different addresses may be equal.
+  Into.Node.Kind = ir::Expr::Opaque;
+  for (const FunctionDecl *Target : candidatesFor(Code, routines(), Source))
+    requireTarget(*Target, Code, Into);
 }
 
 /// Adds what any function that overrides \p Method does.

@@ -59,6 +59,8 @@ Draft ExprReader::evaluateBinary(const BinaryOperator &Code) {
     Source.Report.unsupported(Code.getOperatorLoc(), "a pointer to a member on the device");
   Draft Result;
   Result.Node = operationOf(Code, *Source.Ast);
+  if (comparesFunctions(Code, Source))
+    prepareComparison(Code, Result);
   for (const Expr *Operand : {Code.getLHS(), Code.getRHS()})
     Result.add(read(Operand), Operand);
   return Result;

@@ -72,15 +72,6 @@ ExprRef ExprReader::read(const Expr *Code) {
 Draft ExprReader::evaluate(const Expr &Code) {
   const auto *Unary = dyn_cast<UnaryOperator>(&Code);
   const auto *Call = dyn_cast<CallExpr>(&Code);
-  // One may be the host's address of the function, and the other the device's.
-  if (const auto *Test = dyn_cast<BinaryOperator>(&Code);
-      Test && Test->isComparisonOp() &&
-      llvm::all_of(std::array{Test->getLHS(), Test->getRHS()}, [&](const Expr *Side) {
-        return Side->getType()->isFunctionPointerType() &&
-               Side->IgnoreParenCasts()->isNullPointerConstant(
-                   *Source.Ast, Expr::NPC_ValueDependentIsNull) == Expr::NPCK_NotNull;
-      }))
-    Source.Report.unsupported(Code.getExprLoc(), "comparing two function pointers on the device");
   Draft Result;
   if (isa<DeclRefExpr, ArraySubscriptExpr, MemberExpr, CompoundLiteralExpr>(Code) ||
       Names.standInFor(&Code) || takesContainerCall(Code) ||

@@ -132,9 +132,10 @@ private:
   void passArguments(const FunctionFacts &Facts, const clang::CallExpr &Code, Draft &Into,
                      const clang::Expr *Skipped = nullptr);
   Draft evaluatePointerCall(const clang::CallExpr &Code);
+  void prepareComparison(const clang::BinaryOperator &Code, Draft &Into);
   Draft evaluateVirtualCall(const clang::CallExpr &Code, const clang::CXXMethodDecl &Method);
   void requireOverriders(const clang::CXXMethodDecl &Method, const clang::Expr &Code, Draft &Into);
-  void requireTarget(const clang::FunctionDecl &Target, const clang::CallExpr &Code, Draft &Into);
+  void requireTarget(const clang::FunctionDecl &Target, const clang::Expr &Code, Draft &Into);
   Draft nameFunction(const clang::DeclRefExpr &Code);
 
   // In ExprLambdas.cpp.
