@@ -218,6 +218,12 @@ public:
     launchCall(Call, Blocks, Threads);
   }
 
+  /// Whether the next launch may do the work of the \p Regions that follow, which use \p Data. If
+  /// so, it must.
+  bool runsAhead(int Regions, std::initializer_list<Section> Data);
+  /// Whether an earlier region has done this one's work.
+  static bool wasRunAhead();
+
   /// The next launch is the last, and this thread's next region waits for it and stores its totals.
   void leaveWaitToNextRegion();
   /// Likewise, if this thread has a DeferredWaits.

@@ -12,7 +12,7 @@ static bool isCompute(const HostStmt &Node) {
 
 HostFlow::HostFlow(Module &Program) {
   for (Function &Item : Program.Functions) {
-    walk(Item.Body, [&](const HostStmt &Node) {
+    walk(Item.Body, [&](HostStmt &Node) {
       if (Node.Kind == HostStmt::Block)
         findNeighbours(Node);
     });
@@ -48,11 +48,12 @@ HostSummary HostFlow::summaryOf(const HostStmt &Node) {
   return Whole;
 }
 
-void HostFlow::findNeighbours(const HostStmt &Block) {
+void HostFlow::findNeighbours(HostStmt &Block) {
   for (const auto &[First, Second] :
        llvm::zip(Block.Parts, llvm::drop_begin(Block.Parts, !Block.Parts.empty()))) {
     if (!isCompute(First) || First.Directive->Queue || !isCompute(Second) || Second.SeesKernels)
       continue;
+    Found[First.Directive].Own = &First;
     Found[First.Directive].Next = &Second;
     Found[Second.Directive].RegionsBefore = Found[First.Directive].RegionsBefore + 1;
   }

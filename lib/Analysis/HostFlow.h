@@ -15,6 +15,8 @@ struct HostSummary {
 };
 
 struct Surroundings {
+  /// Its own statement, if Next is set.
+  ir::HostStmt *Own = nullptr;
   /// The compute construct that the host starts next, with nothing in between that could tell
   /// whether this one has finished. Null if there is none.
   const ir::HostStmt *Next = nullptr;
@@ -38,7 +40,7 @@ public:
   HostSummary summaryOf(const ir::HostStmt &Node);
 
 private:
-  void findNeighbours(const ir::HostStmt &Block);
+  void findNeighbours(ir::HostStmt &Block);
   bool isQuiet(const ir::HostStmt &Node);
   void findQuietCode(ir::HostStmt &Node);
   void findLoops(ir::HostStmt &Node, const ir::HostStmt *Outermost, bool IsInIdleLoop);

@@ -33,6 +33,9 @@ struct HostStmt {
   Region *Directive = nullptr;
   /// The scalars that a compute construct names, in its clauses too.
   std::vector<std::string> Names;
+  /// No other pragma applies to that construct, and its text has the same meaning at one that it
+  /// directly follows.
+  bool CanBeJoined = false;
 
   /// Statements can be put before and after the loop or the call.
   bool CanBeSurrounded = false;

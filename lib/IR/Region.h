@@ -165,6 +165,8 @@ struct Region {
   /// What the host runs, if the user's own text would not do.
   Body HostVersion;
   std::vector<CoreLoop> CoreLoops;
+  /// How many of the regions that follow it may leave their work to it.
+  unsigned RunsAhead = 0;
 
   /// Host names for the globals and members that the region cannot name plainly. The clauses use
   /// them.

@@ -32,6 +32,8 @@ struct Pass {
   bool IsOptional;
   /// A plug-in has added it, so it runs under -O0 too.
   bool IsAdded = false;
+  /// It changes other regions too, so all of them wait for each other before and after it.
+  bool SpansRegions = false;
 };
 
 } // namespace acc2cuda::transforms

@@ -20,6 +20,7 @@ PassFunction dropCopies;
 PassFunction hoistTransfers;
 PassFunction copyFirstPrivates;
 PassFunction split;
+PassFunction joinRegions;
 PassFunction sinkSweeps;
 PassFunction fuse;
 PassFunction promoteElements;

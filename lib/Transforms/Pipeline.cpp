@@ -40,6 +40,8 @@ Pipeline::Pipeline() {
   Required("split", split, "cut a region into kernels and the host code between them");
   Reaches(Phase::Kernels);
 
+  Optional("join-regions", joinRegions, "let a light region do the work of those after it");
+  Passes.back().SpansRegions = true;
   Optional("sink-sweeps", sinkSweeps, "make a loop that updates the same elements innermost");
   Optional("fuse", fuse, "join adjacent nests that share an array");
   Optional("promote-elements", promoteElements, "keep an element that a loop updates in a scalar");
@@ -159,18 +161,24 @@ void runPasses(llvm::ArrayRef<const Pass *> Passes, ir::Module &Program, ir::Sch
                llvm::function_ref<void(const Pass &, ir::Region &)> AfterEach) {
   analysis::HostFlow Host(Program);
   PassContext Context{Program, Report, Tuning, Host};
-  for (ir::Region &Code :
-       llvm::make_filter_range(Program.Regions, std::mem_fn(&ir::Region::isCompute))) {
-    bool HasSaidSo = false;
-    for (const Pass *Step : Passes) {
-      if (!runPass(*Step, Code, Context))
-        return;
-      if (analysis::renewBudget() && !std::exchange(HasSaidSo, true))
-        Report.remark(Code.Where,
-                      "some subscripts of this region are too complex to analyse, so it "
-                      "gets the cautious translation");
-      if (AfterEach)
-        AfterEach(*Step, Code);
+  std::set<const ir::Region *> TooComplex;
+  while (!Passes.empty()) {
+    const llvm::ArrayRef<const Pass *> Stage =
+        Passes.front()->SpansRegions ? Passes.take_front()
+                                     : Passes.take_until(std::mem_fn(&Pass::SpansRegions));
+    Passes = Passes.drop_front(Stage.size());
+    for (ir::Region &Code :
+         llvm::make_filter_range(Program.Regions, std::mem_fn(&ir::Region::isCompute))) {
+      for (const Pass *Step : Stage) {
+        if (!runPass(*Step, Code, Context))
+          return;
+        if (analysis::renewBudget() && TooComplex.insert(&Code).second)
+          Report.remark(Code.Where,
+                        "some subscripts of this region are too complex to analyse, so it "
+                        "gets the cautious translation");
+        if (AfterEach)
+          AfterEach(*Step, Code);
+      }
     }
   }
 }

@@ -20,6 +20,16 @@ std::string Interface::symbolOf(const DeclaratorDecl &Item) const {
   return Label ? Label->getLabel().str() : originalName(Item);
 }
 
+/// A region that does the work of those after it needs their variables too.
+static void addLaterVariables(MutableArrayRef<Entry> Entries) {
+  for (auto [Position, Item] : llvm::enumerate(Entries))
+    for (const Entry &Later :
+         Entries.drop_front(Position + 1).take_front(Item.Code ? Item.Code->RunsAhead : 0))
+      for (const VarDecl *Var : Later.Variables)
+        if (!llvm::is_contained(Item.Variables, Var))
+          Item.Variables.push_back(Var);
+}
+
 Interface planInterface(const Unit &Source, const DeviceParts &Parts, Program &Regions,
                         const Options &Settings) {
   const SourceManager &Sources = Source.Text.sources();
@@ -45,6 +55,7 @@ Interface planInterface(const Unit &Source, const DeviceParts &Parts, Program &R
                               Name + Result.Suffix,
                               {Arguments.begin(), Arguments.end()}});
   }
+  addLaterVariables(Result.Entries);
   return Result;
 }
 

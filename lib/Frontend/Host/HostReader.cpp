@@ -93,6 +93,18 @@ private:
            Source.TokensAfterPragmas.count(Node.getBeginLoc()) == 0;
   }
 
+  /// \p Before is the directive of the statement before it, or null.
+  bool canJoin(const Directive &Written, const Directive *Before) const {
+    const SourceLocation Start = Before && Before->is(Compute) ? Before->Where : Written.Where;
+    const SourceLocation End = Source.Text.extentOf(Written.statement()).getEnd();
+    return Source.TokensAfterPragmas.count(Written.Carrier->getBeginLoc()) == 0 &&
+           Source.TokensAfterPragmas.count(Written.statement().getBeginLoc()) == 0 &&
+           Source.HiddenMacros.count(&Written) == 0 &&
+           llvm::none_of(Source.MacroChanges, [&](const MacroChange &Change) {
+             return Source.isBefore(Start, Change.Where) && Source.isBefore(Change.Where, End);
+           });
+  }
+
   /// Code that is in no block, or that follows other code, needs no statement of its own.
   static void add(HostStmt Part, HostStmt &Whole) {
     const bool IsInBlock = Whole.Kind == HostStmt::Block;
@@ -137,8 +149,12 @@ private:
 
   void readBlock(const CompoundStmt &Block, HostStmt &Whole) {
     const SourceManager &Sources = Source.Text.sources();
+    const Directive *Before = nullptr;
     for (const Stmt *Node : Block.body()) {
       HostStmt Part = read(Node);
+      const Directive *Written = Source.directiveAt(Node);
+      Part.CanBeJoined = Written && Written->is(Compute) && canJoin(*Written, Before);
+      Before = Written;
       // The last statement of a block may give it its value.
       if (calleeOf(*Node) && canSurround(*Node) &&
           Sources.isWrittenInSameFile(Node->getBeginLoc(), Block.getBeginLoc()) &&

@@ -320,7 +320,8 @@ template <typename F> void fields(Of<Region>, F Field) {
   Field("firstprivates", &R::FirstPrivates); Field("stand-ins", &R::StandIns);
   Field("section-copies", &R::SectionCopies); Field("parts", &R::Parts); Field("hints", &R::Hints);
   Field("custom", &R::Custom); Field("keeps-loop-order", &R::KeepsLoopOrder);
-  Field("core-loops", &R::CoreLoops); Field("host-names", &R::HostNames); Field("uses", &R::Uses);
+  Field("core-loops", &R::CoreLoops); Field("runs-ahead", &R::RunsAhead);
+  Field("host-names", &R::HostNames); Field("uses", &R::Uses);
   Field("host-privates", &R::HostPrivates); Field("local-declarations", &R::LocalDeclarations);
   Field("type-parameters", &R::TypeParameters); Field("instance", &R::Instance);
   Field("generated-names", &R::GeneratedNames); Field("host-version", &R::HostVersion);
@@ -332,7 +333,8 @@ template <typename F> void fields(Of<HostStmt>, F Field) {
   using H = HostStmt;
   Field("at", &H::Where); Field("function", &H::Callee); Field("region", &H::Directive);
   Field("sees-kernels", &H::SeesKernels); Field("uses-data", &H::UsesData);
-  Field("names", &H::Names); Field("can-be-surrounded", &H::CanBeSurrounded);
+  Field("names", &H::Names); Field("can-be-joined", &H::CanBeJoined);
+  Field("can-be-surrounded", &H::CanBeSurrounded);
   Field("keeps-data", &H::KeepsData); Field("waits", &H::Waits); Field("", &H::Parts);
 }
 template <typename F> void fields(Of<Function>, F Field) {

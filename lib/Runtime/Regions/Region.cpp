@@ -11,6 +11,7 @@ using namespace runtime;
 thread_local Region::State *Region::State::Innermost = nullptr;
 thread_local Region::State *Region::State::Unfinished = nullptr;
 thread_local int Region::State::Deferrals = 0;
+thread_local int Region::State::DoneAhead = 0;
 
 /// The nearest clause that names this pointer.
 const Clause *Region::State::clauseFor(Address Pointer) const {

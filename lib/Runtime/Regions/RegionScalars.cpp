@@ -117,6 +117,10 @@ bool RegionScalars::isBorrowed(Range Scalar) const {
                      [&](const Loan &Item) { return Item.Scalar.overlaps(Scalar); });
 }
 
+bool RegionScalars::hasLoans() const {
+  return std::any_of(Loans.begin(), Loans.end(), [](const Loan &Item) { return Item.Entry; });
+}
+
 void *RegionScalars::deviceCopy(DataEnvironment &Data, Range Scalar) {
   Mapping *Entry = isBorrowed(Scalar) ? nullptr : Data.table().containing(Scalar);
   if (!Entry)

@@ -24,6 +24,7 @@ public:
   /// A kernel gets the pointer \p Name into \p Entry, and so a second way to the scalars there.
   void notePointer(const char *Name, const Mapping &Entry);
   bool isBorrowed(Range Scalar) const;
+  bool hasLoans() const;
 
   void *sharedCell(DataEnvironment &Data, Range Scalar);
   void *pointerCell(DataEnvironment &Data, Range Pointer, Address OnDevice);

@@ -18,6 +18,8 @@ struct Region::State {
   static thread_local State *Unfinished;
   /// How many DeferredWaits this thread is inside.
   static thread_local int Deferrals;
+  /// How many of its next regions have had their work done.
+  static thread_local int DoneAhead;
 
   runtime::Site Where;
   /// Null when the region runs on the host.
@@ -103,6 +105,7 @@ struct Region::State {
   const runtime::Clause *clauseFor(runtime::Address Pointer) const;
   const runtime::Clause *clauseThrough(runtime::Address Holder) const;
   runtime::Mapping *targetOf(runtime::Address Pointer);
+  bool sharesWithNext(const Section &Part);
 };
 
 } // namespace acc2cuda

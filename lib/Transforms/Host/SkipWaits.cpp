@@ -18,19 +18,26 @@ static bool resultsCanWait(const HostStmt *Next, const Launch &Kernel) {
          });
 }
 
+static StmtRef leaveWait(const Region &Code, const HostStmt *Next) {
+  return makeLeaf(
+      call(Code.Handle + (Next ? ".leaveWaitToNextRegion" : ".leaveWaitIfDeferred"), {}));
+}
+
 /// Returns whether some launch at the end of \p Statements needs no wait.
 static bool handOver(const Region &Code, const HostStmt *Next, Body &Statements) {
   if (Statements.empty())
     return false;
   if (auto *Branch = llvm::dyn_cast<If>(Statements.back().get())) {
     const bool Skips = handOver(Code, Next, Branch->Inner);
+    // The region before may still be running.
+    if (Skips && Branch->Else.empty())
+      Branch->Else.push_back(leaveWait(Code, Next));
     return handOver(Code, Next, Branch->Else) || Skips;
   }
   auto *Kernel = llvm::dyn_cast<Launch>(Statements.back().get());
   if (!Kernel || !resultsCanWait(Next, *Kernel))
     return false;
-  Kernel->Prelude.push_back(
-      makeLeaf(call(Code.Handle + (Next ? ".leaveWaitToNextRegion" : ".leaveWaitIfDeferred"), {})));
+  Kernel->Prelude.push_back(leaveWait(Code, Next));
   return true;
 }
 

@@ -4,6 +4,7 @@
 //   for (i...) b[i] = 2 * a[i];  for (i...) c[i] = b[i] + 1;
 // becomes
 //   for (i...) { b[i] = 2 * a[i]; c[i] = b[i] + 1; }
+#include "Transforms/Loops/Fuse.h"
 #include "Analysis/Dependence.h"
 #include "Analysis/Nests.h"
 #include "Transforms/Passes.h"
@@ -121,8 +122,17 @@ static bool fuseAt(Region &Code, Body &Statements, std::size_t Position, const B
   return true;
 }
 
-/// A nest with further loops inside does enough work for a kernel of its own, and may be tiled.
-static Launch *asSimpleLaunch(const StmtRef &Node, const Region &Code) {
+bool fuseInto(Region &Code, Stmt &Fused, const Stmt &Next, std::vector<ExprRef> &Tests) {
+  Body Pair{Fused.Inner.front(), Next.Inner.front()};
+  if (!fuseAt(Code, Pair, 0, Pair, Tests))
+    return false;
+  Fused.Inner = Pair;
+  // The test of the first alone, if it had one, does not cover the arrays of the others.
+  cast<Launch>(Fused).Version.Arrays = KernelVersion::Unknown;
+  return true;
+}
+
+Launch *asSimpleLaunch(const StmtRef &Node, const Region &Code) {
   auto *Kernel = llvm::dyn_cast<Launch>(Node.get());
   if (!Kernel || !mayRestructure(Code, *Kernel) || Kernel->IsGangRedundant || !onlyChild(*Kernel))
     return nullptr;
@@ -149,18 +159,14 @@ static void fuseLaunches(Body &Statements, Region &Code, Diagnostics &Report) {
     const StmtRef Fused = clone({*First}).front();
     std::vector<ExprRef> Tests;
     for (; Next != Statements.end() && asSimpleLaunch(*Next, Code); ++Next) {
-      Body Pair{Fused->Inner.front(), (*Next)->Inner.front()};
-      if (!fuseAt(Code, Pair, 0, Pair, Tests))
+      if (!fuseInto(Code, *Fused, **Next, Tests))
         break;
-      Fused->Inner = Pair;
       Report.remark((*Next)->Inner.front()->Where, "loop is fused with the one before it");
     }
     if (Next == First + 1) {
       Result.push_back(*First);
       continue;
     }
-    // The test of the first alone, if it had one, does not cover the arrays of the others.
-    cast<Launch>(*Fused).Version.Arrays = KernelVersion::Unknown;
     llvm::append_range(Result, ifUnaliased(Code, Fused, Body(First, Next), Tests));
   }
   Statements = std::move(Result);
