@@ -16,6 +16,16 @@ IntegerSet Collisions::between(const Reference &First, const Reference &Second) 
   return Possible & Sets.invariants();
 }
 
+IntegerSet Collisions::atOtherDistances(llvm::ArrayRef<Loop *> Nest, llvm::ArrayRef<int> Distances,
+                                        const Reference &First, const Reference &Second) {
+  Condition Differs = Condition::any({});
+  for (const auto &[Node, Distance] : llvm::zip(Nest, Distances))
+    Differs.Parts.push_back(Condition::unequal(counter(*Node, Instance::First) + Distance,
+                                               counter(*Node, Instance::Second)));
+  const IntegerSet Possible = Sets.possible(Condition::all({mayMeet(First, Second), Differs}));
+  return Possible & Sets.invariants();
+}
+
 bool Collisions::isSure(const Reference &First, const Reference &Second) {
   Condition Constraint = Condition::all({inDomains(First, Second), differ()});
   for (const auto &[Left, Right] : llvm::zip(First.Subscripts, Second.Subscripts)) {
@@ -43,6 +53,20 @@ ExprRef Collisions::testAgainst(const IntegerSet &Colliding, const Reference &Wr
   if (((Busy & Always) - Colliding).isEmpty())
     return nullptr;
   return Sets.test(Always - Colliding, Always);
+}
+
+ExprRef Collisions::testIfLong(const IntegerSet &Colliding, llvm::ArrayRef<Loop *> Nest,
+                               int LeastTrips) {
+  Condition AreLong;
+  for (const Loop *Node : Nest)
+    if (const auto &Ends = Facts.Symbols[Facts.Counters.at(Node)].Ends;
+        Ends && isLinear(Ends->second - Ends->first, Facts.Symbols))
+      AreLong.Parts.push_back(Condition::atMost(Ends->first + (LeastTrips - 1), Ends->second));
+  const IntegerSet Known =
+      Sets.possible(Sets.inAtoms(AreLong, Instance::First)) & Sets.invariants();
+  if ((Known & Colliding).isEmpty())
+    return constant(1);
+  return (Known - Colliding).isEmpty() ? nullptr : Sets.test(Known - Colliding, Known);
 }
 
 IntegerRelation Collisions::iterations(llvm::ArrayRef<Loop *> Nest, const Reference &First,

@@ -13,6 +13,14 @@ public:
 
   /// The host values for which two different iterations may.
   IntegerSet between(const Reference &First, const Reference &Second);
+  /// Likewise for iterations of \p Nest, which starts with the tested loop, whose counters are not
+  /// \p Distances further on in the second.
+  IntegerSet atOtherDistances(llvm::ArrayRef<ir::Loop *> Nest, llvm::ArrayRef<int> Distances,
+                              const Reference &First, const Reference &Second);
+  /// A test that rules out \p Colliding where each loop of \p Nest has \p LeastTrips iterations.
+  /// It is 1 if none is needed, and null if there is none.
+  ir::ExprRef testIfLong(const IntegerSet &Colliding, llvm::ArrayRef<ir::Loop *> Nest,
+                         int LeastTrips);
   /// Whether they do, whatever the host's values are, unless those make the loops short.
   bool isSure(const Reference &First, const Reference &Second);
   /// A test that rules out \p Colliding. Null if only short loops would pass it.

@@ -95,8 +95,7 @@ static Independence testMemory(Loop &Loop, const Summary &Facts) {
   return Result;
 }
 
-/// What orders the iterations of \p Loop beside its memory, or nothing.
-static std::string obstacleIn(Loop &Loop) {
+std::string obstacleIn(Loop &Loop) {
   if (exitsOf(Loop.Inner).Breaks)
     return "it may end early";
   if (hasEffects(only(Loop)))

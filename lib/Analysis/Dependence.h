@@ -13,6 +13,8 @@ struct Independence {
   ir::LaunchTest Needs;
 };
 
+/// What orders the iterations of \p Loop beside its memory, or nothing.
+std::string obstacleIn(ir::Loop &Loop);
 /// \p Facts summarises statements that hold \p Loop.
 Independence testIndependence(ir::Loop &Loop, const Summary &Facts);
 

@@ -16,6 +16,8 @@ static bool isPointerLike(const Variable *Var) {
 
 static ExprRef widened(const ExprRef &Code) { return code("(long long){p}", {Code}, Expr::Factor); }
 
+ExprRef initialValue(Variable *Var) { return Var->Ty.IsSigned ? name(Var) : widened(name(Var)); }
+
 ExprRef onHost(const Polynomial &Number, const std::vector<Symbol> &Symbols) {
   ExprRef Sum = constant(0);
   for (const auto &[Product, Coefficient] : llvm::reverse(Number.terms())) {
@@ -40,7 +42,7 @@ Values::Values(const Body &Root, std::vector<Symbol> &Symbols) : Symbols(Symbols
     if (!Var->isTracked())
       continue;
     Symbol Start;
-    Start.OnHost = Var->Ty.IsSigned ? name(Var) : widened(name(Var));
+    Start.OnHost = initialValue(Var);
     Start.Range = rangeOf(Var->Ty);
     Current[Var].Number = Polynomial::symbol(addSymbol(Start));
     if (isPointerLike(Var))

@@ -76,6 +76,8 @@ private:
 
 /// \p Number as a host expression in `long long` arithmetic. Its symbols must all be on the host.
 ir::ExprRef onHost(const Polynomial &Number, const std::vector<Symbol> &Symbols);
+/// Symbol::OnHost for the value that a scalar has when the statements start.
+ir::ExprRef initialValue(ir::Variable *Var);
 
 } // namespace acc2cuda::analysis
 

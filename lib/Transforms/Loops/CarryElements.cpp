@@ -10,7 +10,7 @@
 //     now -= l[i] * before; x[i] = now;
 //     before = now; is_first = false;
 //   }
-#include "Analysis/Recurrences.h"
+#include "Analysis/Carried/Recurrences.h"
 #include "IR/Elements.h"
 #include "Transforms/Passes.h"
 #include "Transforms/Schemes/Versions.h"

@@ -87,11 +87,8 @@ Body lower(const OrderedRuns & /*Plan*/, const Chain &Loops, Launch & /*Kernel*/
     Trips.push_back(tripCount(Node->Header));
   }
   // Each lane must reach the gathering, also after a `continue`.
-  if (exitsOf(Statements).Continues)
-    Iteration.push_back(makeRepeat(code("do"), {}, Statements, " while (false);"));
-  else
-    llvm::append_range(Iteration, scopedIfHiding(Statements, declaredVariables(Iteration)));
-  Gathering.insert(Gathering.begin(), makeIf(code("{}.isActive()", {name(Walk)}), Iteration));
+  Gathering.insert(Gathering.begin(), makeIf(code("{}.isActive()", {name(Walk)}),
+                                             oneIteration(Iteration, Statements)));
   return {
       makeRepeat(code("for (" + Walk->Ty.declare(Walk->Name) + "({}); {}.running(); {}.advance())",
                       {join(", ", Trips), name(Walk), name(Walk)}),

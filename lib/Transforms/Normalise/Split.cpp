@@ -79,6 +79,8 @@ class Splitter {
 public:
   Splitter(Region &Code, Diagnostics *Report) : Code(Code), Report(Report) {}
 
+  void countAsParallel(const Loop &Node) { Obstacles[&Node] = ""; }
+
   bool hasParallelLoop(const Body &Statements) {
     return llvm::any_of(collect<Loop>(Statements),
                         [&](Loop *Node) { return obstacle(*Node).empty(); });
@@ -253,6 +255,18 @@ static void traceHostPointers(Region &Code, const Body &Pieces,
   }
 }
 
+static Body cutUp(Region &Code, const Launch &Kernel, Splitter &Cutter) {
+  const Body Pieces = Cutter.split(Kernel.Inner);
+  for (const auto &[Position, Piece] : llvm::enumerate(collect<Launch>(Pieces))) {
+    Piece->Version = Kernel.Version;
+    Piece->Name = Position == 0 ? Kernel.Name : Code.freshName(Kernel.Name);
+    Piece->Where = Position == 0 || Piece->Where.Line == 0 ? Kernel.Where : Piece->Where;
+    if (Loop *First = onlyChild(*Piece))
+      First->JoinsParent = false;
+  }
+  return Pieces;
+}
+
 Body splitAgain(Region &Code, const StmtRef &Node, Diagnostics *Report) {
   const auto &Kernel = llvm::cast<Launch>(*Node);
   Loop *Outer = onlyChild(Kernel);
@@ -266,15 +280,18 @@ Body splitAgain(Region &Code, const StmtRef &Node, Diagnostics *Report) {
       !llvm::all_of(collect<Loop>(Kernel.Inner), HasPlainReductions) ||
       !Cutter.isWorthLaunches(Outer->Inner) || Cutter.movesPointersOnHost(Kernel.Inner))
     return {Node};
-  const Body Pieces = Cutter.split(Kernel.Inner);
-  for (const auto &[Position, Piece] : llvm::enumerate(collect<Launch>(Pieces))) {
-    Piece->Version = Kernel.Version;
-    Piece->Name = Position == 0 ? Kernel.Name : Code.freshName(Kernel.Name);
-    Piece->Where = Position == 0 || Piece->Where.Line == 0 ? Kernel.Where : Piece->Where;
-    if (Loop *First = onlyChild(*Piece))
-      First->JoinsParent = false;
-  }
-  return Pieces;
+  return cutUp(Code, Kernel, Cutter);
+}
+
+Body splitRound(Region &Code, const StmtRef &Node, llvm::ArrayRef<Loop *> Loops,
+                Diagnostics &Report) {
+  const auto &Kernel = llvm::cast<Launch>(*Node);
+  Splitter Cutter(Code, &Report);
+  for (const Loop *Wanted : Loops)
+    Cutter.countAsParallel(*Wanted);
+  if (!canBeSplit(Kernel.Inner) || Cutter.movesPointersOnHost(Kernel.Inner))
+    return {Node};
+  return cutUp(Code, Kernel, Cutter);
 }
 
 void split(Region &Code, PassContext &Context) {

@@ -11,6 +11,11 @@ namespace acc2cuda::transforms {
 /// loops in it get the whole device. None of them may need a test yet. \p Report may be null.
 ir::Body splitAgain(ir::Region &Code, const ir::StmtRef &Node, ir::Diagnostics *Report);
 
+/// Gives each of \p Loops a launch of its own, as far as the host can run what is round them in the
+/// launch \p Node, which has no parallel loop.
+ir::Body splitRound(ir::Region &Code, const ir::StmtRef &Node, llvm::ArrayRef<ir::Loop *> Loops,
+                    ir::Diagnostics &Report);
+
 } // namespace acc2cuda::transforms
 
 #endif

@@ -1,4 +1,4 @@
-#include "Analysis/Recurrences.h"
+#include "Analysis/Carried/Recurrences.h"
 
 #include "Analysis/Rivals.h"
 #include "Analysis/Values.h"

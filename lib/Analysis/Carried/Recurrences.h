@@ -1,6 +1,6 @@
 // The elements that a sequential loop uses in one iteration, and again in the next.
-#ifndef ACC2CUDA_ANALYSIS_RECURRENCES_H
-#define ACC2CUDA_ANALYSIS_RECURRENCES_H
+#ifndef ACC2CUDA_ANALYSIS_CARRIED_RECURRENCES_H
+#define ACC2CUDA_ANALYSIS_CARRIED_RECURRENCES_H
 
 #include "Analysis/Summary.h"
 
