@@ -193,6 +193,10 @@ public:
   template <typename T> T *scratch(const char *Name, long long Count) {
     return static_cast<T *>(scratchBytes(Name, Count, sizeof(T)));
   }
+  /// Global memory in which a kernel leaves values for the next, which must ask for as many.
+  template <typename T> T *workspace(long long Count) {
+    return static_cast<T *>(workspaceBytes(Count * sizeof(T)));
+  }
   /// The device memory that holds the data to which \p Host refers.
   Bounds bounds(const volatile void *Host);
   /// The size of that, rounded up to 16 bytes. It is huge for a pointer that is the device's own.
@@ -269,6 +273,7 @@ private:
   void *pointerCell(const Section &Pointer, const volatile void *OnDevice);
   ReductionSpace reductionSpace(const Section &Scalar, long long Blocks);
   void *scratchBytes(const char *Name, long long Count, std::size_t Size);
+  void *workspaceBytes(std::size_t Size);
   void checkPointer(const volatile void *Argument);
   void launchCall(const KernelCall &Call, const Grid &Blocks, const Block &Threads);
 

@@ -28,8 +28,10 @@
 #include "acc2cuda/OrderedReduction.h"
 #include "acc2cuda/Region.h"
 #include "acc2cuda/Routines.h"
+#include "acc2cuda/Scan.h"
 #include "acc2cuda/Staging.h"
 #include "acc2cuda/Strings.h"
+#include "acc2cuda/Wavefront.h"
 #include "openacc.h"
 
 #ifdef ACC2CUDA_USES_STD_OWNERS

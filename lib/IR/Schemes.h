@@ -64,8 +64,39 @@ struct Packets {
   std::vector<Stream> Streams;
 };
 
+/// One of the two kernels of a loop whose iterations see a running value.
+struct Scan {
+  /// The loop's body declares it as `so_far(initial, index)`: its value before the loop, with the
+  /// shares of the earlier iterations. The kernel that only adds up gives it no value.
+  Variable *Running = nullptr;
+  ReductionOp Op = ReductionOp::Sum;
+  /// The body ends by storing the running value in a reduction, which only the last iteration does.
+  bool HasResult = false;
+};
+
+/// One anti-diagonal of tiles, of two loops whose iterations need their neighbours.
+struct Wavefront {
+  /// It is the window's first element of the cell that far away in the skewed tile.
+  struct Neighbour {
+    ExprRef Element;
+    int Down = 0, Across = 0;
+  };
+  /// A part of an array in shared memory.
+  struct Window {
+    Variable *Array = nullptr;
+    std::vector<Neighbour> Elements;
+    bool IsStored = false;
+  };
+
+  /// The host's counter of the anti-diagonals.
+  Variable *Wave = nullptr;
+  /// How far each row lags behind the one above it.
+  int Skew = 0;
+  std::vector<Window> Windows;
+};
+
 struct Scheme {
-  std::variant<OrderedRuns, Contraction, Transpose, AllPairs, Packets> Plan;
+  std::variant<OrderedRuns, Contraction, Transpose, AllPairs, Packets, Scan, Wavefront> Plan;
   /// How many tightly nested loops it covers.
   unsigned Loops = 1;
   std::string Description;

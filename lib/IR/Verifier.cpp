@@ -48,6 +48,16 @@ static bool fits(const Packets &Plan, unsigned Loops) {
          llvm::all_of(Plan.Streams, [](const auto &Item) { return namesElement(Item.Element); });
 }
 
+static bool fits(const Scan &Plan, unsigned Loops) { return Loops == 1 && Plan.Running; }
+
+static bool fits(const Wavefront &Plan, unsigned Loops) {
+  return Loops == 2 && Plan.Wave && llvm::all_of(Plan.Windows, [](const auto &Part) {
+           return Part.Array && !Part.Elements.empty() &&
+                  llvm::all_of(Part.Elements,
+                               [](const auto &Item) { return namesElement(Item.Element); });
+         });
+}
+
 static const char *missingPartOf(const Loop &Node) {
   const LoopHeader &Header = Node.Header;
   if (!Header.Index || !Header.Test || !Header.Advance)

@@ -26,6 +26,8 @@ PassFunction fuse;
 PassFunction promoteElements;
 PassFunction parallelise;
 PassFunction planCores;
+PassFunction findWavefronts;
+PassFunction findScans;
 PassFunction distribute;
 PassFunction sinkScalars;
 PassFunction spreadNests;

@@ -47,6 +47,8 @@ Pipeline::Pipeline() {
   Optional("promote-elements", promoteElements, "keep an element that a loop updates in a scalar");
   Required("parallelise", parallelise, "decide which 'auto' loops are independent");
   Required("plan-cores", planCores, "choose the loops for OpenMP, under --multicore");
+  Optional("find-wavefronts", findWavefronts, "run a nest that needs its neighbours in waves");
+  Optional("find-scans", findScans, "run a loop with a running total in parallel");
   Optional("distribute", distribute, "give each part of a short outer loop a kernel");
   Optional("sink-scalars", sinkScalars, "move scalar code inwards to make nests tight");
   Optional("spread-nests", spreadNests, "give all loops of a tight nest the levels of each");

@@ -61,7 +61,7 @@ inline llvm::StringRef wordsOf(Of<HostStmt::Form>) {
   return "code call block choice loop construct";
 }
 inline llvm::StringRef wordsOf(Of<decltype(Scheme::Plan)>) {
-  return "ordered-runs contraction transpose all-pairs packets";
+  return "ordered-runs contraction transpose all-pairs packets scan wavefront";
 }
 llvm::StringRef wordsOf(Of<Expr::Operator>);
 
@@ -220,6 +220,21 @@ template <typename F> void fields(Of<Packets::Stream>, F Field) {
 }
 template <typename F> void fields(Of<Packets>, F Field) {
   Field("lanes", &Packets::Lanes); Field("streams", &Packets::Streams);
+}
+template <typename F> void fields(Of<Scan>, F Field) {
+  Field("running", &Scan::Running); Field("with", &Scan::Op); Field("result", &Scan::HasResult);
+}
+template <typename F> void fields(Of<Wavefront::Neighbour>, F Field) {
+  using N = Wavefront::Neighbour;
+  Field("element", &N::Element); Field("down", &N::Down); Field("across", &N::Across);
+}
+template <typename F> void fields(Of<Wavefront::Window>, F Field) {
+  using W = Wavefront::Window;
+  Field("array", &W::Array); Field("elements", &W::Elements); Field("stored", &W::IsStored);
+}
+template <typename F> void fields(Of<Wavefront>, F Field) {
+  using W = Wavefront;
+  Field("wave", &W::Wave); Field("skew", &W::Skew); Field("windows", &W::Windows);
 }
 template <typename F> void fields(Of<Scheme>, F Field) {
   using S = Scheme;

@@ -77,6 +77,8 @@ Region::~Region() {
     Self->Data->exitStructured(Self->Clauses);
     for (const auto &[Base, Copy] : Self->PrivateCopies)
       Self->Data->release(pointerTo(Copy.DeviceBegin));
+    if (Self->Workspace)
+      Self->Data->release(Self->Workspace);
     Self->Computing.reset();
     State::Innermost = Self->Outer;
   }

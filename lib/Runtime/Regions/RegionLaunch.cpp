@@ -147,6 +147,17 @@ void *Region::scratchBytes(const char *Name, long long Count, std::size_t Size) 
       std::max(Count, 1LL) * Size, "the private copies of '" + std::string(Name) + "'"));
 }
 
+void *Region::workspaceBytes(std::size_t Size) {
+  const State::Access Locked(*Self);
+  if (Size > Self->WorkspaceBytes) {
+    if (Self->Workspace)
+      Self->Data->release(Self->Workspace);
+    Self->Workspace = Self->Data->allocate(Size, "the totals of a scan");
+    Self->WorkspaceBytes = Size;
+  }
+  return Self->Workspace;
+}
+
 Bounds Region::bounds(const volatile void *Host) {
   const State::Access Locked(*Self);
   const Mapping *Entry = Host ? Self->targetOf(addressOf(Host)) : nullptr;

@@ -42,6 +42,9 @@ struct Region::State {
   /// What the next launch alone needs.
   std::size_t SharedBytes = 0;
   std::vector<void *> Scratch;
+  /// This lasts until the region ends.
+  void *Workspace = nullptr;
+  std::size_t WorkspaceBytes = 0;
   /// A kernel has one copy of its constant memory, so its host threads take turns.
   std::unique_lock<std::mutex> ConstantMemory;
   std::optional<runtime::TracedRegion> Traced;

@@ -228,6 +228,14 @@ Body indicesAt(llvm::ArrayRef<Loop *> Loops, ExprRef Position) {
   return Indices;
 }
 
+Body oneIteration(Body Indices, Body Statements) {
+  if (exitsOf(Statements).Continues)
+    Indices.push_back(makeRepeat(code("do"), {}, std::move(Statements), " while (false);"));
+  else
+    llvm::append_range(Indices, scopedIfHiding(std::move(Statements), declaredVariables(Indices)));
+  return Indices;
+}
+
 /// Makes a parameter of the first of \p Statements, if that only gives one another name.
 static bool absorbFirst(std::vector<Variable *> &Parameters, Body &Statements) {
   const auto *Copy =

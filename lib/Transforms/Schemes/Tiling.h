@@ -68,6 +68,8 @@ ir::Body withDefinitions(const ir::Body &Definitions, ir::Body Statements);
 ir::StmtRef indexAt(const ir::Loop &Node, const ir::ExprRef &Steps);
 /// The indices of \p Loops, at \p Position in their joint sequence.
 ir::Body indicesAt(llvm::ArrayRef<ir::Loop *> Loops, ir::ExprRef Position);
+/// \p Indices and then \p Statements, in which a `continue` now leads to their end.
+ir::Body oneIteration(ir::Body Indices, ir::Body Statements);
 /// `Call([&](Parameters) { Statements });`, where \p Call has opened the parenthesis.
 ir::StmtRef withLambda(const ir::ExprRef &Call, std::vector<ir::Variable *> Parameters,
                        ir::Body Statements);
@@ -82,6 +84,8 @@ ir::Body lower(const ir::Contraction &Plan, const Chain &Loops, ir::Launch &Kern
 ir::Body lower(const ir::Transpose &Plan, const Chain &Loops, ir::Launch &Kernel, ir::Region &Code);
 ir::Body lower(const ir::AllPairs &Plan, const Chain &Loops, ir::Launch &Kernel, ir::Region &Code);
 ir::Body lower(const ir::Packets &Plan, const Chain &Loops, ir::Launch &Kernel, ir::Region &Code);
+ir::Body lower(const ir::Scan &Plan, const Chain &Loops, ir::Launch &Kernel, ir::Region &Code);
+ir::Body lower(const ir::Wavefront &Plan, const Chain &Loops, ir::Launch &Kernel, ir::Region &Code);
 
 } // namespace acc2cuda::transforms
 
