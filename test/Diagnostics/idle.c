@@ -2,7 +2,7 @@
 void f(int n, float *a, float *b) {
 #pragma acc kernels // expected-warning {{leaves most of the GPU idle, since the loop at line 4 is sequential: one iteration}}
   for (int i = 1; i < n; i++)
-    a[i] += a[i - 1];
+    a[i] += a[i - 1] * a[i - 1];
 #pragma acc parallel // expected-warning {{leaves most of the GPU idle, since none of its loops is a gang loop}}
   {
     float table[2] = {1, 2};

@@ -61,7 +61,7 @@ void adjacent(int n, float *a) {
   for (int i = 0; i < n; i++)
     a[i] += 1;
 #pragma acc parallel loop
-  for (int i = 0; i < n; i++)
+  for (int i = 0; i < n / 2; i++)
     a[i] *= 2;
 }
 

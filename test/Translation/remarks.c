@@ -25,7 +25,7 @@ void obstacles(int n, int k, double *a, double *b, const int *restrict map) {
   {
     // CHECK: [[#@LINE+1]]: remark: loop is sequential: one iteration may use an element of 'a' that
     for (int i = 1; i < n; i++)
-      a[i] += a[i - 1];
+      a[i] += a[i - 1] / 2;
     // CHECK: [[#@LINE+1]]: remark: loop is sequential: several iterations may write the same
     for (int i = 0; i < n; i++)
       b[map[i]] = i;

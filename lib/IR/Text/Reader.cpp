@@ -287,7 +287,8 @@ private:
 
   void read(decltype(Scheme::Plan) &Plan) {
     const decltype(Scheme::Plan) Plans[] = {OrderedRuns(), Contraction(), Transpose(), AllPairs(),
-                                            Packets()};
+                                            Packets(),     Scan(),        Wavefront()};
+    static_assert(std::extent_v<decltype(Plans)> == std::variant_size_v<decltype(Scheme::Plan)>);
     Plan = Plans[word<decltype(Scheme::Plan)>()];
     std::visit([&](auto &Chosen) { read(Chosen); }, Plan);
   }
