@@ -55,6 +55,8 @@ struct Leaf : StmtOf<StmtKind::Leaf> {
   bool OpensScope = false;
   /// It may break or continue the enclosing loop.
   bool Breaks = false, Continues = false;
+  /// It calls a gang routine, so every thread of its kernel must come to it.
+  bool CallsGangs = false;
   std::vector<Variable *> Locals;
   /// The stand-in whose value it stores back, or null.
   const Variable *Restores = nullptr;
@@ -333,6 +335,8 @@ struct KernelVersion {
 struct Launch : StmtOf<StmtKind::Launch> {
   /// Statements outside gang loops run in every gang, as in `parallel`.
   bool IsGangRedundant = false;
+  /// It is one call of a gang routine, which threads all over the device make alike.
+  bool IsSharedCall = false;
   KernelVersion Version;
   std::optional<Scheme> Nest;
   /// The arrays of which each block adds to a copy of its own.

@@ -242,6 +242,10 @@ bool hasPartitionedLoop(const Body &Statements) {
 
 bool hasBarrier(const Body &Statements) { return !collect<Barrier>(Statements).empty(); }
 
+bool callsGangs(const Body &Statements) {
+  return llvm::any_of(collect<Leaf>(Statements), std::mem_fn(&Leaf::CallsGangs));
+}
+
 void declarePrivates(Loop &Node) {
   for (; !Node.Privates.empty(); Node.Privates.pop_back())
     Node.Inner.insert(Node.Inner.begin(), makeDeclare(Node.Privates.back(), nullptr));

@@ -83,6 +83,7 @@ std::vector<Loop *> outermostLoops(const Body &Statements,
                                    llvm::function_ref<bool(const Loop &)> Wanted);
 bool hasPartitionedLoop(const Body &Statements);
 bool hasBarrier(const Body &Statements);
+bool callsGangs(const Body &Statements);
 /// Turns the loop's private variables into declarations at the start of its body.
 void declarePrivates(Loop &Node);
 /// That body, with the loop left as it is.

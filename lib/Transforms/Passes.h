@@ -49,6 +49,7 @@ PassFunction coarsen;
 PassFunction narrowCounters;
 PassFunction alignWarps;
 PassFunction alternateOrder;
+PassFunction fitGangCalls;
 PassFunction sizeLaunches;
 PassFunction explain;
 PassFunction checkSums;

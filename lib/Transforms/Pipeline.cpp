@@ -75,6 +75,7 @@ Pipeline::Pipeline() {
   Optional("narrow-counters", narrowCounters, "count in 32 bits where that cannot overflow");
   Optional("align-warps", alignWarps, "start warps at the start of a row");
   Optional("alternate-order", alternateOrder, "start a kernel where the one before it ended");
+  Required("fit-gang-calls", fitGangCalls, "let all threads of a kernel call its gang routine");
   Required("size-launches", sizeLaunches, "compute each grid and block on the host");
   Reaches(Phase::Sized);
 

@@ -41,8 +41,6 @@ void DeviceFunctions::importRoutine(const FunctionDecl &Function, SourceLocation
   if (!Written)
     Source.Report.nonStandard(Call,
                               "calling " + Name + " of another file with no 'routine' directive");
-  else if (Written->find(ClauseKind::Gang))
-    Source.Report.unsupported(Call, "calling a gang routine in another file");
   else if (Written->find(ClauseKind::Worker) || Written->find(ClauseKind::Vector))
     Source.Report.remark(Source.Report.locate(Call),
                          "the loops of " + Name + " are sequential, since it is in another file");
@@ -53,6 +51,7 @@ void DeviceFunctions::importRoutine(const FunctionDecl &Function, SourceLocation
   Facts.Cost = 100;
   if (Marks.insert("needs " + markOf(Function)).second)
     Source.Epilogue += "ACC2CUDA_NEEDS_ROUTINE(" + markOf(Function) + ")\n";
+  Gangs.publishLevel(Function);
   annotate(Function);
 }
 
@@ -61,6 +60,7 @@ void DeviceFunctions::exportRoutines() {
   for (const FunctionDecl *Function : Declared.exported()) {
     require(*Function, Function->getLocation());
     Source.SharesDeviceCode = true;
+    Gangs.publishLevel(*Function);
     if (Marks.insert("has " + markOf(*Function)).second)
       Source.Epilogue += "ACC2CUDA_HAS_ROUTINE(" + markOf(*Function) + ")\n";
     std::vector<const VarDecl *> Inputs(Function->param_begin(), Function->param_end());
@@ -282,6 +282,7 @@ void DeviceFunctions::readCalled(const FunctionDecl &Definition, SourceLocation 
     Facts.Arguments[Position] = {};
   FunctionFacts Found;
   Source.Report.Calls.emplace_back(Call, originalName(Definition));
+  Gangs.shareLoops(Definition);
   readDefinition(Definition, Found);
   Source.Report.Calls.pop_back();
   Facts = std::move(Found);

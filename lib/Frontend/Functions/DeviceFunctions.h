@@ -3,6 +3,7 @@
 #define ACC2CUDA_FRONTEND_FUNCTIONS_DEVICEFUNCTIONS_H
 
 #include "Frontend/Functions/Dispatch.h"
+#include "Frontend/Functions/GangRoutines.h"
 #include "Frontend/Functions/IndirectCalls.h"
 #include "Frontend/Functions/Routines.h"
 #include "Frontend/Unit.h"
@@ -59,6 +60,7 @@ public:
   explicit DeviceFunctions(Unit &Source) : Source(Source), Declared(Source), Targets(Source) {}
 
   const Routines &routines() const { return Declared; }
+  GangRoutines &gangRoutines() { return Gangs; }
   Dispatcher &dispatcher() { return Targets; }
   /// Those of a function that has been required, and of all that it calls.
   std::vector<GlobalUse> globalsOf(const clang::FunctionDecl &Function) const;
@@ -113,6 +115,7 @@ private:
 
   Unit &Source;
   Routines Declared;
+  GangRoutines Gangs{Source, Declared};
   Dispatcher Targets;
   std::map<const clang::FunctionDecl *, FunctionFacts> Known;
   std::set<std::pair<clang::SourceLocation, std::string>> Shadows;

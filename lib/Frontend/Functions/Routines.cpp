@@ -32,6 +32,8 @@ static int levelOf(const Directive &Written, const ASTContext &Ast) {
 
 Routines::Routines(Unit &Source) : Source(Source) {
   collect(*Source.Ast->getTranslationUnitDecl());
+  HasMain = llvm::any_of(
+      Candidates, [](const Candidate &Item) { return Item.Function && Item.Function->isMain(); });
   for (const Directive &Written : Source.Directives) {
     if (!Written.is(Routine))
       continue;
@@ -124,19 +126,21 @@ void Routines::checkLevels(const Directive &Loop) const {
                         "a gang loop outside a compute construct cannot have a reduction");
 }
 
+bool Routines::isExported(const FunctionDecl &Function) const {
+  const FunctionDecl *Definition = Function.getDefinition();
+  // Linking device code has a cost, which a program in one file should not pay.
+  return Definition && directiveOf(Function) && Function.isExternallyVisible() &&
+         !Definition->isInlined() && !Definition->isTemplated() &&
+         !Definition->isTemplateInstantiation() &&
+         (!HasMain || !Source.Text.sources().isInMainFile(Function.getFirstDecl()->getLocation()));
+}
+
 std::vector<const FunctionDecl *> Routines::exported() const {
-  const SourceManager &Sources = Source.Text.sources();
-  const bool HasMain = llvm::any_of(
-      Candidates, [](const Candidate &Item) { return Item.Function && Item.Function->isMain(); });
   std::vector<const FunctionDecl *> Found;
-  for (const Candidate &Item : Candidates) {
-    const auto *Function = dyn_cast<FunctionDecl>(Item.Named);
-    // Linking device code has a cost, which a program in one file should not pay.
-    if (Function && Function->doesThisDeclarationHaveABody() && directiveOf(*Function) &&
-        Function->isExternallyVisible() && !Function->isInlined() && !Function->isTemplated() &&
-        (!HasMain || !Sources.isInMainFile(Function->getFirstDecl()->getLocation())))
+  for (const Candidate &Item : Candidates)
+    if (const auto *Function = dyn_cast<FunctionDecl>(Item.Named);
+        Function && Function->doesThisDeclarationHaveABody() && isExported(*Function))
       Found.push_back(&onDevice(*Function));
-  }
   return Found;
 }
 
@@ -150,31 +154,50 @@ const FunctionDecl &Routines::onDevice(const FunctionDecl &Function) const {
   return Found == Targets.end() ? Function : *Found->second;
 }
 
-const Directive *Routines::parallelLoopIn(const FunctionDecl &Function, bool OfGangs) const {
+std::vector<const FunctionDecl *> Routines::reachedFrom(const FunctionDecl &Function) const {
   llvm::SetVector<const FunctionDecl *> Reached;
-  Reached.insert(&Function);
-  for (std::size_t Next = 0; Next < Reached.size(); ++Next) {
-    const FunctionDecl *Definition = Reached[Next]->getDefinition();
-    const Directive *Owner = directiveOf(*Reached[Next]);
-    if (!Definition || !Source.Text.isUserCode(Definition->getLocation()) ||
-        (Owner && Owner->find(ClauseKind::Seq)))
-      continue;
-    for (const Directive &Written : Source.Directives) {
-      if (Written.Info->Kinds != LoopKind || keyOf(*Written.Function) != keyOf(*Definition))
-        continue;
+  const auto Add = [&](const FunctionDecl &Next) {
+    if (const Directive *Owner = directiveOf(Next); !Owner || !Owner->find(ClauseKind::Seq))
+      Reached.insert(&Next);
+  };
+  Add(Function);
+  for (std::size_t Next = 0; Next < Reached.size(); ++Next)
+    if (const FunctionDecl *Definition = Reached[Next]->getDefinition();
+        Definition && Source.Text.isUserCode(Definition->getLocation()))
+      forEachNode(Definition->getBody(), [&](const Stmt &Node) {
+        if (const auto *Call = dyn_cast<CallExpr>(&Node); Call && Call->getDirectCallee())
+          Add(onDevice(*Call->getDirectCallee()));
+      });
+  return {Reached.begin(), Reached.end()};
+}
 
+const Directive *Routines::parallelLoopIn(const FunctionDecl &Function, bool OfGangs) const {
+  for (const FunctionDecl *Reached : reachedFrom(Function)) {
+    const Directive *Owner = directiveOf(*Reached);
+    for (const Directive &Written : Source.Directives) {
+      if (Written.Info->Kinds != LoopKind || keyOf(*Written.Function) != keyOf(*Reached))
+        continue;
       const bool IsForGangs =
           Written.find(ClauseKind::Gang) ||
           (Owner && Owner->find(ClauseKind::Gang) && levelOf(Written, *Source.Ast) == 0);
       if (!Written.find(ClauseKind::Seq) && (!OfGangs || IsForGangs))
         return &Written;
     }
-    forEachNode(Definition->getBody(), [&](const Stmt &Node) {
-      if (const auto *Call = dyn_cast<CallExpr>(&Node); Call && Call->getDirectCallee())
-        Reached.insert(&onDevice(*Call->getDirectCallee()));
-    });
   }
   return nullptr;
+}
+
+bool Routines::isForGangs(const FunctionDecl &Function) const {
+  const auto [Entry, IsNew] = AreForGangs.try_emplace(&Function);
+  const auto IsShared = [&](const FunctionDecl *Reached) {
+    const Directive *Owner = directiveOf(*Reached);
+    return Owner && Owner->find(ClauseKind::Gang) &&
+           (!Reached->isDefined() || isExported(*Reached));
+  };
+  if (IsNew)
+    Entry->second =
+        parallelLoopIn(Function, /*OfGangs=*/true) || llvm::any_of(reachedFrom(Function), IsShared);
+  return Entry->second;
 }
 
 } // namespace acc2cuda::frontend

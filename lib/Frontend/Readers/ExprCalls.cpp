@@ -32,7 +32,8 @@ const FunctionFacts &ExprReader::require(const FunctionDecl &Function, SourceLoc
                                          Draft &Into) {
   const FunctionFacts &Facts = Functions.require(Function, Where);
   Callees.push_back(Function.getCanonicalDecl());
-  Into.Node.AddsEffects |= Facts.HasEffects;
+  const bool IsForGangs = Functions.gangRoutines().checkCall(Function, Where);
+  Into.Node.AddsEffects |= Facts.HasEffects || IsForGangs;
   Into.Node.AddsChoice |= userDefinition(Function, Source) != nullptr;
   if (Callee)
     return Facts;
@@ -46,11 +47,7 @@ const FunctionFacts &ExprReader::require(const FunctionDecl &Function, SourceLoc
         "", IsData ? std::vector{ir::touchData(Var, Uses, Line)}
                    : std::vector{ir::name(Var), ir::touch(ir::variable(Var), Uses, Line)}));
   }
-  if (const Directive *Loop = routines().parallelLoopIn(Function, /*OfGangs=*/true))
-    Source.Report.error(Where, "'" + Function.getNameAsString() + "' has a gang loop at line " +
-                                   Twine(Source.Report.locate(Loop->Where).Line) +
-                                   ", and so must be inlined, which this call cannot be");
-  else if (routines().parallelLoopIn(Function))
+  if (!IsForGangs && routines().parallelLoopIn(Function))
     Source.Report.remark(Source.Report.locate(Where),
                          "the loops of '" + Function.getNameAsString() +
                              "' are sequential, since this call cannot be inlined");

@@ -64,6 +64,7 @@ public:
         Callees, [&](const clang::FunctionDecl *Item) { return Functions.leavesFile(*Item); });
   }
   const Routines &routines() const { return Functions.routines(); }
+  GangRoutines &gangRoutines() { return Functions.gangRoutines(); }
 
 private:
   // In ExprReader.cpp.

@@ -212,8 +212,12 @@ ir::StmtRef StmtReader::evaluation(const Expr &Code, const ir::ExprRef &Value) {
 ir::Body StmtReader::dispatch(const Stmt &Node, const Schedule *Plan) {
   if (isa<NullStmt>(Node))
     return {};
-  if (const auto *Value = dyn_cast<Expr>(&Node))
-    return {evaluation(*Value, Expressions.readStatement(Value))};
+  if (const auto *Value = dyn_cast<Expr>(&Node)) {
+    const bool CallsGangs = Expressions.gangRoutines().allowCall(*Value);
+    const ir::StmtRef Result = evaluation(*Value, Expressions.readStatement(Value));
+    cast<ir::Leaf>(*Result).CallsGangs = CallsGangs;
+    return {Result};
+  }
   if (const auto *Declarations = dyn_cast<DeclStmt>(&Node))
     return declarations(*Declarations);
   if (isa<CompoundStmt>(Node) && !hasLabel(&Node))

@@ -261,7 +261,7 @@ template <typename F> void fields(Of<Leaf>, F Field) {
   Field("code", &Leaf::Code); Field("whole", &Leaf::IsWhole);
   Field("opens-scope", &Leaf::OpensScope); Field("breaks", &Leaf::Breaks);
   Field("continues", &Leaf::Continues); Field("locals", &Leaf::Locals);
-  Field("restores", &Leaf::Restores);
+  Field("restores", &Leaf::Restores); Field("calls-gangs", &Leaf::CallsGangs);
 }
 template <typename F> void fields(Of<Declare>, F Field) {
   Field("variable", &Declare::Var); Field("init", &Declare::Init);
@@ -293,6 +293,7 @@ template <typename F> void fields(Of<Loop>, F Field) {
 template <typename F> void fields(Of<Launch>, F Field) {
   using L = Launch;
   Field("name", &L::Name); Field("gang-redundant", &L::IsGangRedundant);
+  Field("shared-call", &L::IsSharedCall);
   Field("version", &L::Version); Field("scheme", &L::Nest); Field("block-sums", &L::BlockSums);
   Field("fitted", &L::Fitted); Field("reductions", &L::Reductions);
   Field("scalars-in-memory", &L::ScalarsInMemory); Field("block-sizes", &L::BlockSizes);

@@ -30,6 +30,11 @@ static std::string describeBlock(const Launch &Kernel) {
 }
 
 static void explainKernel(const Launch &Kernel, Diagnostics &Report) {
+  if (Kernel.IsSharedCall) {
+    Report.remark(Kernel.Where,
+                  "kernel " + Kernel.Name + " calls a gang routine, with each thread as a gang");
+    return;
+  }
   const bool HasGangs =
       Kernel.GridSizes[0] || llvm::any_of(collect<Loop>(Kernel.Inner),
                                           [](const Loop *Node) { return Node->Given.Gang.IsOn; });

@@ -27,6 +27,11 @@ public:
       sizeTiles(*Kernel.Nest);
       return;
     }
+    if (Kernel.IsSharedCall) {
+      Kernel.Block = declare("block", "Block", "(256)", {});
+      Kernel.Grid = declare("grid", "Grid", "(" + Code.Handle + ".busyBlocks({}))", {Kernel.Block});
+      return;
+    }
     sizeBlock();
     sizeGrid();
     for (Loop *Node : Groups)

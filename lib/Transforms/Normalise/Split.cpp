@@ -86,6 +86,22 @@ public:
                         [&](Loop *Node) { return obstacle(*Node).empty(); });
   }
 
+  bool hasParallelWork(const Body &Statements) {
+    return hasParallelLoop(Statements) || callsGangs(Statements);
+  }
+
+  /// Whether no statement would run once here, and once for each gang in a single kernel.
+  bool actsOnlyInParallel(const Body &Statements) {
+    return llvm::all_of(Statements, [&](const StmtRef &Node) {
+      if (auto *Counted = dyn_cast<Loop>(Node.get()); Counted && obstacle(*Counted).empty())
+        return Counted->Asked.Gang.IsOn || !Counted->Asked.any();
+      return isHostStatement(*Node) || (isa<Leaf>(*Node) && callsGangs({Node})) ||
+             (canOpen(*Node) && llvm::all_of(bodiesOf(*Node), [&](const Body *Inner) {
+                return actsOnlyInParallel(*Inner);
+              }));
+    });
+  }
+
   /// Whether some parallel nest may have more iterations than a warp has lanes.
   bool isWorthLaunches(const Body &Statements) {
     constexpr std::int64_t WarpLanes = 32;
@@ -133,7 +149,7 @@ public:
 
     for (const StmtRef &Node : Statements) {
       auto *Counted = dyn_cast<Loop>(Node.get());
-      if (Counted && obstacle(*Counted).empty()) {
+      if ((Counted && obstacle(*Counted).empty()) || (isa<Leaf>(*Node) && callsGangs({Node}))) {
         OnHost(makeLaunch({Node}));
       } else if (isHostStatement(*Node)) {
         noteHostStatement(*Node);
@@ -142,7 +158,7 @@ public:
         const StmtRef Assignment = splitInitialiser(*Declaration);
         OnHost(Node);
         OnDevice(Assignment);
-      } else if ((hasParallelLoop({Node}) || exitsOf({Node}).any()) && canOpen(*Node)) {
+      } else if ((hasParallelWork({Node}) || exitsOf({Node}).any()) && canOpen(*Node)) {
         if (auto *Branch = dyn_cast<If>(Node.get()); Branch && !controlUsesOnlyScalars(*Node)) {
           Variable *Taken = Code.addTemporary("taken", Type::boolean());
           OnHost(makeDeclare(Taken, nullptr));
@@ -298,9 +314,15 @@ void split(Region &Code, PassContext &Context) {
   const bool IsParallel = Code.Kind == Region::Construct::Parallel;
   Splitter Cutter(Code, &Context.Report);
   const std::map<Variable *, analysis::Origin> Origins = analysis::findOrigins(Code.Statements);
-  if (Code.Kind != Region::Construct::Serial && !(IsParallel && Code.NumGangs) &&
-      canBeSplit(Code.Statements) && Cutter.hasParallelLoop(Code.Statements) &&
-      Cutter.knowsPointers(Origins)) {
+  for (Loop *Node : collect<Loop>(Code.Statements))
+    if (!Node->Asked.any() && Node->Mode != Loop::Order::Sequential && callsGangs(Node->Inner))
+      std::tie(Node->Mode, Node->SerialReason) =
+          std::pair(Loop::Order::Sequential, "it calls a gang routine");
+  const bool CountsGangs = IsParallel && Code.NumGangs &&
+                           (!callsGangs(Code.Statements) || !Code.Reductions.empty() ||
+                            !Cutter.actsOnlyInParallel(Code.Statements));
+  if (Code.Kind != Region::Construct::Serial && !CountsGangs && canBeSplit(Code.Statements) &&
+      Cutter.hasParallelWork(Code.Statements) && Cutter.knowsPointers(Origins)) {
     Code.Statements = Cutter.split(Code.Statements);
     traceHostPointers(Code, Code.Statements, Origins);
   } else {
