@@ -1,6 +1,7 @@
 #include "CodeGen/Edits/Excerpts.h"
 
 #include "CodeGen/Edits/Assembler.h"
+#include "Support/Words.h"
 
 #include "llvm/ADT/SetVector.h"
 
@@ -15,15 +16,23 @@ void Excerpts::add(SourceRange Place, std::string Text, bool IsPrivate) {
 
 void Excerpts::includeHeaderOf(SourceLocation Where) {
   const SourceManager &Sources = Source.Text.sources();
+  std::string Standard;
   for (FileID File = Sources.getFileID(Sources.getExpansionLoc(Where)); File.isValid();
        File = Sources.getFileID(Sources.getExpansionLoc(Sources.getIncludeLoc(File)))) {
     const auto Found = llvm::find_if(Source.Inclusions,
                                      [&](const Inclusion &Item) { return Item.Entered == File; });
+    // Clang's own headers include these, and the host compiler's may not.
+    if (const auto Known = Source.SystemHeaders.find(Sources.getFileEntryForID(File));
+        Known != Source.SystemHeaders.end() &&
+        support::isOneOf(Known->second.Name, "math.h stddef.h stdint.h stdlib.h"))
+      Standard = Known->second.Name;
     if (Found == Source.Inclusions.end())
       continue;
-    if (!Found->IsUserHeader && Included.insert(&*Found).second)
-      add(Sources.getComposedLoc(Found->Line.File, Found->Line.Begin),
-          "#include <" + Found->Name + ">\n", false);
+    for (const std::string &Name : {Standard, Found->Name})
+      if (!Found->IsUserHeader && !Name.empty() &&
+          Included.emplace(Name == Found->Name ? &*Found : nullptr, Name).second)
+        add(Sources.getComposedLoc(Found->Line.File, Found->Line.Begin),
+            "#include <" + Name + ">\n", false);
     return;
   }
 }

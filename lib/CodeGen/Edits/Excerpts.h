@@ -36,7 +36,7 @@ private:
   const frontend::Unit &Source;
   std::list<Part> Parts;
   std::vector<frontend::FileRange> Ranges;
-  std::set<const frontend::Inclusion *> Included;
+  std::set<std::pair<const frontend::Inclusion *, std::string>> Included;
 };
 
 } // namespace acc2cuda::codegen
