@@ -50,7 +50,7 @@ foreach(Asset page.css page.js)
   configure_file(Report/${Asset} ${PROJECT_BINARY_DIR}/share/acc2cuda/${Asset} COPYONLY)
   install(FILES Report/${Asset} DESTINATION share/acc2cuda)
 endforeach()
-add_component(Driver PRECOMPILE ${SupportHeaders})
+add_component(Driver USES Support PRECOMPILE ${SupportHeaders})
 target_compile_definitions(Driver PRIVATE ACC2CUDA_VERSION_NUMBER=${VersionNumber}
                                           ACC2CUDA_CUDA_MAJOR=${CUDAToolkit_VERSION_MAJOR}
                                           ACC2CUDA_FIBERS="$<TARGET_FILE:Boost::context>")

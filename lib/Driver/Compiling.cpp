@@ -2,12 +2,15 @@
 #include "Driver/Job.h"
 #include "Driver/SimulatorChecks.h"
 #include "Support/OutputNotes.h"
+#include "Support/Tokens.h"
 #include "Support/Words.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace acc2cuda::driver {
 
@@ -16,6 +19,17 @@ using llvm::StringRef;
 using support::startsWithOneOf;
 namespace fs = llvm::sys::fs;
 namespace path = llvm::sys::path;
+
+/// NVIDIA's C++ compiler has the keyword. Where it is a name, no other name can follow it.
+static bool hasRestrictedPointer(StringRef Text) {
+  const std::vector<StringRef> Tokens = support::tokensOf(Text.contains("restrict") ? Text : "");
+  for (std::size_t At = 1; At + 1 < Tokens.size(); ++At)
+    if (Tokens[At] == "restrict" && Tokens[At - 1] == "*" &&
+        (llvm::isAlpha(Tokens[At + 1].front()) || Tokens[At + 1].front() == '_') &&
+        !support::isOneOf(Tokens[At + 1], "and or xor bitand bitor not_eq and_eq or_eq xor_eq"))
+      return true;
+  return false;
+}
 
 namespace {
 
@@ -44,6 +58,9 @@ public:
       Work.warn("OpenMP's target regions in '" + File + "' run on the host");
     if (Given.OffloadsAlgorithms && HasLine("^# 1 \".*/execution\" 1"))
       Work.warn("the parallel algorithms in '" + File + "' run on the host");
+    const llvm::SaveAndRestore OwnMacros(Work.Given.Macros);
+    if (Language == "c++" && hasRestrictedPointer((*Preprocessed)->getBuffer()))
+      llvm::append_range(Work.Given.Macros, Arguments{"-D", "restrict=__restrict__"});
     if (!HasLine("^[ \t]*#pragma (acc|openarc)"))
       return compileAsItIs({});
     if (Error Failure = translate())

@@ -246,7 +246,9 @@ llvm::ArrayRef<Option> optionTable() {
       {"-c89 -c99 -c11 -c17 -c18 --c++03 --c++11 --c++14 --c++17 --c++20 --c++23",
        [](Use &Found) { Found.Result.Standard = "gnu" + Found.Name.ltrim('-').drop_front().str(); },
        "That standard, with GNU's extensions."},
-      {"--restrict", means("-Drestrict=__restrict__"), "Give C++ the keyword `restrict`."},
+      {"--restrict", means("-Drestrict=__restrict__"),
+       "Give C++ the keyword `restrict`. A file with a declaration such as `T *restrict p` gets it "
+       "anyway."},
       {"-funsigned-char -fno-signed-char",
        addTo(&Given::CodeGeneration) & addTo(&Given::ForClang) &
            addTo(&Given::ForNvcc, "-Xcicc --unsigned_chars -Xcudafe --unsigned_chars"),
