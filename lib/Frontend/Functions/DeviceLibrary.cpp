@@ -97,7 +97,8 @@ static const FunctionDecl *constexprDefinition(const FunctionDecl &Function) {
 
 /// As opposed to a table of numbers.
 static bool isState(const ParmVarDecl &Parameter) {
-  return Parameter.getType()->getPointeeCXXRecordDecl() != nullptr;
+  return Parameter.getType()->isPointerType() &&
+         Parameter.getType()->getPointeeType()->isRecordType();
 }
 
 void DeviceFunctions::relaxConstexpr() {

@@ -83,7 +83,9 @@ void configureLibraryOf(const FunctionDecl &Function, Unit &Source) {
 
 bool isFromCurand(const FunctionDecl &Function, const Unit &Source) {
   const FoundHeader *Header = searchedHeaderAt(Function.getLocation(), Source);
-  return Header && StringRef(Header->Name).starts_with("curand_") && Function.isDefined();
+  return Header &&
+         (StringRef(Header->Name).starts_with("curand_") || Header->Name == "openacc_curand.h") &&
+         Function.isDefined();
 }
 
 static constexpr StringRef AtomicNames =
