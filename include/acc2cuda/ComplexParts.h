@@ -9,6 +9,13 @@
 
 namespace acc2cuda::detail {
 
+// As on the host, fast math takes the plain formula for a product.
+#if defined(__FAST_MATH__) || defined(ACC2CUDA_FAST_MATH)
+constexpr bool RecoversInfinities = false;
+#else
+constexpr bool RecoversInfinities = true;
+#endif
+
 template <typename T> struct ComplexParts {
   T Re, Im;
 
@@ -35,8 +42,10 @@ private:
   }
 };
 
+/// A copy at each product would make kernels several times as long.
 template <typename T>
-__host__ __device__ ComplexParts<T> lostProduct(ComplexParts<T> X, ComplexParts<T> Y) {
+__attribute__((noinline, cold, const)) __host__ __device__ ComplexParts<T>
+lostProduct(ComplexParts<T> X, ComplexParts<T> Y) {
   const bool Overflows = ComplexParts<T>{X.Re * Y.Re, X.Im * Y.Im}.isInfinite() ||
                          ComplexParts<T>{X.Re * Y.Im, X.Im * Y.Re}.isInfinite();
   if (X.isInfinite() || Y.isInfinite() || Overflows)
@@ -47,7 +56,7 @@ __host__ __device__ ComplexParts<T> lostProduct(ComplexParts<T> X, ComplexParts<
 template <typename T>
 __host__ __device__ constexpr ComplexParts<T> product(ComplexParts<T> X, ComplexParts<T> Y) {
   const ComplexParts<T> Plain = X.times(Y);
-  return Plain.isLost() ? lostProduct(X, Y) : Plain;
+  return RecoversInfinities && Plain.isLost() ? lostProduct(X, Y) : Plain;
 }
 
 /// Smith's method, which squares neither part.

@@ -179,8 +179,10 @@ llvm::ArrayRef<Option> optionTable() {
        "An error, since only the heap can be shared."},
       {"-gpu=noopt", addTo(&Given::ForTranslator, "-O0"),
        "Run no optional pass. `-O` itself belongs to the host compiler."},
-      {"-gpu=fastmath", addTo(&Given::ForNvcc, "--use_fast_math"),
-       "Use CUDA's fast and less exact math."},
+      {"-gpu=fastmath",
+       addTo(&Given::ForNvcc, "--use_fast_math") & addTo(&Given::ForNvcc, "-DACC2CUDA_FAST_MATH"),
+       "Use CUDA's fast and less exact math, and complex products that take no care of "
+       "infinities."},
       {"-gpu=flushz", addTo(&Given::ForNvcc, "--ftz=true"),
        "Flush denormal `float` values to zero."},
       {"-gpu=nofma", addTo(&Given::ForNvcc, "--fmad=false"),
