@@ -121,6 +121,8 @@ struct Unit {
   std::map<const clang::Stmt *, const Directive *> Carried;
   /// Edits to functions, which must wait until no kernel can take their text any more.
   std::vector<std::function<void()>> LateEdits;
+  /// Where the declarations start that have become public, and where their classes end.
+  std::set<clang::SourceLocation> MadePublic;
   /// The definitions that have become device code too.
   std::set<const clang::FunctionDecl *> OnDevice;
   /// Definitions that go before a declaration, and before its kernels.

@@ -201,8 +201,10 @@ ir::Variable *ClauseReader::privateCopy(const DataItem &Item) {
   const bool IsVarying = Described.Ty.Kind == ir::Type::Array && !Described.Ty.Length;
   const char *Problem =
       typeProblem(IsVarying ? Source.Ast->getAsArrayType(Ty)->getElementType() : Ty, *Source.Ast);
-  if (!Problem && !Described.Ty.IsTrivial)
-    Problem = "a private object that has a constructor";
+  const CXXRecordDecl *Class = Ty->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  if (!Problem && !Described.Ty.IsTrivial &&
+      (!Class || !Class->hasDefaultConstructor() || !Class->hasTrivialDestructor()))
+    Problem = "a private object that has a destructor, or no default constructor,";
   if (Problem) {
     Source.Report.unsupported(Item.where(), Problem);
     return nullptr;

@@ -6,6 +6,7 @@
 #include "Frontend/Clauses/OwnedData.h"
 #include "Frontend/Cxx/Closures.h"
 #include "Frontend/Cxx/Containers.h"
+#include "Frontend/Cxx/MemberSpellings.h"
 #include "Frontend/Cxx/MemberUses.h"
 #include "Frontend/Cxx/Members.h"
 #include "Frontend/Cxx/Owners.h"
@@ -280,7 +281,9 @@ private:
       Source.Report.unsupported(Entry.Use, "reducing the member " + Name +
                                                ", which a called function uses too,");
     else if (fieldOf(Declared) && !llvm::is_contained(Code.FirstPrivates, &Var) &&
-             (IsPrivateCopy || (!isNumber(Var) && isSharedWithObject(Declared, *Entry.Var))))
+             (IsPrivateCopy ||
+              (!isNumber(Var) && isSharedWithObject(Declared, *Entry.Var) &&
+               !nameThroughObject(Written.statement(), *fieldOf(Declared), Source))))
       Source.Report.unsupported(Entry.Use, "changing the member " + Name +
                                                ", which is a pointer, on the device");
     else if (IsPrivateCopy && Var.Name != Source.Text.nameOf(Declared))

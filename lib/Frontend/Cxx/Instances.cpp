@@ -131,16 +131,19 @@ private:
     return "acc2cuda::ShapeOf<" + Spelling + "> == " + std::to_string(shapeOf(Ty, *Source.Ast));
   }
 
-  /// Kernels stand before the class whose body holds their region.
+  /// Kernels stand before the classes whose bodies hold their region, as a member or as a friend.
   void addOwnClass() {
-    const DeclContext *Scope = Written.Function;
-    while (!Scope->isFileContext() &&
-           !(isa<CXXRecordDecl>(Scope) && !cast<CXXRecordDecl>(Scope)->isLambda()))
-      Scope = Scope->getParent();
-    const auto *Class = dyn_cast<CXXRecordDecl>(Scope);
-    const QualType Ty = Class ? Source.Ast->getCanonicalTagType(Class) : QualType();
-    if (Class && Written.is(Compute) && Class->getIdentifier() && !isEarly(Ty, Written, Source))
-      addLateType(Ty, Class->getNameAsString(), Source, Code);
+    llvm::SetVector<const DeclContext *> Scopes;
+    Scopes.insert(Written.Function);
+    for (std::size_t Next = 0; Next < Scopes.size() && Written.is(Compute); ++Next) {
+      const DeclContext *Scope = Scopes[Next];
+      const auto *Class = dyn_cast<CXXRecordDecl>(Scope);
+      const QualType Ty = Class ? Source.Ast->getCanonicalTagType(Class) : QualType();
+      if (Class && Class->getIdentifier() && !isEarly(Ty, Written, Source))
+        addLateType(Ty, Class->getNameAsString(), Source, Code);
+      if (!Scope->isFileContext())
+        Scopes.insert_range(std::array{Scope->getParent(), Scope->getLexicalParent()});
+    }
   }
 
   const Directive &Written;

@@ -1,8 +1,10 @@
 #include "Frontend/Cxx/LocalDeclarations.h"
+#include "Frontend/Cxx/Access.h"
 #include "Frontend/Cxx/Closures.h"
 
 #include "Frontend/Readers/Types.h"
 
+#include "Frontend/Cxx/LateTypes.h"
 #include "Frontend/Cxx/LocalTypes.h"
 #include "clang/AST/DeclCXX.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
@@ -52,6 +54,7 @@ public:
       return true;
     if (passedLambda(Call->getArg(0)->getType(), Construct))
       useNamespacesOf(*Method);
+    makeNamesPublic(*Method->getBody(), Source);
     TraverseStmt(Method->getBody());
     return true;
   }
@@ -77,6 +80,10 @@ public:
     else if (isLocal(*Use.getDecl()) && isOutside(*Use.getDecl()))
       Source.Report.unsupported(Use.getBeginLoc(),
                                 "a type that has no name outside its function in a compute region");
+    else if (!Use.getQualifierLoc() && isNested(*Use.getDecl()))
+      add(*Use.getDecl(),
+          "typedef " + readType(Source.Ast->getCanonicalTagType(Use.getDecl()), *Source.Ast)
+                           .declare(Source.Text.nameOf(*Use.getDecl())));
     else if (!Use.getQualifierLoc())
       keepUnhidden(*Use.getDecl());
     return true;
@@ -110,6 +117,13 @@ private:
 
   static bool isOfClass(const Decl &Named) {
     return Named.getDeclContext()->getRedeclContext()->isRecord();
+  }
+
+  /// A class that holds the region has its plain name in the kernel already.
+  bool isNested(const TagDecl &Tag) const {
+    return Source.Ast->getLangOpts().CPlusPlus && isOfClass(Tag) && !isLocal(Tag) &&
+           Tag.getIdentifier() &&
+           lateSpelling(Source.Ast->getCanonicalTagType(&Tag)) != Tag.getName();
   }
 
   bool isOutside(const Decl &Named) const {
@@ -162,6 +176,7 @@ private:
 
 std::vector<ir::LocalDeclaration> findLocalDeclarations(Unit &Source, const Directive &Construct) {
   Finder Search(Source, Construct);
+  makeNamesPublic(Construct.statement(), Source);
   Search.addUsingDeclarations();
   Search.TraverseStmt(&Construct.statement());
   return Search.Found;

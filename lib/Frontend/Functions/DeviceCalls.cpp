@@ -96,19 +96,6 @@ bool DeviceFunctions::copyConstant(const DeclRefExpr &Use) {
   return true;
 }
 
-void DeviceFunctions::makePublic(const CXXMethodDecl &Method) {
-  const FunctionDecl *Pattern = Method.getTemplateInstantiationPattern();
-  const FunctionDecl *First = (Pattern ? Pattern : &Method)->getFirstDecl();
-  const Decl *Whole = First->getDescribedFunctionTemplate()
-                          ? static_cast<const Decl *>(First->getDescribedFunctionTemplate())
-                          : First;
-  if (Method.getAccess() == AS_public || !Source.Text.isUserCode(First->getLocation()) ||
-      !Edited.insert(Whole->getEndLoc()).second)
-    return;
-  const std::string Restore = Method.getAccess() == AS_private ? "; private:" : "; protected:";
-  Source.Text.wrap(Whole->getSourceRange(), "public: ", Restore);
-}
-
 void DeviceFunctions::bindStatically(const CXXMemberCallExpr &Call, bool InKernel) {
   const auto *Name = cast<MemberExpr>(Call.getCallee()->IgnoreParens());
   if (Name->hasQualifier() || !Source.Text.isUserCode(Name->getMemberLoc()))

@@ -108,7 +108,8 @@ static void checkGlobal(const VarDecl &Var, const Variables::Outer &Entry, const
     return Item.What.Var == Entry.Var && Item.What.isWholeVariable() &&
            (Item.Writes || Item.TakesAddress);
   });
-  if (!Source.Text.isUserCode(Entry.Use) || !Var.isFileVarDecl() || Var.isStaticDataMember() ||
+  if (!Source.Text.isUserCode(Entry.Use) || !Var.isFileVarDecl() ||
+      (Var.isStaticDataMember() && Var.getTemplateSpecializationKind() != TSK_Undeclared) ||
       Var.getTLSKind() != VarDecl::TLS_None)
     Source.Report.unsupported(Entry.Use,
                               "using '" + Entry.Var->Name + "' in a function that a region calls");
@@ -118,6 +119,21 @@ static void checkGlobal(const VarDecl &Var, const Variables::Outer &Entry, const
   else if (Moves && Entry.Var->Ty.Kind == ir::Type::Pointer)
     Source.Report.unsupported(Entry.Use, "changing the global pointer '" + Entry.Var->Name +
                                              "' on the device");
+}
+
+void DeviceFunctions::redirectUse(const DeclRefExpr &Use, const std::string &Symbol,
+                                  bool IsPointer) {
+  const auto [Entry, IsNew] = Qualifiers.emplace(Use.getLocation(), Symbol);
+  if (IsNew)
+    Source.LateEdits.emplace_back(
+        [&Text = Source.Text, Range = Use.getSourceRange(), Symbol, IsPointer] {
+          Text.wrap(Range, IsPointer ? "ACC2CUDA_OWN_POINTER((" : "ACC2CUDA_OWN_COPY((",
+                    "), " + Symbol + ")");
+        });
+  else if (Entry->second != Symbol)
+    Source.Report.unsupported(
+        Use.getBeginLoc(),
+        "a static member whose class differs between the instances of its template");
 }
 
 std::string DeviceFunctions::shadow(const FunctionDecl &Definition, const VarDecl &Var,
@@ -130,15 +146,26 @@ std::string DeviceFunctions::shadow(const FunctionDecl &Definition, const VarDec
   const SourceLocation Brace = Definition.getBody()->getBeginLoc();
   if (!Shadows.emplace(Brace, Symbol).second)
     return Symbol;
-  // A constructor's initialisers come before its body.
+  bool HasPlainUse = false;
+  // A local variable can hide only a plain name in the body.
+  const auto Redirect = [&](const Stmt *Code, bool IsBody) {
+    forEachNode(Code, [&](const Stmt &Node) {
+      const auto *Use = dyn_cast<DeclRefExpr>(&Node);
+      if (!Use || Use->getDecl()->getCanonicalDecl() != Var.getCanonicalDecl() ||
+          Use->isNonOdrUse() == NOUR_Unevaluated)
+        return;
+      if (IsBody && !Use->hasQualifier())
+        HasPlainUse = true;
+      else
+        redirectUse(*Use, Symbol, IsPointer);
+    });
+  };
+  Redirect(Definition.getBody(), /*IsBody=*/true);
   if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&Definition))
     for (const CXXCtorInitializer *Member : Constructor->inits())
-      forEachNode(Member->isWritten() ? Member->getInit() : nullptr, [&](const Stmt &Node) {
-        if (isa<DeclRefExpr>(Node) && variableIn(cast<Expr>(&Node)) == Var.getCanonicalDecl())
-          Source.Text.replace(Node.getSourceRange(), std::string(IsPointer ? "ACC2CUDA_OWN_POINTER("
-                                                                           : "ACC2CUDA_OWN_COPY(") +
-                                                         Path + ", " + Symbol + ")");
-      });
+      Redirect(Member->isWritten() ? Member->getInit() : nullptr, /*IsBody=*/false);
+  if (!HasPlainUse)
+    return Symbol;
   const std::string Line =
       std::string(IsPointer ? " ACC2CUDA_GLOBAL_POINTER(" : " ACC2CUDA_GLOBAL(") + Name + ", " +
       Path + ", " + Symbol + ");";

@@ -92,8 +92,6 @@ public:
   void keepOnHost(const clang::Stmt &Branch, bool InKernel);
   /// Qualifies the name in a virtual call whose target is known.
   void bindStatically(const clang::CXXMemberCallExpr &Call, bool InKernel);
-  /// Lets kernels call a member function that is not public.
-  void makePublic(const clang::CXXMethodDecl &Method);
 
 private:
   void readLibraryFunction(const clang::FunctionDecl &Function, clang::SourceLocation Call,
@@ -108,10 +106,11 @@ private:
   void importRoutine(const clang::FunctionDecl &Function, clang::SourceLocation Call,
                      FunctionFacts &Facts);
   std::vector<const FunctionFacts *> reachedFrom(const clang::FunctionDecl &Function) const;
-  /// Makes the name of \p Var mean its device copy while \p Definition runs there. Returns the
+  /// Makes the names of \p Var mean its device copy while \p Definition runs there. Returns the
   /// symbol.
   std::string shadow(const clang::FunctionDecl &Definition, const clang::VarDecl &Var,
                      bool IsPointer);
+  void redirectUse(const clang::DeclRefExpr &Use, const std::string &Symbol, bool IsPointer);
 
   Unit &Source;
   Routines Declared;
@@ -123,7 +122,7 @@ private:
   bool NeedsRelaxedConstexpr = false, UsesCurand = false;
   std::set<std::string> Marks;
   std::set<clang::SourceLocation> Edited;
-  /// The qualifier of each virtual call in a function.
+  /// The qualifier of each virtual call in a function, and the symbol of each qualified variable.
   std::map<clang::SourceLocation, std::string> Qualifiers;
   std::set<std::pair<clang::SourceLocation, clang::SourceLocation>> Opened, Viewed;
 };

@@ -1,4 +1,5 @@
 // What calls do to their arguments.
+#include "Frontend/Cxx/Access.h"
 #include "Frontend/Cxx/Owners.h"
 #include "Frontend/Cxx/Packs.h"
 #include "Frontend/Functions/Libraries.h"
@@ -215,7 +216,7 @@ Draft ExprReader::evaluateCudaAtomic(const CallExpr &Code) {
 
 /// A kernel is no member of the class, and does not see its names.
 void ExprReader::openMethod(const CallExpr &Code, const CXXMethodDecl &Method) {
-  Functions.makePublic(Method);
+  makePublic(Method, Source);
   const auto *Name = dyn_cast<DeclRefExpr>(Code.getCallee()->IgnoreParenImpCasts());
   if (Name && !Name->hasQualifier() && !isa<CXXOperatorCallExpr>(Code))
     Source.Text.replaceInKernel(

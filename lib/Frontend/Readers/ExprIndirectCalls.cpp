@@ -1,4 +1,5 @@
 // Calls whose target is not known, and which may therefore do anything with their arguments.
+#include "Frontend/Cxx/Access.h"
 #include "Frontend/Cxx/Members.h"
 #include "Frontend/Readers/ExprReader.h"
 #include "Source/Syntax.h"
@@ -67,7 +68,7 @@ Draft ExprReader::nameFunction(const DeclRefExpr &Code) {
 void ExprReader::requireTarget(const FunctionDecl &Target, const Expr &Code, Draft &Into) {
   const auto *Method = dyn_cast<CXXMethodDecl>(&Target);
   if (Method)
-    Functions.makePublic(*Method);
+    makePublic(*Method, Source);
   Source.PointerTargets.insert(&Target);
   // Nothing says that its own file makes device code of it.
   if (!Target.isDefined() && !routines().directiveOf(Target) && !isMathFunction(Target, Source))
@@ -120,7 +121,7 @@ void ExprReader::requireOverriders(const CXXMethodDecl &Method, const Expr &Code
     else if (Target->isDefined() || Target->isPureVirtual() || Target == &Method)
       require(*Target, Code.getExprLoc(), Into);
     if (!isa<CXXDestructorDecl>(Target))
-      Functions.makePublic(*Target);
+      makePublic(*Target, Source);
   }
   followPointers(Code, Into);
 }

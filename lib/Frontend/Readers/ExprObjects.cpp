@@ -1,5 +1,6 @@
 // What making and ending an object does: constructors, destructors, lists of initialisers, and the
 // references that these bind.
+#include "Frontend/Cxx/Access.h"
 #include "Frontend/Readers/ExprReader.h"
 #include "Source/Syntax.h"
 
@@ -45,6 +46,24 @@ void ExprReader::destroy(QualType Ty, const Expr &Code, Draft &Into) {
     ActingDestructors +=
         Facts.HasEffects || Facts.LoadsPointers || Into.Node.Operands.size() > Known ? 1 : 0;
   }
+}
+
+void ExprReader::constructPrivate(QualType Ty, SourceLocation Where) {
+  const CXXRecordDecl *Class =
+      Ty.getNonReferenceType()->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  if (!Class || Class->hasTrivialDefaultConstructor() || Class->isInStdNamespace())
+    return;
+  const auto Found =
+      llvm::find_if(Class->ctors(), std::mem_fn(&CXXConstructorDecl::isDefaultConstructor));
+  const CXXConstructorDecl *Made = Found == Class->ctor_end() ? nullptr : *Found;
+  if (Made && Made->isDefined() && !Made->isDeleted()) {
+    makePublic(*Made, Source);
+    const FunctionFacts &Facts = Functions.require(*Made, Where);
+    if (!Facts.HasEffects && Functions.globalsOf(*Made).empty())
+      return;
+  }
+  Source.Report.unsupported(Where, "a private object whose default constructor has effects, or "
+                                   "is not defined and used in this file,");
 }
 
 ir::ExprRef ExprReader::bindReference(const Expr *Code) {

@@ -1,4 +1,6 @@
 // The memory that expressions name, and where pointers point.
+#include "Frontend/Cxx/Access.h"
+#include "Frontend/Cxx/MemberSpellings.h"
 #include "Frontend/Readers/ExprReader.h"
 
 #include "Frontend/Cxx/Members.h"
@@ -127,9 +129,6 @@ ir::Variable *ExprReader::variableFor(const DeclRefExpr &Code) {
                                                       "' on the device");
   ir::Variable *Var =
       Declaration ? Names.use(*Declaration, Code.getLocation(), Code.hasQualifier()) : nullptr;
-  if (Var && Code.hasQualifier() && Callee)
-    Source.Report.unsupported(Code.getBeginLoc(),
-                              "a variable with a qualified name in a function that a region calls");
   if (Var)
     Names.respell(*Declaration, Code.getSourceRange());
   return Var;
@@ -182,8 +181,11 @@ Draft ExprReader::locateMember(const MemberExpr &Code) {
     return naming(Var);
   }
   const auto *Field = dyn_cast<FieldDecl>(Code.getMemberDecl());
-  if (!Field && !isa<EnumConstantDecl>(Code.getMemberDecl()))
-    Source.Report.unsupported(Code.getMemberLoc(), "a static member on the device");
+  if (const auto *Static = dyn_cast<VarDecl>(Code.getMemberDecl());
+      Static && !nameStatically(Code, *Static, Source))
+    Source.Report.unsupported(Code.getMemberLoc(), "this use of a static member on the device");
+  if (!Callee)
+    makePublic(*Code.getMemberDecl(), Source);
   Source.ReachedFields.insert(Field);
   spellImplicitObject(Code);
   const ExprRef Object = Code.isArrow() ? pointee(Code.getBase()) : locate(Code.getBase());

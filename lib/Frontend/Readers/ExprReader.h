@@ -28,6 +28,8 @@ public:
   ir::ExprRef readInitialiser(ir::Variable *Var, const clang::Expr *Init);
   /// Stores \p Var in \p Place.
   ir::ExprRef readStore(const clang::Expr *Place, ir::Variable *Var);
+  /// Lets device code make a private copy of \p Ty by its default constructor.
+  void constructPrivate(clang::QualType Ty, clang::SourceLocation Where);
   ir::ExprRef readAtomic(const Directive &Written);
   /// The standard container from outside the region that \p Object names, or null.
   const clang::VarDecl *outerContainer(const clang::Expr &Object) const;

@@ -67,7 +67,7 @@ public:
   void readStatements(DeviceFunctions &Functions, const HostFacts &Host, PrivateCopies &Privates) {
     ExprReader Expressions(Source, Names, Functions);
     StmtReader Statements(Source, Written, Code, Names, Expressions, Clauses, Privates);
-    readPrivates(Privates[&Written]);
+    readPrivates(Privates[&Written], Expressions);
     const bool HasPrivates = !Code.Statements.empty();
     const ir::Body Inner = Statements.read();
     llvm::append_range(Code.Statements, HasPrivates && ir::declaresAny(Inner)
@@ -142,7 +142,7 @@ private:
     }
   }
 
-  void readPrivates(std::vector<ir::Variable *> &Copies) {
+  void readPrivates(std::vector<ir::Variable *> &Copies, ExprReader &Expressions) {
     for (const Clause &Given : Written.Clauses) {
       for (const DataItem &Item : Given.Items) {
         if (Given.kind() == ClauseKind::FirstPrivate) {
@@ -151,6 +151,7 @@ private:
           ir::Variable *Copy = Clauses.privateCopy(Item);
           if (!Copy || Names.bind(*Item.variable(), Copy))
             continue;
+          Expressions.constructPrivate(Item.variable()->getType(), Item.where());
           Copies.push_back(Copy);
           Code.Statements.push_back(ir::makeDeclare(Copy, nullptr));
         }

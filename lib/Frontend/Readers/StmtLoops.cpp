@@ -172,8 +172,10 @@ ir::Body StmtReader::loopBody(const Stmt *Inner, const Schedule *Plan,
     if (!Var || Indices.count(Names.isLocal(*Var) ? Names.use(*Var, {}) : Names.outer(*Var)) != 0 ||
         llvm::is_contained(llvm::make_first_range(Hidden), Var))
       continue;
-    if (ir::Variable *Copy = Clauses.privateCopy(*Item))
+    if (ir::Variable *Copy = Clauses.privateCopy(*Item)) {
+      Expressions.constructPrivate(Var->getType(), Item->where());
       Hidden.emplace_back(Var, Names.bind(*Var, Copies.emplace_back(Copy)));
+    }
   }
   ir::Body Result = body(Inner);
   for (const auto &[Var, Before] : Hidden)

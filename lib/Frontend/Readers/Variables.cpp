@@ -1,5 +1,6 @@
 #include "Frontend/Readers/Variables.h"
 
+#include "Frontend/Cxx/Access.h"
 #include "Frontend/Cxx/Members.h"
 #include "Frontend/Cxx/Packs.h"
 #include "LowerC/LowerArrays.h"
@@ -192,8 +193,11 @@ ir::Variable *Variables::outer(const VarDecl &Var, bool IsInScope) {
       New.IsArrayParameter = true;
     }
   ir::Variable *Added = Outers[Var.getCanonicalDecl()].Var = Code.addVariable(std::move(New));
-  if (Home)
+  if (Home) {
     Source.DataTypes[&Code].emplace_back(Added, Var.getType());
+    makePublic(Var.getType().getNonReferenceType(), Source);
+    makePublic(Var, Source);
+  }
   return Added;
 }
 

@@ -1,0 +1,205 @@
+// A region sees all that its function may see of a class, and routines name data by its scope.
+// RUN: %execute %s %t
+#include "check.h"
+
+#include <vector>
+
+class Vector {
+  static constexpr int Lanes = 2;
+  enum Sign { Plus = 1, Minus = -1 };
+  using Real = double;
+  struct Weights {
+    Real left, right;
+  };
+
+  int size, stride = 1;
+  alignas(16) double *data;
+  Weights weights{2, 3};
+
+public:
+  Vector(int size, double *data) : size(size), data(data) {}
+
+  void add(const Vector &other) {
+#pragma acc parallel loop copyin(other, other.data[0 : size]) copy(data[0 : size])
+    for (int i = 0; i < other.size; i++) {
+      const Weights own = weights;
+      const Real value = other.data[i * other.stride];
+      data[i] += (i % Lanes == 0 ? Plus : Minus) * value * own.left + other.weights.right;
+    }
+  }
+  void subtract(const Vector &other);
+
+  friend double sum(const Vector &vector) {
+    double total = 0;
+#pragma acc parallel loop copyin(vector, vector.data[0 : vector.size]) reduction(+ : total)
+    for (int i = 0; i < vector.size; i++)
+      total += vector.data[i];
+    return total;
+  }
+  friend void twice(Vector &vector);
+
+  struct Clearer {
+    static void clearFirst(Vector &vector) {
+#pragma acc serial copyin(vector) copy(vector.data[0 : 1])
+      vector.data[0] = 0;
+    }
+  };
+};
+
+void Vector::subtract(const Vector &other) {
+#pragma acc parallel loop copyin(other, other.data[0 : size]) copy(data[0 : size])
+  for (int i = 0; i < size; i++) {
+    const Weights own = other.weights;
+    data[i] += Minus * Real(Lanes) * other.data[i] * own.right;
+  }
+}
+
+void twice(Vector &vector) {
+#pragma acc parallel loop copyin(vector) copy(vector.data[0 : vector.size])
+  for (int i = 0; i < vector.size; i++)
+    vector.data[i] *= Vector::Lanes;
+}
+
+static void otherObjects(int n, double *a, double *b, double *c) {
+  Vector left(n + 1, a);
+  const Vector right(n + 1, b);
+  left.add(right);
+  left.subtract(right);
+  twice(left);
+  Vector::Clearer::clearFirst(left);
+  c[0] = sum(left);
+}
+
+template <typename T> class Column {
+protected:
+  std::vector<T> cells;
+
+public:
+  Column(const T *first, int count) : cells(first, first + count) {}
+  T dot(const Column &other) const {
+    T total = 0;
+#pragma acc parallel loop reduction(+ : total)
+    for (std::size_t i = 0; i < cells.size(); i++)
+      total += cells[i] * other.cells[i];
+    return total;
+  }
+};
+
+static void templates(int n, double *a, double *b, double *c) {
+  c[0] = Column<double>(a, n).dot(Column<double>(b, n));
+}
+
+class Padded {
+  double value;
+  char flag;
+
+public:
+  void set(double to) { value = to, flag = 1; }
+  static void copyOut(int n, const Padded &from, double *to) {
+#pragma acc parallel loop
+    for (int i = 0; i < n; i++)
+      to[i] = from.value + from.flag;
+  }
+};
+struct Tagged : Padded {
+  char tag;
+};
+static_assert(sizeof(Tagged) == 16, "other files put the tag in the padding");
+
+static void padding(int n, double *a, double *b, double * /*c*/) {
+  Padded from;
+  from.set(b[0]);
+  Padded::copyOut(n, from, a);
+}
+
+namespace air {
+double density = 2;
+double *profile;
+#pragma acc declare copyin(density) create(profile)
+} // namespace air
+namespace water {
+double density = 5;
+#pragma acc declare copyin(density)
+} // namespace water
+
+class Model {
+  static double table[3];
+
+public:
+  static int offset;
+  static constexpr int Scale = 4;
+  double at(int i) const { return table[i % 3] * this->Scale + Model::table[0] + this->offset; }
+};
+double Model::table[3] = {1, 2, 3};
+int Model::offset = 7;
+
+static double buoyancy(double density, int i) {
+  return density * water::density - air::density + air::profile[i];
+}
+
+static void scopes(int n, double *a, double *b, double *c) {
+  const Model model;
+  air::profile = b;
+#pragma acc parallel loop copyin(air::profile[0 : n + 1])
+  for (int i = 0; i < n; i++) {
+    a[i] = buoyancy(a[i], i);
+    c[i] = model.at(i) + model.offset;
+  }
+}
+
+struct Point {
+  double x, y;
+  Point() : x(1), y(2) {}
+};
+struct Segment {
+  Point ends[2];
+  double weight = 3;
+};
+
+static void privateObjects(int n, double *a, double *b, double *c) {
+  Point at;
+  Segment ofGang;
+#pragma acc parallel loop private(at)
+  for (int i = 0; i < n; i++) {
+    at.x = a[i], at.y = b[i];
+    a[i] = at.x * at.y;
+  }
+#pragma acc parallel loop gang private(ofGang)
+  for (int i = 0; i < n; i++) {
+    ofGang.ends[1].x = ofGang.weight = b[i];
+#pragma acc loop vector
+    for (int k = 0; k < n; k++)
+      c[i * n + k] = ofGang.ends[1].x * ofGang.weight + k;
+  }
+}
+
+class Buffers {
+  double *front, *back;
+  void flip() {
+    double *const old = front;
+    front = back, back = old;
+  }
+
+public:
+  Buffers(double *front, double *back) : front(front), back(back) {}
+  void fill(int n) {
+#pragma acc serial copy(this[0 : 1], front[0 : n + 1], back[0 : n + 1])
+    for (int pass = 0; pass < 2; pass++) {
+      for (int i = 0; i < n; i++)
+        front[i] += this->back[i] + pass;
+      flip();
+    }
+  }
+};
+
+static void movedPointers(int n, double *a, double *b, double * /*c*/) { Buffers(a, b).fill(n); }
+
+int main() {
+  COMPARE(privateObjects);
+  COMPARE(movedPointers);
+  COMPARE(otherObjects);
+  COMPARE(templates);
+  COMPARE(padding);
+  COMPARE(scopes);
+  return finish();
+}
