@@ -76,7 +76,17 @@ protected:
 
 public:
   Column(const T *first, int count) : cells(first, first + count) {}
-  T dot(const Column &other) const {
+  friend T squares(const Column &column) {
+    T total = 0;
+#pragma acc parallel loop reduction(+ : total)
+    for (std::size_t i = 0; i < column.cells.size(); i++) {
+      const T value = column.cells[i];
+      total += value * value;
+    }
+    return total;
+  }
+  template <typename> friend class Column;
+  template <typename U> T dot(const Column<U> &other) const {
     T total = 0;
 #pragma acc parallel loop reduction(+ : total)
     for (std::size_t i = 0; i < cells.size(); i++)
@@ -87,6 +97,9 @@ public:
 
 static void templates(int n, double *a, double *b, double *c) {
   c[0] = Column<double>(a, n).dot(Column<double>(b, n));
+  const std::vector<float> narrow(b, b + n);
+  c[1] = Column<double>(a, n).dot(Column<float>(narrow.data(), n));
+  c[2] = squares(Column<double>(a, n)) + squares(Column<float>(narrow.data(), n));
 }
 
 class Padded {

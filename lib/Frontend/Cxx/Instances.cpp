@@ -3,6 +3,7 @@
 #include "Frontend/Cxx/LateTypes.h"
 #include "Frontend/Cxx/LocalTypes.h"
 #include "Frontend/Readers/Types.h"
+#include "Source/Syntax.h"
 #include "clang/AST/DeclTemplate.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -24,7 +25,8 @@ public:
 
   void run() {
     for (const DeclContext *Scope = Written.Function; Written.Pattern && !Scope->isFileContext();
-         Scope = Scope->getParent()) {
+         Scope = Scope->getLexicalParent()->isRecord() ? Scope->getLexicalParent()
+                                                       : Scope->getParent()) {
       if (const auto *Function = dyn_cast<FunctionDecl>(Scope))
         addFunction(*Function);
       else if (const auto *Class = dyn_cast<ClassTemplateSpecializationDecl>(Scope))
@@ -32,6 +34,7 @@ public:
     }
     Code.Instance = llvm::join(Tests, " && ");
     addOwnClass();
+    addOtherInstances();
   }
 
 private:
@@ -144,6 +147,31 @@ private:
       if (!Scope->isFileContext())
         Scopes.insert_range(std::array{Scope->getParent(), Scope->getLexicalParent()});
     }
+  }
+
+  /// Likewise for other instances of such a class, as in `assign(const Matrix<float> &other)`.
+  void addOtherInstances() {
+    forEachNode(Written.is(Compute) ? &Written.statement() : nullptr, [&](const Stmt &Node) {
+      const VarDecl *Var = isa<DeclRefExpr>(Node) ? variableIn(cast<Expr>(&Node)) : nullptr;
+      const auto *Class = dyn_cast_if_present<ClassTemplateSpecializationDecl>(
+          Var ? innermostOf(Var->getType())->getAsTagDecl() : nullptr);
+      const auto IsSibling = [&](const TagDecl *Late) {
+        return isa<ClassTemplateSpecializationDecl>(Late) &&
+               Late->getDeclName() == Class->getDeclName();
+      };
+      if (!Class || !Var->hasLocalStorage() ||
+          !Source.isBefore(Var->getLocation(), Written.Where) ||
+          llvm::is_contained(Source.LateTags, Class->getFirstDecl()) ||
+          llvm::none_of(Source.LateTags, IsSibling))
+        return;
+      const QualType Ty = Source.Ast->getCanonicalTagType(Class);
+      if (isEarly(Ty, Written, Source))
+        return;
+      const std::string Alias = Code.freshName("Other" + Class->getNameAsString());
+      Code.HostNames += "using " + Alias + " = acc2cuda::Innermost<decltype(" +
+                        Source.Text.nameOf(*Var) + ")>;\n";
+      addLateType(Ty, Alias, Source, Code);
+    });
   }
 
   const Directive &Written;
