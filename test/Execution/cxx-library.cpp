@@ -119,7 +119,24 @@ static void tables(int n, double *a, double * /*b*/, double * /*c*/) {
     a[i] += weighted(i);
 }
 
+template <typename T> static const T &larger(const T &first, const T &second) {
+  if (first < second)
+    return second;
+  return first;
+}
+
+static void chosenArguments(int n, double *a, double *b, double *c) {
+  double value = 0;
+#pragma acc parallel loop copyin(b[0 : n + 6])
+  for (int i = 0; i < n; i++) {
+    value = a[i];
+    value = std::clamp(value, -2.0, larger(b[i], 3.0));
+    c[i] = value + b[std::clamp(larger(i, 2), 1, 5)];
+  }
+}
+
 int main() {
+  COMPARE(chosenArguments);
   COMPARE(vocabulary);
   COMPARE(tables);
   algorithms();

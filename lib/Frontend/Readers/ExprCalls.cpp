@@ -129,6 +129,22 @@ std::optional<Draft> ExprReader::tryInlining(const CallExpr &Call, bool HasObjec
   return Result;
 }
 
+bool ExprReader::choosesArgument(const Expr &Call) {
+  const FunctionDecl *Function =
+      Loaded.count(&Call) != 0 ? cast<CallExpr>(Call).getDirectCallee() : nullptr;
+  const auto IsNumber = [](QualType Ty) {
+    return Ty.getNonReferenceType()->isArithmeticType() &&
+           (!Ty->isReferenceType() || Ty->getPointeeType().isConstQualified());
+  };
+  return Function && Function->isDefined() && !isa<CXXMethodDecl>(Function) &&
+         !Function->isVariadic() && llvm::is_contained(Callees, Function->getCanonicalDecl()) &&
+         IsNumber(Function->getReturnType()) &&
+         llvm::all_of(
+             Function->parameters(),
+             [&](const ParmVarDecl *Parameter) { return IsNumber(Parameter->getType()); }) &&
+         Functions.globalsOf(*Function).empty() && !Functions.leavesFile(*Function);
+}
+
 Draft ExprReader::evaluateArguments(const FunctionDecl &Function, const Expr &Call,
                                     const Expr *Object, ArrayRef<const Expr *> Written) {
   Draft Result = draft(Function.isTrivial() ? ir::Expr::Opaque : ir::Expr::Call, Call);
@@ -153,7 +169,12 @@ Draft ExprReader::evaluateArguments(const FunctionDecl &Function, const Expr &Ca
     PointerLoad = Call.getExprLoc();
 
   std::vector<Argument> Arguments;
+  const bool Chooses = choosesArgument(Call);
   const auto Lend = [&](const Expr *Code, bool IsReference, ArgumentUse Use) {
+    if (Chooses)
+      Use = {/*Reads=*/true, /*Writes=*/false};
+    if (const auto *Inner = dyn_cast<CallExpr>(Code->IgnoreParens()); Inner && Chooses)
+      Loaded.insert(Inner);
     Use.StaysInElement |= IsReference && !Code->getType()->isArrayType() && !Use.Keeps;
     Arguments.push_back({Code, IsReference ? locate(Code) : pointee(Code), Use});
   };

@@ -206,6 +206,7 @@ Draft ExprReader::locateResult(const Expr &Code) {
   const auto *Call = dyn_cast<CallExpr>(&Code);
   Draft Result = Call ? evaluateCall(*Call) : evaluate(Code);
   const bool IsTemporary = !Code.isGLValue() || (Call && isStandardExtreme(*Call)) ||
+                           (!Result.IsInlined && choosesArgument(Code)) ||
                            isa<MaterializeTemporaryExpr, StringLiteral, PredefinedExpr>(Code);
   if (!IsTemporary && Result.IsInlined)
     return Result;

@@ -72,6 +72,8 @@ ExprRef ExprReader::read(const Expr *Code) {
 Draft ExprReader::evaluate(const Expr &Code) {
   const auto *Unary = dyn_cast<UnaryOperator>(&Code);
   const auto *Call = dyn_cast<CallExpr>(&Code);
+  if (Call && Call->isGLValue())
+    Loaded.insert(Call);
   Draft Result;
   if (isa<DeclRefExpr, ArraySubscriptExpr, MemberExpr, CompoundLiteralExpr>(Code) ||
       Names.standInFor(&Code) || takesContainerCall(Code) ||

@@ -120,6 +120,8 @@ private:
   };
   Draft evaluateCall(const clang::CallExpr &Code);
   Draft evaluateCudaAtomic(const clang::CallExpr &Code);
+  /// Whether the call, such as one of `std::clamp`, only serves to load one of its arguments.
+  bool choosesArgument(const clang::Expr &Call);
   Draft evaluateExtreme(const clang::CallExpr &Code);
   Draft evaluateArguments(const clang::FunctionDecl &Function, const clang::Expr &Call,
                           const clang::Expr *Object, llvm::ArrayRef<const clang::Expr *> Written);
@@ -178,6 +180,8 @@ private:
   const clang::VarDecl *Initialised = nullptr;
   /// The latest tree of each expression in a region.
   llvm::DenseMap<const clang::Expr *, ir::ExprRef> Trees;
+  /// The calls whose result is a reference that is only loaded from.
+  std::set<const clang::Expr *> Loaded;
   std::vector<ir::Variable *> NestedLocals;
   unsigned ActingDestructors = 0;
   clang::SourceLocation PointerLoad;
