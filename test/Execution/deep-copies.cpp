@@ -2,6 +2,7 @@
 // RUN: %execute %s %t
 #include "check.h"
 
+#include <algorithm>
 #include <array>
 #include <memory>
 #include <string>
@@ -137,7 +138,30 @@ static void iterators(int n, double *a, double *b, double *c) {
     a[i] += i;
 }
 
+struct Samples {
+  int count;
+  std::unique_ptr<double[]> values;
+  void scale(double by) {
+#pragma acc parallel loop copy(values[0 : count])
+    for (int i = 0; i < count; i++)
+      values[i] *= by;
+  }
+};
+
+static void smartArrays(int n, double *a, double *b, double * /*c*/) {
+  Samples samples{n + 1, std::make_unique<double[]>(n + 1)};
+  const std::shared_ptr<double[]> offsets(new double[n + 1]);
+  std::copy_n(a, n + 1, samples.values.get());
+  std::copy_n(b, n + 1, offsets.get());
+  samples.scale(3);
+#pragma acc data copyin(samples.values[0 : n + 1], offsets[0 : n + 1])
+#pragma acc parallel loop
+  for (int i = 0; i < n; i++)
+    a[i] = samples.values[i] + offsets[i];
+}
+
 int main() {
+  COMPARE(smartArrays);
   COMPARE(implicitly);
   resident();
   COMPARE(nested);

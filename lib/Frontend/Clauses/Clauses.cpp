@@ -1,6 +1,7 @@
 #include "Frontend/Clauses/Clauses.h"
 
 #include "Frontend/Cxx/Containers.h"
+#include "Frontend/Cxx/Owners.h"
 #include "IR/Operators.h"
 #include "IR/Walk.h"
 #include "Source/Syntax.h"
@@ -72,16 +73,23 @@ const VarDecl *ClauseReader::variable(const DataItem &Item) {
 
 ir::Variable *ClauseReader::subject(const DataItem &Item) {
   const Expr *Path = Item.Name->Resolved;
-  if (const QualType Element = elementOfContainer(Path->getType());
-      !Element.isNull() && (!Item.Dimensions.empty() || !isStandardArray(Path->getType()))) {
+  const auto ElementsAt = [&](const char *Start, QualType Element) {
     ir::Variable Elements;
-    Elements.Name = expression(*Item.Name)->Text + ".data()";
-    Elements.DeclaredLength = expression(*Item.Name)->Text + ".size()";
+    Elements.Name = expression(*Item.Name)->Text + Start;
     Elements.Ty = readType(Source.Ast->getPointerType(Element), *Source.Ast);
     return Source.DataTypes[&Code]
         .emplace_back(Code.addVariable(std::move(Elements)), Source.Ast->getPointerType(Element))
         .first;
+  };
+  if (const QualType Element = elementOfContainer(Path->getType());
+      !Element.isNull() && (!Item.Dimensions.empty() || !isStandardArray(Path->getType()))) {
+    ir::Variable *Elements = ElementsAt(".data()", Element);
+    Elements->DeclaredLength = expression(*Item.Name)->Text + ".size()";
+    return Elements;
   }
+  if (const QualType Element = elementOfSmartArray(Path->getType());
+      !Element.isNull() && !Item.Dimensions.empty())
+    return ElementsAt(".get()", Element);
   if (!isa<MemberExpr, ArraySubscriptExpr, CXXThisExpr>(Path)) {
     const VarDecl *Var = variable(Item);
     return Var ? Names.outer(*Var, Item.Name->Tokens.size() == 1) : nullptr;

@@ -1,5 +1,6 @@
 #include "Frontend/Clauses/DataClauses.h"
 #include "Frontend/Cxx/Containers.h"
+#include "Frontend/Cxx/Owners.h"
 #include "Source/Syntax.h"
 
 namespace acc2cuda::frontend {
@@ -187,8 +188,12 @@ private:
       New.Section = ir::call(MeansTarget ? "acc2cuda::targetOf" : "acc2cuda::whole", {Name});
     // The runtime takes the pointer itself instead, if that has been put on the device.
     const bool MayMeanPointer = IsBarePointer && !Member && Written.is(ExitData | Update);
-    if (MayMeanPointer || (New.Section && Member && Var.Ty.Kind == ir::Type::Pointer &&
-                           (!IsBarePointer || MeansTarget)))
+    if (New.Section && !Item.Dimensions.empty() &&
+        !elementOfSmartArray(Item.Name->Resolved->getType()).isNull())
+      New.Section = ir::code("acc2cuda::through(acc2cuda::pointerIn({}, 0), {})",
+                             {ir::code(Clauses.expression(*Item.Name)->Text), New.Section});
+    else if (MayMeanPointer || (New.Section && Member && Var.Ty.Kind == ir::Type::Pointer &&
+                                (!IsBarePointer || MeansTarget)))
       New.Section = ir::call("acc2cuda::through", {Name, New.Section});
     else if (New.Section && Member)
       New.Section =

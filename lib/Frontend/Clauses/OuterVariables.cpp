@@ -60,8 +60,12 @@ public:
     // In a clause, the name of a vector means its elements.
     const bool IsWholeVector =
         isVector(Declared.getType().getNonReferenceType()) && Entry.Use.isValid();
-    const std::vector<Mention> Mentions =
-        IsWholeVector ? std::vector<Mention>() : mentionsOf(Declared);
+    std::vector<Mention> Mentions = IsWholeVector ? std::vector<Mention>() : mentionsOf(Declared);
+    // So does a section of a smart pointer.
+    llvm::erase_if(Mentions, [](const Mention &Found) {
+      return !Found.Item->Dimensions.empty() &&
+             !elementOfSmartArray(Found.Item->Name->Resolved->getType()).isNull();
+    });
     const bool IsNamed = noteClauses(Var, Mentions);
     if (Mentions.size() == 1 || (!Mentions.empty() && Mentions[0].Scope != Mentions[1].Scope))
       if (const Mention &Nearest = Mentions.front(); Nearest.Item->variable() == &Declared)

@@ -37,6 +37,14 @@ std::optional<Owner> ownerOf(QualType Ty) {
   return Owner{IsUnique ? "Unique" : "Shared", Element};
 }
 
+QualType elementOfSmartArray(QualType Ty) {
+  const ArrayType *Array =
+      ownerOf(Ty) && !isVector(Ty)
+          ? instanceOf(Ty)->getTemplateArgs()[0].getAsType()->getAsArrayTypeUnsafe()
+          : nullptr;
+  return Array ? Array->getElementType() : QualType();
+}
+
 bool isVector(QualType Ty) {
   const std::optional<Owner> Found = ownerOf(Ty);
   return Found && Found->Form == "Vector";

@@ -15,6 +15,8 @@ struct Owner {
 
 /// Nothing unless the type has the layout that the runtime expects.
 std::optional<Owner> ownerOf(clang::QualType Ty);
+/// The `T` of `std::unique_ptr<T[]>` or `std::shared_ptr<T[]>`, or null.
+clang::QualType elementOfSmartArray(clang::QualType Ty);
 bool isVector(clang::QualType Ty);
 bool isVectorIterator(clang::QualType Ty);
 /// The owner or the iterator that \p Call works on, if a view of it can make the call. Otherwise
