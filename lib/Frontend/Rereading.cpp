@@ -1,5 +1,7 @@
 #include "Frontend/Rereading.h"
 
+#include "Support/Tokens.h"
+
 namespace acc2cuda::frontend {
 
 using namespace clang;
@@ -13,10 +15,12 @@ std::string withChanges(FileRange Range, std::vector<TextChange> Changes, const 
   for (const auto &[Bytes, New] : llvm::make_second_range(Sorted)) {
     if (Bytes.File != Range.File || Bytes.Begin < Range.Begin || Bytes.End > Range.End)
       continue;
-    Result += Text.original({Range.File, Range.Begin, Bytes.Begin}).str() + New;
+    support::appendApart(Result, Text.original({Range.File, Range.Begin, Bytes.Begin}));
+    support::appendApart(Result, New);
     Range.Begin = Bytes.End;
   }
-  return Result + Text.original(Range).str();
+  support::appendApart(Result, Text.original(Range));
+  return Result;
 }
 
 void Rereading::change(ArrayRef<TextChange> Together) {

@@ -9,6 +9,7 @@
 namespace acc2cuda::frontend {
 
 using namespace clang;
+using support::appendApart;
 
 namespace {
 
@@ -52,10 +53,12 @@ public:
         continue;
       if (Item.Resume > Item.At)
         Skipped = {Item.At, Item.Resume};
-      Text += Between(Cursor, Item.At) + Item.Text;
+      appendApart(Text, Between(Cursor, Item.At));
+      appendApart(Text, Item.Text);
       Cursor = Item.Resume;
     }
-    return Text + Between(std::min(Cursor, End), End);
+    appendApart(Text, Between(std::min(Cursor, End), End));
+    return Text;
   }
 
 private:
@@ -108,7 +111,7 @@ std::string SourceText::tokenText(unsigned First, unsigned Last, bool KeepsHalve
         Run += ' ';
       const auto Other = Spellings.find(Next.getIdentifierInfo());
       if (const auto Own = NewTokens.find(Index); Own != NewTokens.end())
-        Run += Own->second;
+        appendApart(Run, Own->second);
       else
         Run += Other == Spellings.end() ? PP.getSpelling(Next) : Other->second;
     }
@@ -213,11 +216,13 @@ std::string SourceText::withNewWords(FileRange Range) const {
   std::string Text;
   if (const auto InFile = NewWords.find(Range.File); InFile != NewWords.end())
     for (auto Word = InFile->second.lower_bound(Range.Begin);
-         Word != InFile->second.end() && Word->second.first <= Range.End; ++Word)
-      Text += original({Range.File, std::exchange(Range.Begin, Word->second.first), Word->first})
-                  .str() +
-              Word->second.second;
-  return Text + original(Range).str();
+         Word != InFile->second.end() && Word->second.first <= Range.End; ++Word) {
+      appendApart(Text, original({Range.File, std::exchange(Range.Begin, Word->second.first),
+                                  Word->first}));
+      appendApart(Text, Word->second.second);
+    }
+  appendApart(Text, original(Range));
+  return Text;
 }
 
 std::string SourceText::withLineMarks(FileRange Range) const {

@@ -64,6 +64,12 @@ std::vector<StringRef> tokensOf(StringRef Text) {
   return Tokens;
 }
 
+void appendApart(std::string &Text, StringRef Next) {
+  if (!Text.empty() && !Next.empty() && isWordPart(Text.back()) && isWordPart(Next.front()))
+    Text += ' ';
+  Text += Next;
+}
+
 std::string withoutComments(StringRef Text) {
   if (!Text.contains("/*") && !Text.contains("//"))
     return Text.str();
