@@ -57,7 +57,8 @@ StmtRef makeLeaf(ExprRef Code) {
 StmtRef makeDeclare(Variable *Var, const ExprRef &Init) {
   auto Node = std::make_shared<Declare>();
   Node->Var = Var;
-  Node->Init = Init ? assign(Var, Init) : nullptr;
+  if (Init)
+    Node->Init = assign(Var, Var->Ty.IsEnum ? converted(Init, Var->Ty) : Init);
   return Node;
 }
 

@@ -24,6 +24,8 @@ struct Type {
   /// In bytes. Zero if it is not known before the program runs.
   std::uint64_t Size = 0;
   bool IsSigned = false;
+  /// It is an integer to which no other converts by itself.
+  bool IsEnum = false;
   bool IsConst = false;
   bool IsVolatile = false;
   bool IsRestrict = false;

@@ -121,7 +121,31 @@ static void sizesOfValues(int n) {
   EXPECT(sizes[0] == 8 && sizes[1] == 8 && sizes[2] == 4 && sizes[3] == 8 && sizeof('a') == 4);
 }
 
+// clang-format off
+typedef struct{double weight;} Packed;
+typedef enum{EAST, NORTH, UP, DIRECTIONS} Direction;
+static Direction opposite(int way) {return(DIRECTIONS - 1 - way);}
+// clang-format on
+
+static void enumerationsAsIndices(int n, double *a, double *b, double *c) {
+  const Packed scale = {2};
+  Direction outer;
+#pragma acc parallel loop
+  for (Direction way = EAST; way < DIRECTIONS; way++)
+    a[way] += opposite(way) * scale.weight;
+#pragma acc parallel loop collapse(2)
+  for (outer = NORTH; outer <= UP; outer++)
+    for (int i = 0; i < n; i++)
+      c[outer * n + i] = b[i] + outer;
+#pragma acc parallel loop gang
+  for (int i = 0; i < n; i++)
+#pragma acc loop vector
+    for (Direction way = EAST; way < DIRECTIONS; way++)
+      b[3 * i + way] *= way;
+}
+
 int main(void) {
+  COMPARE(enumerationsAsIndices);
   sizesOfValues(1);
   COMPARE(qualifiers);
   COMPARE(conversions);

@@ -73,6 +73,7 @@ ir::Type readType(QualType Ty, const ASTContext &Ast) {
     if (Ty->isComplexType() && hasComplexClasses(Ast))
       Result.HostName = Result.Name;
     Result.IsSigned = Ty->isSignedIntegerOrEnumerationType();
+    Result.IsEnum = Ty->isEnumeralType();
     // A pointer to a function is only a number to the passes, since no data lies behind it.
     if (Ty->isIntegralOrEnumerationType() || Ty->isFunctionPointerType())
       Result.Kind = ir::Type::Integer;

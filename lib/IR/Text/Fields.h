@@ -91,7 +91,7 @@ template <typename F> void fields(Of<Type>, F Field) {
   Field("name", &T::Name); Field("host-name", &T::HostName); Field("of", &T::Element);
   Field("length", &T::Length); Field("size", &T::Size); Field("signed", &T::IsSigned);
   Field("const", &T::IsConst); Field("volatile", &T::IsVolatile); Field("restrict", &T::IsRestrict);
-  Field("trivial", &T::IsTrivial);
+  Field("trivial", &T::IsTrivial); Field("enum", &T::IsEnum);
 }
 template <typename F> void fields(Of<Window>, F Field) {
   Field("first", &Window::First); Field("count", &Window::Count);
