@@ -119,7 +119,23 @@ static void loopsFromMacros(int n, double *a, double *b, double *c) {
     FOR_CELLS(i, j, n - 1) { b[i * n + j] += c[j]; }
 }
 
+static void collapsedRanges(int n, double *a, double *b, double *c) {
+  const std::vector<double> left(a, a + n), right(b, b + n / 2);
+  double products = 0, differences = 0;
+#pragma acc parallel loop collapse(2) reduction(+ : products)
+  for (const double x : left) {
+    for (const double y : right)
+      products += x * y;
+  }
+#pragma acc parallel loop collapse(2) reduction(+ : differences)
+  for (std::size_t i = 0; i + 1 < left.size(); i++)
+    for (const double y : right)
+      differences += (left[i + 1] - left[i]) * y;
+  c[0] = products, c[1] = differences;
+}
+
 int main() {
+  COMPARE(collapsedRanges);
   COMPARE(vectors);
   COMPARE(ranges);
   COMPARE(copiesOfAnArray);

@@ -177,7 +177,27 @@ static void uncountedLoopsInside(int n, double *a, double *b, double *c) {
   }
 }
 
+#define LAST n - 2
+static void restatedTests(int n, double *a, double *b, double *c) {
+  const size_t count = n;
+#pragma acc parallel loop
+  for (size_t i = 0; i + 1 < count; i++)
+    a[i] += b[i + 1];
+#pragma acc parallel loop
+  for (size_t i = 0; i + 4 <= count; i += 4)
+    b[i] += b[i + 3];
+#pragma acc parallel loop
+  for (int i = -3; i + 3 < LAST; i++)
+    c[i + 3] += i;
+#pragma acc parallel loop gang copy(a[0 : n + 1])
+  for (int first = 0; first < n; first += 8)
+#pragma acc loop vector
+    for (int i = first; i < first + 8 && i < n; i++)
+      a[i] *= first;
+}
+
 int main(void) {
+  COMPARE(restatedTests);
   COMPARE(comparisons);
   COMPARE(steps);
   COMPARE(runTimeSteps);

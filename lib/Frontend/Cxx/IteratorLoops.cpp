@@ -195,6 +195,15 @@ public:
     if (!New.Before.empty())
       Changes.push_back({{Written.Bytes.File, Written.Bytes.Begin, Written.Bytes.Begin},
                          "{" + New.Before + Source.Again.resumeAt(Written.Where)});
+    // The declaration now stands between this loop and the next.
+    if (const Clause *Collapse = Written.find(ClauseKind::Collapse);
+        Collapse && &Written.statement() == &Loop && !Collapse->has("force") &&
+        Collapse->Labelled.empty() && Collapse->argument() && !Collapse->argument()->IsQuoted) {
+      const FileRange Count = Text.bytesOf(Collapse->argument()->Tokens.front().getLocation());
+      if (Count.File == Written.Bytes.File && Count.Begin > Written.Bytes.Begin &&
+          Count.End < Written.Bytes.End)
+        Changes.push_back({{Count.File, Count.Begin, Count.Begin}, "force:"});
+    }
     Source.Again.change(Changes);
   }
 

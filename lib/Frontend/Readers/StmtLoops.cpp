@@ -3,6 +3,7 @@
 #include "Frontend/Cxx/IteratorLoops.h"
 #include "Frontend/Cxx/Members.h"
 #include "Frontend/Readers/LoopForms.h"
+#include "Frontend/Readers/LoopTests.h"
 #include "Frontend/Readers/StmtReader.h"
 #include "IR/Walk.h"
 #include "Source/Syntax.h"
@@ -130,11 +131,18 @@ static const ForStmt *onlyLoop(const Stmt *Node) {
 
 /// The one loop among the statements of \p Node, or null.
 static const ForStmt *loopAmong(const Stmt *Node) {
-  const auto IsLoop = llvm::IsaPred<ForStmt>;
   const auto *Block = dyn_cast<CompoundStmt>(Node);
-  return Block && llvm::count_if(Block->body(), IsLoop) == 1
-             ? cast<ForStmt>(*llvm::find_if(Block->body(), IsLoop))
+  return Block && llvm::count_if(Block->body(), onlyLoop) == 1
+             ? onlyLoop(*llvm::find_if(Block->body(), onlyLoop))
              : nullptr;
+}
+
+/// Asks for a reading in which a range-based loop among the statements of \p Node has an index.
+static bool countInnerRange(const Stmt *Node, const Directive &Written, Unit &Source) {
+  if (const auto *Block = dyn_cast<CompoundStmt>(Node))
+    return llvm::any_of(Block->body(),
+                        [&](const Stmt *Part) { return countInnerRange(Part, Written, Source); });
+  return isa<CXXForRangeStmt>(Node) && countWithIndex(*Node, Written, Source);
 }
 
 /// Private copies belong to the innermost of the tightly nested loops that the directive covers.
@@ -155,7 +163,7 @@ ir::Body StmtReader::loopBody(const Stmt *Inner, const Schedule *Plan,
                                        : ir::Levels();
     if (const ForStmt *Next = Plan->IsForced ? loopAmong(Inner) : nullptr)
       Forced[Next] = Rest;
-    else
+    else if (!countInnerRange(Inner, *Plan->Written, Source))
       Source.Report.error(Inner->getBeginLoc(),
                           Twine("'") + (Plan->TileSizes.empty() ? "collapse" : "tile") +
                               "' needs another 'for' loop here" +
@@ -248,7 +256,7 @@ ir::StmtRef StmtReader::rangeLoop(const CXXForRangeStmt &Node, const Schedule *P
   Data->Escapes |= IsReference && !IsPointer;
   New->Inner = {
       ir::makeDeclare(Item, IsReference ? ir::touch(Element, Binding) : ir::load(Element))};
-  if (Plan && Plan->Loops > 1)
+  if (Plan && Plan->Loops > 1 && !countWithIndex(Node, *Plan->Written, Source))
     Source.Report.unsupported(Where, "joining a range-based 'for' with the loops inside it");
   llvm::append_range(New->Inner, loopBody(Node.getBody(), Plan, New->Privates));
   if (const Stmt *Exit = Plan && Plan->Mode == Order::Independent
@@ -265,6 +273,11 @@ ir::StmtRef StmtReader::loop(const ForStmt &Node, const Schedule *Plan) {
   const bool MustCount = Plan && Plan->Mode == Order::Independent;
   if (Form.Problem && Plan && Plan->Mode != Order::Sequential)
     countWithIndex(Node, *Plan->Written, Source);
+  if (Form.Problem && (!Plan || Plan->Mode != Order::Sequential))
+    restateTest(Node, Form,
+                Construct.Pattern ||
+                    llvm::any_of(Inlining, std::mem_fn(&FunctionDecl::isTemplateInstantiation)),
+                Source);
   auto New = std::make_shared<ir::Loop>();
   for (Annotation &Item : Source.Annotations) {
     if (Item.Target != Node.getBeginLoc() || (!Item.needsLoop() && Item.Custom.empty()) ||
