@@ -31,6 +31,11 @@ static bool hasRestrictedPointer(StringRef Text) {
   return false;
 }
 
+static bool choosesCode(StringRef OptionOfNvcc) {
+  return startsWithOneOf(OptionOfNvcc,
+                         "-arch -gencode -code -rdc -dc --gpu- --generate-code --relocatable");
+}
+
 namespace {
 
 class SourceCompiler {
@@ -213,9 +218,14 @@ private:
                          llvm::ArrayRef(Paths).slice(Position, 2));
     for (const std::string &Word : ForHost)
       Command.push_back("-Xcompiler=" + llvm::join(llvm::split(Word, ','), "\\,"));
-    if (const auto Text = llvm::MemoryBuffer::getFile(Cuda);
-        Text && (*Text)->getBuffer().split('\n').second.starts_with(support::NeedsDeviceLink))
+    const auto Text = llvm::MemoryBuffer::getFile(Cuda);
+    const StringRef Note = Text ? (*Text)->getBuffer().split('\n').second : "";
+    // The link may be on another machine, so objects that need one keep nvcc's architecture.
+    if (Note.starts_with(support::NeedsDeviceLink))
       Command.emplace_back("-rdc=true");
+    else if (Language != "cu" && llvm::none_of(Given.ForNvcc, choosesCode))
+      Command = Command +
+                defaultArchitectures(Work.Cuda, Note.starts_with(support::CopiesAsynchronously));
     // The C compiler has warned of the user's text, and unused variables are its business anyway.
     return Work.run(Command + Arguments{Language == "c" ? "-w" : "-diag-suppress=177,550,2464"} +
                     Files);

@@ -208,8 +208,9 @@ llvm::ArrayRef<Option> optionTable() {
        "-gpu=tripcount:host -gpu=tripcount:device",
        ignore, "These ask for what is done anyway, or tune another compiler."},
       {"-gpu=cc* -gpu=sm_*", readArchitecture,
-       "Make code for this compute capability, as in `cc90`. Without one, the CUDA driver compiles "
-       "the kernels when the program first runs."},
+       "Make code for this compute capability, as in `cc90`. Without one, the program runs on any "
+       "GPU. The CUDA driver compiles its kernels when it first starts, unless this machine has "
+       "the same kind of GPU and the file shares no routine."},
       {"-gpu=maxregcount:*", addTo(&Given::ForNvcc, "--maxrregcount={}"),
        "Give a thread at most this many registers."},
       {"-gpu=cuda* -gpu=stacklimit:*", ignore,

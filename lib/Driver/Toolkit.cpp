@@ -1,6 +1,7 @@
 #include "Driver/Toolkit.h"
 
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Program.h"
@@ -46,7 +47,9 @@ llvm::Expected<Toolkit> findToolkit(const std::string &Directory) {
   };
   Found.Includes = Setting("^#\\$ INCLUDES=\"-I([^\"]*)\"");
   Found.Libraries = Setting("^#\\$ LIBRARIES=.*\"-L([^\"]*)\" *$");
+  Found.Programs = Setting("^#\\$ _HERE_=(.*)$");
   if (!Plan.HasSucceeded ||
+      !llvm::to_integer(Setting("-D__CUDA_ARCH__=([0-9]+)0 "), Found.Oldest) ||
       !llvm::to_integer(Setting("-D__CUDACC_VER_MAJOR__=([0-9]+)"), Found.Major))
     return llvm::createStringError(
         "'" + Found.Nvcc + "' does not work: " + StringRef(Plan.Text).rtrim().rsplit('\n').second);
@@ -56,6 +59,37 @@ llvm::Expected<Toolkit> findToolkit(const std::string &Directory) {
         ", and this acc2cuda was built for CUDA " + std::to_string(ACC2CUDA_CUDA_MAJOR) +
         "; use such a toolkit, or build acc2cuda with this one");
   return Found;
+}
+
+/// The compute capabilities of this machine's GPUs, as far as the toolkit has code for them.
+static std::set<unsigned> localGpus(const Toolkit &Cuda) {
+  const Outcome Query = outputOf({Cuda.Programs + "/__nvcc_device_query"});
+  if (!Query.HasSucceeded)
+    return {};
+  const std::string Known = outputOf({Cuda.Nvcc, "--list-gpu-code"}).Text;
+  std::set<unsigned> Found;
+  for (const StringRef Word : llvm::split(Query.Text, ','))
+    if (unsigned Number = 0;
+        llvm::to_integer(Word.trim(), Number) && Number >= Cuda.Oldest &&
+        llvm::is_contained(llvm::split(Known, '\n'), "sm_" + std::to_string(Number)))
+      Found.insert(Number);
+  return Found;
+}
+
+Arguments defaultArchitectures(const Toolkit &Cuda, bool CopiesAsynchronously) {
+  constexpr unsigned FirstWithAsyncCopies = 80;
+  const unsigned Newest =
+      CopiesAsynchronously ? std::max(Cuda.Oldest, FirstWithAsyncCopies) : Cuda.Oldest;
+  std::map<unsigned, std::string> MachineCode{{Cuda.Oldest, ""}, {Newest, ""}};
+  // Only the making of machine code finds a kernel that needs too much, or a missing function.
+  const std::set<unsigned> Local = localGpus(Cuda);
+  for (const unsigned Gpu : Local.empty() ? std::set{Cuda.Oldest} : Local)
+    MachineCode[Gpu >= Newest ? Newest : Cuda.Oldest] += ",sm_" + std::to_string(Gpu);
+  Arguments Options;
+  for (const auto &[Level, Code] : MachineCode)
+    Options.push_back(
+        llvm::formatv("-gencode=arch=compute_{0},code=[compute_{0}{1}]", Level, Code));
+  return Options;
 }
 
 } // namespace acc2cuda::driver

@@ -140,6 +140,8 @@ struct Unit {
   std::string Epilogue;
   /// Its device code calls that of another file, or may be called by it.
   bool SharesDeviceCode = false;
+  /// A kernel of it loads tiles by asynchronous copies, where the GPU has them.
+  bool CopiesAsynchronously = false;
   /// The classes that device code casts each base class to.
   std::map<const clang::CXXRecordDecl *, std::set<const clang::CXXRecordDecl *>> Downcasts;
   /// Its device code has `std::complex` data.

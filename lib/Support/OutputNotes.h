@@ -8,6 +8,9 @@ namespace acc2cuda::support {
 /// The second line of a generated file that needs it, for people and for the drivers.
 constexpr llvm::StringLiteral NeedsDeviceLink =
     "// It shares device code with other files, so nvcc needs -rdc=true.";
+/// Likewise, if the file needs no such link.
+constexpr llvm::StringLiteral CopiesAsynchronously =
+    "// Its tiles are loaded faster if nvcc builds for sm_80 or later.";
 
 } // namespace acc2cuda::support
 

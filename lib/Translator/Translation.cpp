@@ -17,6 +17,7 @@
 #include "Frontend/Names/HostMacros.h"
 #include "IR/Printer.h"
 #include "IR/Text/Text.h"
+#include "IR/Walk.h"
 #include "LowerC/CDifferences.h"
 #include "LowerC/ComplexClasses.h"
 #include "LowerC/LowerC.h"
@@ -202,6 +203,11 @@ private:
                             if (Given.PrintAfter.count(Step.Name) != 0)
                               llvm::errs() << "after " << Step.Name << ": " << ir::dump(Code);
                           });
+    for (const ir::Region &Code : Regions.Code->Regions)
+      for (const ir::Launch *Kernel : ir::collect<ir::Launch>(Code.Statements))
+        Source->CopiesAsynchronously |=
+            Kernel->Nest && std::holds_alternative<ir::Contraction>(Kernel->Nest->Plan) &&
+            !Given.Writing.IsHostOnly;
     // The remarks so far are about kernels.
     if (Given.Writing.IsHostOnly)
       Source->Report.dropRemarks();

@@ -21,6 +21,8 @@ llvm::Expected<std::string> assemble(const CudaFile &Parts, const Unit &Source,
   std::string Text = "// " + headingOf(Source) + "\n";
   if (Source.SharesDeviceCode)
     Text += support::NeedsDeviceLink.str() + "\n";
+  else if (Source.CopiesAsynchronously)
+    Text += support::CopiesAsynchronously.str() + "\n";
   if (Source.UsesStandardComplex)
     Text += "#define ACC2CUDA_USES_STD_COMPLEX\n";
   if (Source.UsesStandardOwners)
