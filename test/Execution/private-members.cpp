@@ -132,6 +132,9 @@ double *profile;
 } // namespace air
 namespace water {
 double density = 5;
+struct Levels {
+  double of[2];
+} levels{{3, 4}};
 #pragma acc declare copyin(density)
 } // namespace water
 
@@ -158,6 +161,10 @@ static void scopes(int n, double *a, double *b, double *c) {
     a[i] = buoyancy(a[i], i);
     c[i] = model.at(i) + model.offset;
   }
+  using water::levels;
+#pragma acc parallel loop
+  for (int i = 0; i < n; i++)
+    b[i] += levels.of[i % 2];
 }
 
 struct Point {

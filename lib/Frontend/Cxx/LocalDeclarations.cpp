@@ -106,7 +106,8 @@ public:
       for (const Stmt *Node : Block->body())
         if (const auto *Declarations = dyn_cast<DeclStmt>(Node))
           if (const Decl *First = *Declarations->decl_begin();
-              isa<UsingDecl, UsingDirectiveDecl, NamespaceAliasDecl>(First) && isOutside(*First))
+              isa<UsingDecl, UsingDirectiveDecl, NamespaceAliasDecl>(First) && isOutside(*First) &&
+              !namesData(*First))
             Found.push_back({"", Source.Text.of(Node->getSourceRange())});
   }
 
@@ -114,6 +115,15 @@ public:
 
 private:
   static bool isLocal(const Decl &Named) { return Named.getParentFunctionOrMethod() != nullptr; }
+
+  /// A kernel has a parameter of that name.
+  static bool namesData(const Decl &Item) {
+    const auto *Using = dyn_cast<UsingDecl>(&Item);
+    return Using && llvm::any_of(Using->shadows(), [](const UsingShadowDecl *Name) {
+             const auto *Var = dyn_cast<VarDecl>(Name->getTargetDecl());
+             return Var && !constantValue(*Var);
+           });
+  }
 
   static bool isOfClass(const Decl &Named) {
     return Named.getDeclContext()->getRedeclContext()->isRecord();
