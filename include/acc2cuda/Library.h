@@ -198,6 +198,12 @@ public:
     __builtin_unreachable();
   }
 
+  /// Likewise.
+  [[noreturn]] __host__ __device__ void stopAtThrow() const {
+    stopKernel("a kernel threw an exception");
+    __builtin_unreachable();
+  }
+
   /// It returns on the host.
   __host__ __device__ void stopKernel([[maybe_unused]] const char *Message) const {
 #ifdef __CUDA_ARCH__

@@ -33,6 +33,10 @@ __attribute__((constructor(102))) static void acc2cudaNoteModule() {
 #define ACC2CUDA_ON_HOST(...) __VA_ARGS__
 #endif
 
+/// The device has no exceptions, so there a `throw` stops the kernel.
+#define ACC2CUDA_THROW(File, Line, ...)                                                            \
+  ACC2CUDA_BY_SIDE(acc2cuda::library::At(File, Line).stopAtThrow(), (__VA_ARGS__))
+
 namespace acc2cuda::detail {
 
 template <typename T> struct ConstantCopy {

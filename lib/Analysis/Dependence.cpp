@@ -98,7 +98,7 @@ static Independence testMemory(Loop &Loop, const Summary &Facts) {
 std::string obstacleIn(Loop &Loop) {
   if (exitsOf(Loop.Inner).Breaks)
     return "it may end early";
-  if (hasEffects(only(Loop)))
+  if (hasEffects(only(Loop), &Expr::HasLastingEffects))
     return "it has effects that must stay in order";
   if (!Loop.Header.DeclaresIndex)
     return "its index is used after it";

@@ -132,6 +132,7 @@ static void include(const Expr &Part, Expr &Into, std::size_t Deferred = 0) {
   llvm::append_range(Into.Accesses, llvm::drop_end(Part.Accesses, Deferred));
   llvm::append_range(Into.Divisors, Part.Divisors);
   Into.HasEffects |= Part.HasEffects;
+  Into.HasLastingEffects |= Part.HasLastingEffects;
   Into.MayChoose |= Part.MayChoose;
   Into.Cost += Part.Cost;
 }
@@ -341,7 +342,8 @@ ExprRef make(Operation Definition) {
       (Node->Kind == Expr::Divide || Node->Kind == Expr::Remainder) && Node->Ty.isInteger();
   if ((Divides || Node->Kind == Expr::Divisor) && !Node->Operands.back()->constant())
     Node->Divisors.push_back(Node->Operands.back());
-  Node->HasEffects |= Node->AddsEffects;
+  Node->HasEffects |= Node->AddsEffects || Node->AddsStop;
+  Node->HasLastingEffects |= Node->AddsEffects;
   Node->MayChoose |= Node->AddsChoice;
   Node->Cost = Node->Kind == Expr::Constant ? 0 : Node->Cost + costOf(*Node);
   return Node;

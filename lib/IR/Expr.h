@@ -134,6 +134,9 @@ struct Operation {
 
   /// For what the operator does not show: see the members of Expr.
   bool AddsEffects = false, AddsChoice = false;
+  /// It may stop the program with an error, as `assert` does. That is an effect, but not a lasting
+  /// one.
+  bool AddsStop = false;
   unsigned AddedCost = 0;
 
   bool isComparison() const { return Kind >= Less && Kind <= NotEqual; }
@@ -154,6 +157,8 @@ struct Expr : Operation {
   std::vector<ExprRef> Divisors;
   /// It does something else that must happen once, in order and on the device, such as printing.
   bool HasEffects = false;
+  /// Some of them matter to a program that goes on.
+  bool HasLastingEffects = false;
   /// It calls a function of the program, which may choose among its arguments.
   bool MayChoose = false;
   /// Roughly how many arithmetic instructions it takes.

@@ -149,11 +149,11 @@ bool uses(const ExprRef &Code, const Variable *Var) {
   return llvm::any_of(Code->Accesses, [&](const Access &Item) { return Item.What.Var == Var; });
 }
 
-bool hasEffects(const Body &Statements) {
+bool hasEffects(const Body &Statements, bool Expr::*Kind) {
   bool Found = false;
   walk(Statements, [&](Stmt &Node) {
     for (const ExprRef *Code : expressionsOf(Node))
-      Found |= (*Code)->HasEffects;
+      Found |= (**Code).*Kind;
   });
   return Found;
 }

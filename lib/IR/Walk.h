@@ -52,7 +52,7 @@ Body scopedIfHiding(Body Statements, const VariableSet &Visible);
 /// Whether the statements store to the array or struct \p Var, or through it if it is a pointer.
 bool changesData(const Body &Statements, const Variable *Var);
 bool uses(const ExprRef &Code, const Variable *Var);
-bool hasEffects(const Body &Statements);
+bool hasEffects(const Body &Statements, bool Expr::*Kind = &Expr::HasEffects);
 
 /// The expression reads tracked variables and does nothing else.
 bool isPureScalar(const ExprRef &Code);

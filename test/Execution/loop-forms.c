@@ -2,6 +2,8 @@
 // RUN: %execute %s %t
 #include "check.h"
 
+#include <assert.h>
+
 #include <limits.h>
 
 static void comparisons(int n, double *a, double *b, double *c) {
@@ -196,7 +198,35 @@ static void restatedTests(int n, double *a, double *b, double *c) {
       a[i] *= first;
 }
 
+static int checked(int position) {
+  assert(position >= 0);
+  return position;
+}
+
+static void assertions(int n, double *a, double *b, double *c) {
+#pragma acc parallel loop collapse(2) copy(a[0 : n * n + 1])
+  for (int i = checked(1); i < checked(n); i++)
+    for (int k = 0; k < checked(n - 1); k++)
+      a[i * n + k] += i - k;
+#pragma acc kernels
+  for (int i = 0; i < n; i++) {
+    assert(b[i] > -100);
+    c[i] = b[i] * 2;
+  }
+#pragma acc parallel loop gang copy(b[0 : n * n + 1])
+  for (int i = 0; i < n; i++) {
+    const int ends[2] = {checked(i / 2), checked(i)};
+    double sum = 0;
+    if (checked(i) % 3 != 0)
+#pragma acc loop vector reduction(+ : sum)
+      for (int k = checked(ends[0]); k < checked(ends[1]); k++)
+        sum += b[i * n + k]++;
+    c[i] += sum;
+  }
+}
+
 int main(void) {
+  COMPARE(assertions);
   COMPARE(restatedTests);
   COMPARE(comparisons);
   COMPARE(steps);

@@ -72,6 +72,19 @@ void DeviceFunctions::keepOnHost(const Stmt &Branch, bool InKernel) {
         [&Text = Source.Text, Range] { Text.wrap(Range, "{ ACC2CUDA_ON_HOST(", ") }"); });
 }
 
+void DeviceFunctions::stopAt(const Expr &Throw, bool InKernel) {
+  const SourceRange Range = Throw.getSourceRange();
+  const std::string Place = placeOf(Range.getBegin(), Source);
+  if (!Source.Text.isUserCode(Range.getBegin()))
+    Source.Report.unsupported(Range.getBegin(), "an exception of the library on the device");
+  else if (InKernel)
+    Source.Text.replaceInKernel(Range, "acc2cuda::library::At(" + Place + ").stopAtThrow()");
+  else if (Edited.insert(Range.getBegin()).second)
+    Source.LateEdits.emplace_back([&Text = Source.Text, Range, Place] {
+      Text.wrap(Range, "ACC2CUDA_THROW(" + Place + ", ", ")");
+    });
+}
+
 bool DeviceFunctions::copyConstant(const DeclRefExpr &Use) {
   const auto *Var = dyn_cast<VarDecl>(Use.getDecl());
   if (!Var || !Var->isFileVarDecl() || !Source.Ast->getLangOpts().CPlusPlus ||

@@ -264,7 +264,8 @@ void DeviceFunctions::readDefinition(const FunctionDecl &Definition, FunctionFac
       if (llvm::is_contained(Parameters, Divisor->loadedVariable()))
         Facts.Divisors.insert(llvm::find(Parameters, Divisor->loadedVariable()) -
                               Parameters.begin());
-  Facts.HasEffects = Body.HasEffects;
+  Facts.HasEffects = Body.HasLastingEffects;
+  Facts.MayStop = Body.HasEffects;
   Facts.LoadsPointers = Reader.pointerLoad().isValid();
   Facts.Cost = Body.Cost;
 }

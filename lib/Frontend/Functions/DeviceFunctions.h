@@ -39,7 +39,8 @@ struct FunctionFacts {
   std::vector<GlobalUse> Globals;
   std::vector<const clang::FunctionDecl *> Callees;
   std::vector<IndirectCall> IndirectCalls;
-  bool HasEffects = false;
+  /// Those that last, and whether it may end the program with an error.
+  bool HasEffects = false, MayStop = false;
   bool LoadsPointers = false;
   /// It is defined in another file.
   bool IsExternal = false;
@@ -90,6 +91,8 @@ public:
   void openOwner(const clang::Expr &Object, llvm::StringRef Function);
   /// Hides a branch from the device's compiler.
   void keepOnHost(const clang::Stmt &Branch, bool InKernel);
+  /// Makes a `throw` stop the kernel.
+  void stopAt(const clang::Expr &Throw, bool InKernel);
   /// Qualifies the name in a virtual call whose target is known.
   void bindStatically(const clang::CXXMemberCallExpr &Call, bool InKernel);
 

@@ -121,8 +121,9 @@ void DeviceFunctions::readLibraryFunction(const FunctionDecl &Function, SourceLo
       if (Parameter->getType()->isPointerType() &&
           !Parameter->getType()->getPointeeType().isConstQualified())
         Facts.Arguments[Position] = {false, true, true, true, false};
-  } else if (Name == "__assert_fail" || Name == "acc_on_device" || Name == "malloc" ||
-             Name == "free") {
+  } else if (Name == "__assert_fail") {
+    Facts.MayStop = true;
+  } else if (Name == "acc_on_device" || Name == "malloc" || Name == "free") {
     Facts.HasEffects = true;
   } else if (Name == "memcpy" || Name == "memset") {
     Facts.Arguments[0] = {false, true, false, false, false};

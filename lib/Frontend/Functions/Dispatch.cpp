@@ -145,7 +145,7 @@ std::optional<BasePlace> placeOfBase(const CXXRecordDecl &Base, const CXXRecordD
       static_cast<std::int64_t>((Layout.getVTableOffset(Part) + Entry) * sizeof(void *))};
 }
 
-static std::string placeOf(SourceLocation Where, const Unit &Source) {
+std::string placeOf(SourceLocation Where, const Unit &Source) {
   return ir::quoted(Source.fileNameAt(Where)) + ", " +
          std::to_string(Source.Report.locate(Where).Line);
 }

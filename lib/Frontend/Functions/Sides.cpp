@@ -45,7 +45,9 @@ void forEachDeviceNode(const Stmt *Root, llvm::function_ref<void(const Stmt &)> 
   forEachNode(Root, [&](const Stmt &Node) {
     if (Skipped.count(&Node) != 0)
       return;
-    forEachNode(hostBranchOf(Node), [&](const Stmt &Part) { Skipped.insert(&Part); });
+    const auto *Throw = dyn_cast<CXXThrowExpr>(&Node);
+    forEachNode(Throw ? Throw->getSubExpr() : hostBranchOf(Node),
+                [&](const Stmt &Part) { Skipped.insert(&Part); });
     Visit(Node);
   });
 }

@@ -35,6 +35,7 @@ const FunctionFacts &ExprReader::require(const FunctionDecl &Function, SourceLoc
   Callees.push_back(Function.getCanonicalDecl());
   const bool IsForGangs = Functions.gangRoutines().checkCall(Function, Where);
   Into.Node.AddsEffects |= Facts.HasEffects || IsForGangs;
+  Into.Node.AddsStop |= Facts.MayStop;
   Into.Node.AddsChoice |= userDefinition(Function, Source) != nullptr;
   if (Callee)
     return Facts;

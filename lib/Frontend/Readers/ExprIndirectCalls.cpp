@@ -21,6 +21,7 @@ std::vector<IndirectCall> ExprReader::indirectCalls() const {
 void ExprReader::passArguments(const FunctionFacts &Facts, const CallExpr &Code, Draft &Into,
                                const Expr *Skipped) {
   Into.Node.AddsEffects |= Facts.HasEffects;
+  Into.Node.AddsStop |= Facts.MayStop;
   Into.Node.AddedCost += Facts.Cost;
   for (const auto &[Position, Argument] : llvm::enumerate(Code.arguments())) {
     const auto Known = Facts.Arguments.find(Position);

@@ -68,8 +68,12 @@ Draft ExprReader::evaluateBinary(const BinaryOperator &Code) {
 
 Draft ExprReader::evaluateChoice(const ConditionalOperator &Code) {
   Draft Result = draft(ir::Expr::Select, Code);
-  for (const Expr *Operand : {Code.getCond(), Code.getTrueExpr(), Code.getFalseExpr()})
+  for (const Expr *Operand : {Code.getCond(), Code.getTrueExpr(), Code.getFalseExpr()}) {
+    if (isa<CXXThrowExpr>(Operand->IgnoreParenImpCasts()) && !Code.getType()->isVoidType())
+      Source.Report.unsupported(Operand->getBeginLoc(),
+                                "'throw' in place of a value on the device");
     Result.add(read(Operand), Operand);
+  }
   return Result;
 }
 

@@ -110,8 +110,8 @@ const char *hostOnlyFeature(const Stmt &Node) {
        (New->getNumPlacementArgs() != 0 || isa<CXXMethodDecl>(New->getOperatorNew()))) ||
       (Delete && isa<CXXMethodDecl>(Delete->getOperatorDelete())))
     return "a 'new' or 'delete' that does not use the heap";
-  if (isa<CXXThrowExpr>(Node) || Node.getStmtClass() == Stmt::CXXTryStmtClass)
-    return "an exception";
+  if (Node.getStmtClass() == Stmt::CXXTryStmtClass)
+    return "catching an exception";
   if (isa<CXXTypeidExpr, VAArgExpr, AtomicExpr, AsmStmt, AddrLabelExpr, BinaryConditionalOperator,
           IndirectGotoStmt, BlockExpr, CoroutineBodyStmt, CoroutineSuspendExpr, CoreturnStmt,
           ExtVectorElementExpr, MatrixSubscriptExpr>(Node))
@@ -149,6 +149,9 @@ Draft ExprReader::evaluateOther(const Expr &Code) {
   Draft Result = draft(ir::Expr::Opaque, Code);
   if (const char *Feature = hostOnlyFeature(Code)) {
     Source.Report.unsupported(Code.getBeginLoc(), Twine(Feature) + " on the device");
+  } else if (isa<CXXThrowExpr>(Code)) {
+    Functions.stopAt(Code, /*InKernel=*/!Callee);
+    Result.Node.AddsStop = true;
   } else if (const auto *Lambda = dyn_cast<LambdaExpr>(&Code)) {
     Result = evaluateLambda(*Lambda);
   } else if (isa<FloatingLiteral, StringLiteral>(Code)) {

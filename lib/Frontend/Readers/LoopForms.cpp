@@ -208,12 +208,12 @@ const char *bodyProblem(const ir::Loop &Node) {
   const ir::VariableSet Changed = ir::writtenVariables(Node.Inner);
   if (Changed.contains(Header.Index) || Header.Index->Escapes)
     return "leave its index alone in its body";
-  if (Header.First->HasEffects ||
+  if (Header.First->HasLastingEffects ||
       llvm::any_of(Header.First->Accesses, std::mem_fn(&ir::Access::Writes)))
     return "change nothing but its index when it starts";
   for (const ir::ExprRef &Part : {Header.Limit, Header.Step})
     for (const ir::Access &Item : Part->Accesses)
-      if (Item.Writes || Part->HasEffects ||
+      if (Item.Writes || Part->HasLastingEffects ||
           (Item.What.isWholeVariable() && Changed.contains(Item.What.Var)))
         return "keep its limit and its step the same";
   return nullptr;

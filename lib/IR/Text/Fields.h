@@ -132,6 +132,7 @@ template <typename F> void fields(Of<Operation>, F Field) {
   Field("overlaps", &O::Overlaps); Field("by", &O::Computes); Field("postfix", &O::IsPostfix);
   Field(Inline(), &O::Uses); Field("with", &O::Folds); Field(Inline(), &O::Rule);
   Field("place", &O::IsPlace); Field("effects", &O::AddsEffects); Field("chooses", &O::AddsChoice);
+  Field("stops", &O::AddsStop);
   Field("cost", &O::AddedCost); Field("at", &O::Where); Field("as", &O::Pattern);
   Field("written", &O::Written); Field("binds", &O::Binds);
 }

@@ -113,7 +113,7 @@ bool teamCanRun(const Body &Statements) {
       const ExprRef &Init = Declaration->Init;
       return Declaration->Var->Ty.IsTrivial &&
              (Declaration->Var->Ty.isScalar() || !Init ||
-              !actsOnce(llvm::ArrayRef(Init->Accesses).drop_back(), Init->HasEffects));
+              !actsOnce(llvm::ArrayRef(Init->Accesses).drop_back(), Init->HasLastingEffects));
     }
     const auto *Counted = llvm::dyn_cast<Loop>(Node.get());
     const bool AllThreadsEnter = exitsOf({Node}).any() || hasBarrier({Node}) ||
@@ -123,7 +123,7 @@ bool teamCanRun(const Body &Statements) {
     if (!AllThreadsEnter)
       return true;
     for (const ExprRef *Code : expressionsOf(*Node))
-      if (actsOnce((*Code)->Accesses, (*Code)->HasEffects))
+      if (actsOnce((*Code)->Accesses, (*Code)->HasLastingEffects))
         return false;
     return (Counted && Counted->isIndependent()) ||
            llvm::all_of(bodiesOf(*Node), [](const Body *Inner) { return teamCanRun(*Inner); });
