@@ -215,11 +215,11 @@ static void assertions(int n, double *a, double *b, double *c) {
   }
 #pragma acc parallel loop gang copy(b[0 : n * n + 1])
   for (int i = 0; i < n; i++) {
-    const int ends[2] = {checked(i / 2), checked(i)};
+    const int first = checked(i / 2);
     double sum = 0;
     if (checked(i) % 3 != 0)
 #pragma acc loop vector reduction(+ : sum)
-      for (int k = checked(ends[0]); k < checked(ends[1]); k++)
+      for (int k = checked(first); k < checked(i); k++)
         sum += b[i * n + k]++;
     c[i] += sum;
   }

@@ -113,7 +113,7 @@ bool teamCanRun(const Body &Statements) {
       const ExprRef &Init = Declaration->Init;
       return Declaration->Var->Ty.IsTrivial &&
              (Declaration->Var->Ty.isScalar() || !Init ||
-              !actsOnce(llvm::ArrayRef(Init->Accesses).drop_back(), Init->HasLastingEffects));
+              !actsOnce(llvm::ArrayRef(Init->Accesses).drop_back(), Init->HasEffects));
     }
     const auto *Counted = llvm::dyn_cast<Loop>(Node.get());
     const bool AllThreadsEnter = exitsOf({Node}).any() || hasBarrier({Node}) ||
