@@ -12,90 +12,90 @@ namespace acc2cuda::transforms {
 
 using ir::Phase;
 
+void Pipeline::required(const char *Name, PassFunction *Run, const char *Purpose) {
+  const Phase Current = Passes.empty() ? Phase::Source : Passes.back().Leaves;
+  Passes.push_back({Name, Run, Purpose, Current, Current, /*IsOptional=*/false});
+}
+
+void Pipeline::optional(const char *Name, PassFunction *Run, const char *Purpose) {
+  required(Name, Run, Purpose);
+  Passes.back().IsOptional = true;
+}
+
 Pipeline::Pipeline() {
-  const auto Adder = [&](bool IsOptional) {
-    return [this, IsOptional](const char *Name, PassFunction *Run, const char *Purpose) {
-      const Phase Current = Passes.empty() ? Phase::Source : Passes.back().Leaves;
-      Passes.push_back({Name, Run, Purpose, Current, Current, IsOptional});
-    };
-  };
-  const auto Required = Adder(false);
-  const auto Optional = Adder(true);
-  const auto Reaches = [&](Phase Next) { Passes.back().Leaves = Next; };
-
-  Optional("separate-members", separateMembers,
+  optional("separate-members", separateMembers,
            "treat the members of a struct that is only read as variables");
-  Required("find-barriers", findBarriers, "find the loops whose iterations meet at barriers");
-  Required("find-reductions", findReductions, "find reductions that have no clause");
-  Required("privatise", privatise, "give each iteration its own indices and temporaries");
-  Required("privatise-scratch", privatiseScratch, "likewise for small arrays and structs");
-  Required("check-accesses", checkAccesses, "warn of sure races, and of overrun sections");
-  Required("permute", permute, "reorder nests as 'transform permute' says");
-  Required("host-version", writeHostVersion, "cut loops at their barriers, for the host");
-  Required("infer-data", inferData, "add data clauses, with extents from the accesses");
-  Required("describe-uses", describeUses, "tell ACC2CUDA_CHECK what is read and written");
-  Optional("drop-copies", dropCopies, "do not copy in what the region overwrites");
-  Optional("hoist-transfers", hoistTransfers, "keep data on the device during a host loop");
-  Required("copy-firstprivates", copyFirstPrivates, "copy the firstprivates that change");
-  Required("split", split, "cut a region into kernels and the host code between them");
-  Reaches(Phase::Kernels);
+  required("find-barriers", findBarriers, "find the loops whose iterations meet at barriers");
+  required("find-reductions", findReductions, "find reductions that have no clause");
+  required("privatise", privatise, "give each iteration its own indices and temporaries");
+  required("privatise-scratch", privatiseScratch, "likewise for small arrays and structs");
+  required("check-accesses", checkAccesses, "warn of sure races, and of overrun sections");
+  required("permute", permute, "reorder nests as 'transform permute' says");
+  required("host-version", writeHostVersion, "cut loops at their barriers, for the host");
+  required("infer-data", inferData, "add data clauses, with extents from the accesses");
+  required("describe-uses", describeUses, "tell ACC2CUDA_CHECK what is read and written");
+  optional("drop-copies", dropCopies, "do not copy in what the region overwrites");
+  optional("hoist-transfers", hoistTransfers, "keep data on the device during a host loop");
+  required("copy-firstprivates", copyFirstPrivates, "copy the firstprivates that change");
+  required("split", split, "cut a region into kernels and the host code between them");
+  reaches(Phase::Kernels);
 
-  Optional("join-regions", joinRegions, "let a light region do the work of those after it");
+  optional("join-regions", joinRegions, "let a light region do the work of those after it");
   Passes.back().SpansRegions = true;
-  Optional("sink-sweeps", sinkSweeps, "make a loop that updates the same elements innermost");
-  Optional("fuse", fuse, "join adjacent nests that share an array");
-  Optional("promote-elements", promoteElements, "keep an element that a loop updates in a scalar");
-  Required("parallelise", parallelise, "decide which 'auto' loops are independent");
-  Required("plan-cores", planCores, "choose the loops for OpenMP, under --multicore");
-  Optional("find-wavefronts", findWavefronts, "run a nest that needs its neighbours in waves");
-  Optional("find-scans", findScans, "run a loop with a running total in parallel");
-  Optional("distribute", distribute, "give each part of a short outer loop a kernel");
-  Optional("sink-scalars", sinkScalars, "move scalar code inwards to make nests tight");
-  Optional("spread-nests", spreadNests, "give all loops of a tight nest the levels of each");
-  Required("order-reductions", orderReductions, "keep the order where a result depends on it");
-  Required("deal-chunks", dealChunks, "cut 'gang(static:)' loops into their chunks");
-  Optional("privatise-sums", privatiseSums, "give each block its own copy of a histogram");
-  Optional("tile-contractions", tileContractions, "tile nests like a matrix product");
-  Optional("tile-all-pairs", tileAllPairs, "stage what every iteration sweeps over");
-  Optional("stage-transposes", stageTransposes,
+  optional("sink-sweeps", sinkSweeps, "make a loop that updates the same elements innermost");
+  optional("fuse", fuse, "join adjacent nests that share an array");
+  optional("promote-elements", promoteElements, "keep an element that a loop updates in a scalar");
+  required("parallelise", parallelise, "decide which 'auto' loops are independent");
+  required("plan-cores", planCores, "choose the loops for OpenMP, under --multicore");
+  optional("find-wavefronts", findWavefronts, "run a nest that needs its neighbours in waves");
+  optional("find-scans", findScans, "run a loop with a running total in parallel");
+  optional("distribute", distribute, "give each part of a short outer loop a kernel");
+  optional("sink-scalars", sinkScalars, "move scalar code inwards to make nests tight");
+  optional("spread-nests", spreadNests, "give all loops of a tight nest the levels of each");
+  required("order-reductions", orderReductions, "keep the order where a result depends on it");
+  required("deal-chunks", dealChunks, "cut 'gang(static:)' loops into their chunks");
+  optional("privatise-sums", privatiseSums, "give each block its own copy of a histogram");
+  optional("tile-contractions", tileContractions, "tile nests like a matrix product");
+  optional("tile-all-pairs", tileAllPairs, "stage what every iteration sweeps over");
+  optional("stage-transposes", stageTransposes,
            "turn data that is read across the order of the stores");
-  Optional("widen-accesses", widenAccesses, "load and store 16 bytes at a time");
-  Optional("share-rows", shareRows, "fit the threads of an inner reduction to its size");
-  Optional("keep-in-thread", keepLoopsInThread, "let one thread run short inner loops");
-  Required("choose-levels", chooseLevels, "share gangs and threads among the loops");
-  Reaches(Phase::Levels);
+  optional("widen-accesses", widenAccesses, "load and store 16 bytes at a time");
+  optional("share-rows", shareRows, "fit the threads of an inner reduction to its size");
+  optional("keep-in-thread", keepLoopsInThread, "let one thread run short inner loops");
+  required("choose-levels", chooseLevels, "share gangs and threads among the loops");
+  reaches(Phase::Levels);
 
-  Optional("interchange", interchange, "make the unit-stride loop the innermost");
-  Optional("carry-elements", carryElements, "keep what a recurrence reuses in registers");
-  Required("map-loops", mapLoops, "give loops their CUDA axes, and blocks their shape");
-  Reaches(Phase::Mapped);
+  optional("interchange", interchange, "make the unit-stride loop the innermost");
+  optional("carry-elements", carryElements, "keep what a recurrence reuses in registers");
+  required("map-loops", mapLoops, "give loops their CUDA axes, and blocks their shape");
+  reaches(Phase::Mapped);
 
-  Required("apply-hints", applyHints, "keep data where 'openarc cuda' clauses say");
-  Optional("coarsen", coarsen, "give a thread several iterations of a light loop");
-  Optional("narrow-counters", narrowCounters, "count in 32 bits where that cannot overflow");
-  Optional("align-warps", alignWarps, "start warps at the start of a row");
-  Optional("alternate-order", alternateOrder, "start a kernel where the one before it ended");
-  Required("fit-gang-calls", fitGangCalls, "let all threads of a kernel call its gang routine");
-  Required("size-launches", sizeLaunches, "compute each grid and block on the host");
-  Reaches(Phase::Sized);
+  required("apply-hints", applyHints, "keep data where 'openarc cuda' clauses say");
+  optional("coarsen", coarsen, "give a thread several iterations of a light loop");
+  optional("narrow-counters", narrowCounters, "count in 32 bits where that cannot overflow");
+  optional("align-warps", alignWarps, "start warps at the start of a row");
+  optional("alternate-order", alternateOrder, "start a kernel where the one before it ended");
+  required("fit-gang-calls", fitGangCalls, "let all threads of a kernel call its gang routine");
+  required("size-launches", sizeLaunches, "compute each grid and block on the host");
+  reaches(Phase::Sized);
 
-  Required("explain", explain, "report each loop's schedule, and likely races");
-  Required("check-sums", checkSums, "test at launch that no 64-bit sum passes 2^63");
-  Required("place-storage", placeStorage, "put shared variables where all threads see them");
-  Optional("skip-waits", skipWaits, "start a region without waiting for the one before it");
-  Required("lower-reductions", lowerReductions, "add partial results and combine them");
-  Required("guard-barriers", guardBarriers, "bring threads with no iteration to each barrier");
-  Required("predicate", predicate, "let one thread run a team's stores, and add barriers");
-  Optional("restrict", restrictPointers, "tell nvcc which pointers do not overlap");
-  Required("allocate-storage", allocateStorage, "lay out private data in shared or global memory");
-  Required("lower-loops", lowerLoops, "turn partitioned loops into a thread's share");
-  Reaches(Phase::Lowered);
+  required("explain", explain, "report each loop's schedule, and likely races");
+  required("check-sums", checkSums, "test at launch that no 64-bit sum passes 2^63");
+  required("place-storage", placeStorage, "put shared variables where all threads see them");
+  optional("skip-waits", skipWaits, "start a region without waiting for the one before it");
+  required("lower-reductions", lowerReductions, "add partial results and combine them");
+  required("guard-barriers", guardBarriers, "bring threads with no iteration to each barrier");
+  required("predicate", predicate, "let one thread run a team's stores, and add barriers");
+  optional("restrict", restrictPointers, "tell nvcc which pointers do not overlap");
+  required("allocate-storage", allocateStorage, "lay out private data in shared or global memory");
+  required("lower-loops", lowerLoops, "turn partitioned loops into a thread's share");
+  reaches(Phase::Lowered);
 
-  Required("lower-sums", lowerSums, "set up the copies of privatise-sums, and add them up");
-  Required("outline", outline, "find each kernel's parameters");
-  Reaches(Phase::Outlined);
+  required("lower-sums", lowerSums, "set up the copies of privatise-sums, and add them up");
+  required("outline", outline, "find each kernel's parameters");
+  reaches(Phase::Outlined);
 
-  Optional("name-extents", nameExtents, "compute each trip count and extent once on the host");
+  optional("name-extents", nameExtents, "compute each trip count and extent once on the host");
 }
 
 llvm::Expected<const Pass &> Pipeline::find(llvm::StringRef Name) const {

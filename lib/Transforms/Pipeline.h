@@ -29,6 +29,11 @@ public:
   void list(llvm::raw_ostream &Out) const;
 
 private:
+  void required(const char *Name, PassFunction *Run, const char *Purpose);
+  void optional(const char *Name, PassFunction *Run, const char *Purpose);
+  /// The last pass so far leaves regions in this phase.
+  void reaches(ir::Phase Next) { Passes.back().Leaves = Next; }
+
   std::vector<Pass> Passes;
   std::set<std::string> Clauses;
 };

@@ -119,11 +119,13 @@ static void tables(int n, double *a, double * /*b*/, double * /*c*/) {
     a[i] += weighted(i);
 }
 
+// NOLINTBEGIN(bugprone-return-const-ref-from-parameter): it is like std::max.
 template <typename T> static const T &larger(const T &first, const T &second) {
   if (first < second)
     return second;
   return first;
 }
+// NOLINTEND(bugprone-return-const-ref-from-parameter)
 
 static void chosenArguments(int n, double *a, double *b, double *c) {
   double value = 0;

@@ -6,7 +6,7 @@
 
 class Vector {
   static constexpr int Lanes = 2;
-  enum Sign { Plus = 1, Minus = -1 };
+  enum Sign : signed char { Plus = 1, Minus = -1 };
   using Real = double;
   struct Weights {
     Real left, right;

@@ -48,7 +48,9 @@ class Neighbours:
         return f"#pragma acc {construct} {' '.join(clauses)}\n{loops} {{ T t = {value}; {store} }}"
 
     def function(self, name: str) -> str:
-        absent = [] if self.overlaps else self.draw.sample(ARRAYS, self.draw.choice([0, 0, 0, 1, 4]))
+        absent = (
+            [] if self.overlaps else self.draw.sample(ARRAYS, self.draw.choice([0, 0, 0, 1, 4]))
+        )
         present = [f"copy({array}[0:ROOM])" for array in ARRAYS if array not in absent]
         if self.overlaps:
             present = ["copy(data[0:4 * ROOM])"]

@@ -161,6 +161,7 @@ std::vector<const FunctionDecl *> Routines::reachedFrom(const FunctionDecl &Func
       Reached.insert(&Next);
   };
   Add(Function);
+  // NOLINTNEXTLINE(modernize-loop-convert): the list grows.
   for (std::size_t Next = 0; Next < Reached.size(); ++Next)
     if (const FunctionDecl *Definition = Reached[Next]->getDefinition();
         Definition && Source.Text.isUserCode(Definition->getLocation()))
