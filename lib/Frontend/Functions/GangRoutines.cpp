@@ -117,8 +117,10 @@ bool GangRoutines::allowCall(const Stmt &Statement) {
   return !Acts;
 }
 
-bool GangRoutines::checkCall(const FunctionDecl &Function, SourceLocation Call) const {
-  if (!Declared.isForGangs(Function))
+bool GangRoutines::checkCall(const FunctionDecl &Function, SourceLocation Call,
+                             bool IsInRegion) const {
+  // The loops of one that cannot be called by all gangs stay whole, so a single thread may run it.
+  if (!Declared.isForGangs(Function) || (!IsInRegion && !canBeCalled(Function)))
     return false;
   const std::string Name = "'" + originalName(Function) + "'";
   if (!canBeCalled(Function))

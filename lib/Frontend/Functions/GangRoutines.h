@@ -14,7 +14,8 @@ public:
   /// All gangs come to \p Statement. Returns whether it is a call of a gang routine.
   bool allowCall(const clang::Stmt &Statement);
   /// Returns whether \p Function is a gang routine, and reports a call of one that is not allowed.
-  bool checkCall(const clang::FunctionDecl &Function, clang::SourceLocation Call) const;
+  bool checkCall(const clang::FunctionDecl &Function, clang::SourceLocation Call,
+                 bool IsInRegion) const;
   /// Edits the loops of a function that is about to be read, if it is a gang routine.
   void shareLoops(const clang::FunctionDecl &Definition);
   /// Makes the link fail if other files differ on whether \p Routine is for gangs.

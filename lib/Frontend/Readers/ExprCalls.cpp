@@ -33,7 +33,8 @@ const FunctionFacts &ExprReader::require(const FunctionDecl &Function, SourceLoc
                                          Draft &Into) {
   const FunctionFacts &Facts = Functions.require(Function, Where);
   Callees.push_back(Function.getCanonicalDecl());
-  const bool IsForGangs = Functions.gangRoutines().checkCall(Function, Where);
+  const bool IsForGangs =
+      Functions.gangRoutines().checkCall(Function, Where, /*IsInRegion=*/!Callee);
   Into.Node.AddsEffects |= Facts.HasEffects || IsForGangs;
   Into.Node.AddsStop |= Facts.MayStop;
   Into.Node.AddsChoice |= userDefinition(Function, Source) != nullptr;
