@@ -381,9 +381,14 @@ static ExprRef convert(isl_ast_expr *Owned, const Formulas::Parameters &OnHost) 
     return convertOperation(Node.get(), OnHost);
   case isl_ast_expr_id:
     return OnHost.at(isl_id_get_name(owned<isl_id_free>(isl_ast_expr_id_get_id(Node.get())).get()));
-  case isl_ast_expr_int:
-    return constant(
-        isl_val_get_num_si(owned<isl_val_free>(isl_ast_expr_int_get_val(Node.get())).get()));
+  case isl_ast_expr_int: {
+    // A formula about numbers this large would overflow when the host evaluates it.
+    constexpr double Huge = 0x1p62;
+    const auto Value = owned<isl_val_free>(isl_ast_expr_int_get_val(Node.get()));
+    return Value && std::abs(isl_val_get_d(Value.get())) < Huge
+               ? constant(isl_val_get_num_si(Value.get()))
+               : nullptr;
+  }
   default:
     return nullptr;
   }

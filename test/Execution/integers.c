@@ -248,7 +248,24 @@ static void shortStepPastTheEnd(int n, double *a, double *b, double *c) {
     a[i] = b[i] + c[i];
 }
 
+static void addFromTheEnd(int n, unsigned long count, int shift, double *a) {
+#pragma acc kernels
+  for (long i = LONG_MAX - count; i < LONG_MAX; i++) {
+    int at = (LONG_MAX - i) + shift;
+    if (at >= n)
+      at = n - 1;
+    a[at * 2] += a[n - 1 - at];
+  }
+}
+
+static void nearTheLargestLong(int n, double *a, double *b, double *c) {
+  (void)b, (void)c;
+#pragma acc data copy(a[0 : n + 15])
+  addFromTheEnd(n + 12, 4, -2, a + 2);
+}
+
 int main(void) {
+  COMPARE(nearTheLargestLong);
   COMPARE(nearTheMiddleOf64Bits);
   COMPARE(shortStepPastTheEnd);
   COMPARE(signedIndexPastItsEnd);
