@@ -129,6 +129,8 @@ private:
       Command.push_back("--host-option=" + Word);
     Command = Command + Arguments{"--", "-x", Language} + Given.Macros + Work.includePaths() +
               Work.standardFor(Language) + Given.ForClang;
+    if (llvm::is_contained(Given.Warnings, "-w"))
+      Command.emplace_back("-w");
     // Clang's driver would take GCC's precompiled headers for its own.
     for (const std::string &Word : Work.forcedIncludes(Language))
       llvm::append_range(Command, Arguments{"-Xclang", Word});

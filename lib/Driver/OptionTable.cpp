@@ -314,7 +314,8 @@ llvm::ArrayRef<Option> optionTable() {
        "Show the version, and that of the host compiler."},
       {"-Wa,* --param_ -B*_ -Xassembler_ -Xclang_ -mllvm_", addTo(&Given::CodeGeneration),
        "For the host compiler."},
-      {"-W* -w -pedantic*", addTo(&Given::Warnings),
+      {"-w", addTo(&Given::Warnings), "Hides warnings, those about directives too."},
+      {"-W* -pedantic*", addTo(&Given::Warnings),
        "For the host code of C, and for any file with no directive."},
       {"-*", addTo(&Given::CodeGeneration), "Any other option goes to the host compiler."},
   };

@@ -27,6 +27,9 @@ void Reporter::report(SourceLocation Where, bool IsError, const std::string &Mes
   if (!IsError && !Shown.emplace(locate(Where).Line, Message).second)
     return;
   DiagnosticsEngine &Engine = Sources.getDiagnostics();
+  // Clang does not apply -w to a tool's own warnings.
+  if (!IsError && Engine.getIgnoreAllWarnings())
+    return;
   const DiagnosticsEngine::Level Level =
       IsError ? DiagnosticsEngine::Error : DiagnosticsEngine::Warning;
   Engine.Report(Where, Engine.getCustomDiagID(Level, "%0")) << Message << Fix;
