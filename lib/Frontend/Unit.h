@@ -123,6 +123,8 @@ struct Unit {
   std::vector<std::function<void()>> LateEdits;
   /// Where the declarations start that have become public, and where their classes end.
   std::set<clang::SourceLocation> MadePublic;
+  /// The names that have been given `typename` or `template`.
+  std::set<clang::SourceLocation> GivenKeyword;
   /// The definitions that have become device code too.
   std::set<const clang::FunctionDecl *> OnDevice;
   /// Definitions that go before a declaration, and before its kernels.

@@ -214,7 +214,42 @@ public:
 
 static void movedPointers(int n, double *a, double *b, double * /*c*/) { Buffers(a, b).fill(n); }
 
+struct Filter {
+  using Real = double;
+  enum class Side : unsigned char { Left, Right };
+  struct Tap {
+    static constexpr int Width = 2;
+    Real weight;
+    template <int Times> Real scaled() const { return weight * Times; }
+  } tap{3};
+  template <int Count> struct Taps {
+    Real of[Count];
+  };
+  template <int Times> Real scaled(Real value) const { return tap.weight * Times * value; }
+  template <int By> static int shifted(int index) { return index + By; }
+
+  template <int Extra> void apply(const Filter &other, int n, double *a, const double *b) const {
+#pragma acc parallel loop
+    for (int i = 0; i < n; i++) {
+      const Filter::Tap own = tap;
+      const Filter::Taps<Filter::Tap::Width> pair{{(Filter::Real)-1, Filter::Real(i)}};
+      const Filter::Side side = i % 2 == 0 ? Filter::Side::Left : Filter::Side::Right;
+      a[i] += scaled<2>(b[i]) + this->scaled<3>(b[i]) + Filter::scaled<4>(b[i]) +
+              other.scaled<Extra>(b[i]) + own.scaled<5>() + shifted<6>(i) + Filter::shifted<7>(i) +
+              pair.of[side == Side::Left ? 0 : 1];
+    }
+  }
+};
+
+static void memberTemplates(int n, double *a, double *b, double * /*c*/) {
+  const Filter first;
+  const Filter second{{5}};
+  first.apply<1>(second, n, a, b);
+  second.apply<8>(first, n, a, b);
+}
+
 int main() {
+  COMPARE(memberTemplates);
   COMPARE(privateObjects);
   COMPARE(movedPointers);
   COMPARE(otherObjects);

@@ -245,7 +245,7 @@ void ExprReader::openMethod(const CallExpr &Code, const CXXMethodDecl &Method) {
     Source.Text.replaceInKernel(
         Name->getLocation(),
         readType(Source.Ast->getCanonicalTagType(Method.getParent()), *Source.Ast).Name +
-            "::" + Method.getNameAsString());
+            (Name->hasExplicitTemplateArgs() ? "::template " : "::") + Method.getNameAsString());
 }
 
 /// In a template the same text may stand for several values.

@@ -162,7 +162,9 @@ void ExprReader::spellImplicitObject(const MemberExpr &Code) {
   const SourceLocation Start =
       Code.hasQualifier() ? Code.getQualifierLoc().getBeginLoc() : Object->getBeginLoc();
   const SourceLocation Written = Source.Text.sources().getSpellingLoc(Start);
-  Source.Text.replaceInKernel(Start, Names.use(*memberVariable(*Object), Start)->Name + "->" +
+  const bool NeedsKeyword = Code.hasExplicitTemplateArgs() && !Code.hasQualifier();
+  Source.Text.replaceInKernel(Start, Names.use(*memberVariable(*Object), Start)->Name +
+                                         (NeedsKeyword ? "->template " : "->") +
                                          Source.Text.original(Source.Text.bytesOf(Written)).str());
 }
 

@@ -11,6 +11,7 @@
 #include "Frontend/Clauses/OuterVariables.h"
 #include "Frontend/Clauses/OwnedData.h"
 #include "Frontend/Clauses/Settings.h"
+#include "Frontend/Cxx/DependentNames.h"
 #include "Frontend/Cxx/Instances.h"
 #include "Frontend/Cxx/LocalTypes.h"
 #include "Frontend/Cxx/Packs.h"
@@ -67,6 +68,7 @@ public:
   void readStatements(DeviceFunctions &Functions, const HostFacts &Host, PrivateCopies &Privates) {
     ExprReader Expressions(Source, Names, Functions);
     StmtReader Statements(Source, Written, Code, Names, Expressions, Clauses, Privates);
+    markDependentNames(Written.statement(), Source);
     readPrivates(Privates[&Written], Expressions);
     const bool HasPrivates = !Code.Statements.empty();
     const ir::Body Inner = Statements.read();
