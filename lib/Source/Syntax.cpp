@@ -69,13 +69,18 @@ bool mentions(const Stmt *Code, const VarDecl *Var) {
   return Found;
 }
 
+const Expr *storedBy(const Stmt &Node) {
+  if (const auto *Store = dyn_cast<BinaryOperator>(&Node); Store && Store->isAssignmentOp())
+    return Store->getLHS();
+  const auto *Step = dyn_cast<UnaryOperator>(&Node);
+  return Step && Step->isIncrementDecrementOp() ? Step->getSubExpr() : nullptr;
+}
+
 bool assignsTo(const Stmt &Code, const VarDecl &Var) {
   bool Found = false;
   forEachNode(&Code, [&](const Stmt &Node) {
-    const auto *Store = dyn_cast<BinaryOperator>(&Node);
-    const auto *Step = dyn_cast<UnaryOperator>(&Node);
-    Found |= (Store && Store->isAssignmentOp() && variableIn(Store->getLHS()) == &Var) ||
-             (Step && Step->isIncrementDecrementOp() && variableIn(Step->getSubExpr()) == &Var);
+    const Expr *Target = storedBy(Node);
+    Found |= Target && variableIn(Target) == &Var;
   });
   return Found;
 }

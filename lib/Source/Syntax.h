@@ -21,6 +21,8 @@ const clang::VarDecl *variableOf(const clang::BindingDecl &Binding);
 /// The variable that \p Code is, or null.
 const clang::VarDecl *variableIn(const clang::Expr *Code);
 bool mentions(const clang::Stmt *Code, const clang::VarDecl *Var);
+/// What \p Node itself assigns, increments or decrements, or null.
+const clang::Expr *storedBy(const clang::Stmt &Node);
 /// Whether an assignment, an increment or a decrement in \p Code names the variable as its target.
 bool assignsTo(const clang::Stmt &Code, const clang::VarDecl &Var);
 /// Whether \p Node only loads from its operands or stores to them. \p IsValueOnly says the same of

@@ -71,11 +71,9 @@ static bool findUpdates(const Stmt *Node, const VarDecl *Var, const Unit &Source
   if (const frontend::Directive *Written = Source.directiveAt(Node))
     return Written->is(frontend::LoopKind | frontend::Cache) &&
            findUpdates(&Written->statement(), Var, Source, Found);
-  const auto *Store = dyn_cast<BinaryOperator>(Node);
-  const auto *Step = dyn_cast<UnaryOperator>(Node);
   // The passes have found that each store is an update, and each read a part of one.
-  if ((Store && Store->isAssignmentOp() && frontend::variableIn(Store->getLHS()) == Var) ||
-      (Step && Step->isIncrementDecrementOp() && frontend::variableIn(Step->getSubExpr()) == Var)) {
+  if (const clang::Expr *Target = frontend::storedBy(*Node);
+      Target && frontend::variableIn(Target) == Var) {
     Found.push_back(Node);
     return true;
   }

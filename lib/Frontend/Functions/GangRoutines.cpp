@@ -11,14 +11,6 @@ namespace acc2cuda::frontend {
 
 using namespace clang;
 
-/// What \p Node itself assigns, increments or decrements, or null.
-static const Expr *storedBy(const Stmt &Node) {
-  if (const auto *Store = dyn_cast<BinaryOperator>(&Node); Store && Store->isAssignmentOp())
-    return Store->getLHS();
-  const auto *Step = dyn_cast<UnaryOperator>(&Node);
-  return Step && Step->isIncrementDecrementOp() ? Step->getSubExpr() : nullptr;
-}
-
 /// Whether \p Node itself may do more than compute the local variables of its function.
 static bool mayAct(const Stmt &Node, const Unit &Source, std::set<const FunctionDecl *> Entered) {
   if (const Expr *Target = storedBy(Node)) {

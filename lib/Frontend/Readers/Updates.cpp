@@ -88,10 +88,8 @@ static bool alwaysHas(const VarDecl *Var, llvm::function_ref<bool(const Expr *)>
   bool IsSure = !Var->hasInit() || Holds(Var->getInit());
   forEachNode(Home->getBody(), [&](const Stmt &Node) {
     const auto *Store = dyn_cast<BinaryOperator>(&Node);
-    const auto *Step = dyn_cast<UnaryOperator>(&Node);
-    if (Store && Store->isAssignmentOp() && variableIn(Store->getLHS()) == Var)
-      IsSure &= Store->getOpcode() == BO_Assign && Holds(Store->getRHS());
-    IsSure &= !Step || !Step->isIncrementDecrementOp() || variableIn(Step->getSubExpr()) != Var;
+    if (const Expr *Target = storedBy(Node); Target && variableIn(Target) == Var)
+      IsSure &= Store && Store->getOpcode() == BO_Assign && Holds(Store->getRHS());
   });
   return IsSure;
 }
