@@ -197,6 +197,8 @@ struct Unit {
     return (Settings.KeepsFullPaths || !Path.starts_with("/") ? Path : Path.rsplit('/').second)
         .str();
   }
+  /// The file and the line of \p Where, as two arguments.
+  std::string placeOf(clang::SourceLocation Where) const;
 
   const Directive *directiveAt(const clang::Stmt *Node) const {
     const auto Found = Carried.find(Node);

@@ -39,11 +39,6 @@ std::string DirectiveEditor::resume(FileID File, unsigned Offset) const {
          "\n";
 }
 
-std::string DirectiveEditor::placeOf(clang::SourceLocation Where) const {
-  return ir::quoted(Source.fileNameAt(Where)) + ", " +
-         std::to_string(Source.Report.locate(Where).Line);
-}
-
 /// C89 has only one kind of comment.
 std::string DirectiveEditor::comment(const std::string &Line) const {
   if (&Text == &Source.Text)

@@ -28,8 +28,6 @@ public:
   llvm::StringRef lineBefore(clang::FileID File, unsigned Offset) const;
   /// From the directive's line to the end of its statement, and of a comment on its last line.
   frontend::FileRange bytesOf(const frontend::Directive &Written) const;
-  /// The file and the line of \p Where, as two arguments.
-  std::string placeOf(clang::SourceLocation Where) const;
 
   /// Puts \p Head in place of the directive. If there is a \p Prologue, it and the directive's
   /// statement go into braces.

@@ -54,7 +54,7 @@ public:
       if (!Settings.IsHostOnly)
         surround(Code,
                  "const acc2cuda::KeptData " + Code.Keeper + "(" +
-                     placeOf(Code.First->getBeginLoc()) + ");",
+                     Source.placeOf(Code.First->getBeginLoc()) + ");",
                  "const acc2cuda::DeferredWaits " + Code.Waiter + ";");
     for (const auto &[Function, Declarations] : Source.MovedTypes)
       Kernels.try_emplace(Function);

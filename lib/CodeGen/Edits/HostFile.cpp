@@ -22,7 +22,6 @@ public:
     hideAnnotations();
   }
 
-  using DirectiveEditor::placeOf;
   using DirectiveEditor::surround;
 
   /// \p Target is null if the directive needs no call.
@@ -252,7 +251,7 @@ std::string hostFile(Unit &Source, const DeviceParts &Parts, const Interface &Ca
     for (const HostStretch &Code : findStretchesToSurround(Regions))
       Writer.surround(Code,
                       "ACC2CUDA_KEEP_DATA(" + Code.Keeper + ", " +
-                          Writer.placeOf(Code.First->getBeginLoc()) + ");",
+                          Source.placeOf(Code.First->getBeginLoc()) + ");",
                       "ACC2CUDA_DEFER_WAITS(" + Code.Waiter + ");");
     for (const FunctionDecl *Routine : Parts.Exported)
       if (Routine->hasBody())

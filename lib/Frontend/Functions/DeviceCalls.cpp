@@ -74,7 +74,7 @@ void DeviceFunctions::keepOnHost(const Stmt &Branch, bool InKernel) {
 
 void DeviceFunctions::stopAt(const Expr &Throw, bool InKernel) {
   const SourceRange Range = Throw.getSourceRange();
-  const std::string Place = placeOf(Range.getBegin(), Source);
+  const std::string Place = Source.placeOf(Range.getBegin());
   if (!Source.Text.isUserCode(Range.getBegin()))
     Source.Report.unsupported(Range.getBegin(), "an exception of the library on the device");
   else if (InKernel)

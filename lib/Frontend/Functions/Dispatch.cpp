@@ -145,11 +145,6 @@ std::optional<BasePlace> placeOfBase(const CXXRecordDecl &Base, const CXXRecordD
       static_cast<std::int64_t>((Layout.getVTableOffset(Part) + Entry) * sizeof(void *))};
 }
 
-std::string placeOf(SourceLocation Where, const Unit &Source) {
-  return ir::quoted(Source.fileNameAt(Where)) + ", " +
-         std::to_string(Source.Report.locate(Where).Line);
-}
-
 bool Dispatcher::wrapPointer(const Expr &Pointer, const std::string &Before,
                              const std::string &After) {
   const SourceRange Range = Pointer.getSourceRange();
@@ -164,7 +159,7 @@ bool Dispatcher::wrapPointer(const Expr &Pointer, const std::string &Before,
 
 bool Dispatcher::takePointerCall(const CallExpr &Call) {
   return wrapPointer(*Call.getCallee(), "acc2cuda::target(",
-                     ", {" + placeOf(Call.getCallee()->getBeginLoc(), Source) + "})");
+                     ", {" + Source.placeOf(Call.getCallee()->getBeginLoc()) + "})");
 }
 
 bool Dispatcher::takeComparison(const BinaryOperator &Test) {
@@ -342,7 +337,7 @@ std::string Dispatcher::virtualCases(const CXXMethodDecl &Method) const {
   });
   return Text +
          (MayBeOwn ? "    return Self->" + Call
-                   : "    library::At(" + placeOf(Method.getLocation(), Source) + ").stop(" +
+                   : "    library::At(" + Source.placeOf(Method.getLocation()) + ").stop(" +
                          ir::quoted("a kernel called '" + Method.getQualifiedNameAsString() +
                                     "' on an object of a class that its file does not define") +
                          ");\n") +

@@ -27,9 +27,6 @@ struct BasePlace {
 std::optional<BasePlace> placeOfBase(const clang::CXXRecordDecl &Base,
                                      const clang::CXXRecordDecl &Class);
 
-/// The file and the line of \p Where, as the arguments of acc2cuda::library::At.
-std::string placeOf(clang::SourceLocation Where, const Unit &Source);
-
 class Dispatcher {
 public:
   explicit Dispatcher(Unit &Source) : Source(Source) {}

@@ -117,11 +117,9 @@ std::optional<Substitute> substituteFor(const CallExpr &Call, const Unit &Source
   Found.Facts.HasEffects = Ends || Found.Prints || Found.Stream;
   constexpr unsigned LoopCost = 100;
   Found.Facts.Cost = Name == "swap" || Match->Uses == "-" ? 1 : LoopCost;
-  Found.Name = "acc2cuda::library::" +
-               (Ends ? "At(" + ir::quoted(Source.fileNameAt(Named->getLocation())) + ", " +
-                           std::to_string(Source.Report.locate(Named->getLocation()).Line) + ")."
-                     : "") +
-               Name.str();
+  Found.Name =
+      "acc2cuda::library::" + (Ends ? "At(" + Source.placeOf(Named->getLocation()) + ")." : "") +
+      Name.str();
   return Found;
 }
 
