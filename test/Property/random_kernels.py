@@ -4,23 +4,20 @@ Operators, layouts, bounds and types vary, and the pointers may overlap. The reg
 so the serial result is the only right one. Every value stays a small whole number.
 """
 
-import random
 from collections.abc import Callable
 
+from cases import Dice
 from seeds import print_comparisons, read_seeds
 
 
 class Kernel:
     def __init__(self, seed: int) -> None:
-        self.draw = random.Random(seed)
+        self.draw = Dice(seed)
         self.declares = self.draw.choice(["int ", "int ", "long ", ""])
-
-    def pick(self, *choices: str) -> str:
-        return self.draw.choice(choices)
 
     def loop(self, index: str, limit: str) -> str:
         start = self.declares + index
-        return self.pick(
+        return self.draw.pick(
             *[f"for ({start} = 0; {index} < {limit}; {index}++)"] * 6,
             f"for ({start} = 1; {index} <= {limit} - 1; {index}++)",
             f"for ({start} = {limit} - 1; {index} >= 0; {index}--)",
@@ -30,10 +27,10 @@ class Kernel:
     def matrix(self, array: str, row: str, column: str) -> str:
         if self.draw.random() < 0.5:
             row, column = column, row
-        return f"{array}[{row} * pitch + {column}{self.pick('', '', ' + 1', ' + shift')}]"
+        return f"{array}[{row} * pitch + {column}{self.draw.pick('', '', ' + 1', ' + shift')}]"
 
     def fold(self, target: str, value: str) -> str:
-        return self.pick(
+        return self.draw.pick(
             f"{target} += {value};",
             f"{target} = {target} - {value};",
             f"{target} = fmax({target}, {value});",
@@ -44,8 +41,8 @@ class Kernel:
     def sweep(self, result: str, term: str, limit: str) -> str:
         """A loop over k that folds `term` into `result`, directly or through a scalar."""
         header = self.loop("k", limit)
-        start = self.pick("0", "i % 3", result)
-        return self.pick(
+        start = self.draw.pick("0", "i % 3", result)
+        return self.draw.pick(
             f"{{ T s = {start}; {header} {self.fold('s', term)} {result} = s; }}",
             f"{{ t = {start}; {header} {{ u = {term}; {self.fold('t', 'u')} }} {result} += t; }}",
             f"{{ {result} = {start}; {header} {self.fold(result, term)} {result} *= 2; }}",
@@ -53,48 +50,58 @@ class Kernel:
         )
 
     def contraction(self) -> str:
-        left, right = self.matrix("p", "i", "k"), self.matrix(self.pick("p", "q"), "k", "j")
-        term = self.pick(f"{left} * {right}", f"({left} + {right} * q[k] + j % 2)")
+        left, right = self.matrix("p", "i", "k"), self.matrix(self.draw.pick("p", "q"), "k", "j")
+        term = self.draw.pick(f"{left} * {right}", f"({left} + {right} * q[k] + j % 2)")
         result = self.matrix("r", "i", "j")
-        rows, columns, depth = self.loop("i", "n"), self.loop("j", "m"), self.pick("19", "depth")
+        rows, columns, depth = (
+            self.loop("i", "n"),
+            self.loop("j", "m"),
+            self.draw.pick("19", "depth"),
+        )
         if self.draw.random() < 0.3:
-            first = self.pick("", f"{columns} {result} = 1;")
+            first = self.draw.pick("", f"{columns} {result} = 1;")
             update = f"{self.loop('k', depth)} {columns} {self.fold(result, term)}"
             return f"{rows} {{ {first} {update} }}"
         return f"{rows} {columns} {self.sweep(result, term, depth)}"
 
     def rows(self) -> str:
         term = f"{self.matrix('p', 'i', 'k')} * q[k]"
-        return f"{self.loop('i', 'n')} {self.sweep('r[i]', term, self.pick('m', 'i', 'depth'))}"
+        return (
+            f"{self.loop('i', 'n')} {self.sweep('r[i]', term, self.draw.pick('m', 'i', 'depth'))}"
+        )
 
     def pairs(self) -> str:
-        other = self.pick("p[k]", "p[3 * k + 1]", "(p[2 * k] + q[k + 1] + p[2 * k + 1])")
+        other = self.draw.pick("p[k]", "p[3 * k + 1]", "(p[2 * k] + q[k + 1] + p[2 * k + 1])")
         return f"{self.loop('i', '50 * n')} {self.sweep('r[i]', f'{other} * p[i]', 'm')}"
 
     def elementwise(self) -> str:
-        cell = self.pick("i * pitch + j", "j * pitch + i")
+        cell = self.draw.pick("i * pitch + j", "j * pitch + i")
         rows, columns = self.loop("i", "n"), self.loop("j", "m")
         nests = []
         for _ in range(self.draw.choice([1, 2, 3])):
             first, second, third = self.draw.sample("pqr", 3)
-            other = self.pick(f"{third}[{cell}]", self.matrix(third, "i", "j"))
-            store = f"{first}[{cell}] {self.pick('=', '+=')} {second}[{cell}] - {other};"
-            nests.append(f"{rows} {columns} {{ {store} {self.pick('', '', f'sum += {other};')} }}")
+            other = self.draw.pick(f"{third}[{cell}]", self.matrix(third, "i", "j"))
+            store = f"{first}[{cell}] {self.draw.pick('=', '+=')} {second}[{cell}] - {other};"
+            nests.append(
+                f"{rows} {columns} {{ {store} {self.draw.pick('', '', f'sum += {other};')} }}"
+            )
         return "\n".join(nests)
 
     def streams(self) -> str:
         def element() -> str:
-            return f"{self.pick('p', 'q', 'r')}[i{self.pick(*[''] * 8, ' + 1', ' + shift')}]"
+            return (
+                f"{self.draw.pick('p', 'q', 'r')}[i{self.draw.pick(*[''] * 8, ' + 1', ' + shift')}]"
+            )
 
         def body() -> str:
-            return self.pick(f"{element()} = {element()} + i % 3;", f"sum += {element()};")
+            return self.draw.pick(f"{element()} = {element()} + i % 3;", f"sum += {element()};")
 
         header = self.loop("i", "n * m")
         count = self.draw.choice([1, 2])
         return "\n".join(f"{header} {{ {body()} {body()} }}" for _ in range(count))
 
     def histogram(self) -> str:
-        update = self.pick("r[7 + (int)p[i]]++;", "r[i % 40] -= q[i];")
+        update = self.draw.pick("r[7 + (int)p[i]]++;", "r[i % 40] -= q[i];")
         return f"{self.loop('i', 'n * m')} {{\n#pragma acc atomic\n{update} }}"
 
     def function(self, name: str) -> str:
@@ -103,13 +110,13 @@ class Kernel:
         nest = self.draw.choice([*kinds, self.histogram])()
         # A histogram over its own keys would leave its bins. Recurrences need a type that wraps.
         overlaps = "atomic" not in nest and self.draw.random() < 0.25
-        bases = [self.pick("0", "1") if overlaps else str(part) for part in range(3)]
+        bases = [self.draw.pick("0", "1") if overlaps else str(part) for part in range(3)]
         pointers = [
-            f"*{array} = data + {base} * room + {self.pick('0', '4', '5')}"
+            f"*{array} = data + {base} * room + {self.draw.pick('0', '4', '5')}"
             for array, base in zip("pqr", bases, strict=True)
         ]
-        wraps = self.pick("unsigned", "unsigned short")
-        number = wraps if overlaps else self.pick("float", "float", "double", "int")
+        wraps = self.draw.pick("unsigned", "unsigned short")
+        number = wraps if overlaps else self.draw.pick("float", "float", "double", "int")
         if overlaps:
             # The product of two unsigned shorts would overflow an int.
             nest = nest.replace("fmax(", "(").replace("] * ", "] * 1u * ")
@@ -118,9 +125,9 @@ class Kernel:
             f"static void {name}(int n, double *a, double *b, double *c) {{",
             f"typedef {number} T;",
             f"n = {'n > 67 ? 21 : n' if overlaps else 'n'};",
-            f"const int room = roomFor(n), m = n + {self.pick('0', '1', '6')};",
-            f"int pitch = {self.pick('m + 20', '(m + 24) / 4 * 4')}, depth = n % 40;",
-            f"int shift = {self.pick('0', '3', 'n')}, i, j, k;",
+            f"const int room = roomFor(n), m = n + {self.draw.pick('0', '1', '6')};",
+            f"int pitch = {self.draw.pick('m + 20', '(m + 24) / 4 * 4')}, depth = n % 40;",
+            f"int shift = {self.draw.pick('0', '3', 'n')}, i, j, k;",
             "T *data = malloc(3 * room * sizeof(T));",
             "for (i = 0; i < 3 * room; i++) data[i] = (T)(int)a[i];",
             f"T {', '.join(pointers)}, t, u;",

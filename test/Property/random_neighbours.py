@@ -3,8 +3,7 @@
 Each region is right by itself. Its arrays are present or not, and two pointers may overlap.
 """
 
-import random
-
+from cases import Dice
 from seeds import print_comparisons, read_seeds
 
 ARRAYS = ["p", "q", "r", "s"]
@@ -13,18 +12,15 @@ TOTALS = ["sum", "other"]
 
 class Neighbours:
     def __init__(self, seed: int) -> None:
-        self.draw = random.Random(seed)
+        self.draw = Dice(seed)
         self.is_square = self.draw.random() < 0.3
         self.overlaps = self.draw.random() < 0.25
 
-    def pick(self, *choices: str) -> str:
-        return self.draw.choice(choices)
-
     def header(self) -> tuple[str, str]:
         """The loops, and the position of their iteration."""
-        index = self.pick("i", "i", "k")
-        start = self.pick(f"int {index}", f"int {index}", index)
-        limit = self.pick(*["n"] * 7, "n - 1")
+        index = self.draw.pick("i", "i", "k")
+        start = self.draw.pick(f"int {index}", f"int {index}", index)
+        limit = self.draw.pick(*["n"] * 7, "n - 1")
         outer = f"for ({start} = 0; {index} < {limit}; {index}++)"
         if self.is_square:
             return f"{outer} for (int j = 0; j < 7; j++)", f"{index} * pitch + j"
@@ -34,10 +30,10 @@ class Neighbours:
         loops, at = self.header()
         target, *sources = self.draw.sample(ARRAYS, 3)
         total, spare = self.draw.sample(TOTALS, 2)
-        terms = [f"{name}[{at}{self.pick(*[''] * 8, ' + 1')}]" for name in sources]
-        value = f"{terms[0]} * 3u + {terms[1]} + {self.pick('step', 'step', 'ROOM', spare)}"
+        terms = [f"{name}[{at}{self.draw.pick(*[''] * 8, ' + 1')}]" for name in sources]
+        value = f"{terms[0]} * 3u + {terms[1]} + {self.draw.pick('step', 'step', 'ROOM', spare)}"
         reduces = self.draw.random() < 0.25
-        store = f"{total} += t;" if reduces else f"{target}[{at}] {self.pick('=', '+=')} t;"
+        store = f"{total} += t;" if reduces else f"{target}[{at}] {self.draw.pick('=', '+=')} t;"
         used = sources if reduces else [target, *sources]
         named = [] if self.overlaps else self.draw.sample(used, self.draw.randint(0, 2))
         clauses = [f"copy({name}[0:ROOM])" for name in named]
@@ -54,7 +50,7 @@ class Neighbours:
         present = [f"copy({array}[0:ROOM])" for array in ARRAYS if array not in absent]
         if self.overlaps:
             present = ["copy(data[0:4 * ROOM])"]
-        shift = self.pick("0", "1") if self.overlaps else "3 * ROOM"
+        shift = self.draw.pick("0", "1") if self.overlaps else "3 * ROOM"
         lines = [
             f"static void {name}(int n, double *a, double *b, double *c) {{",
             "typedef unsigned T;",

@@ -4,8 +4,7 @@ Their loops ask for random levels. The regions are `kernels` and nothing is call
 the serial result is the only right one, also where the pointers overlap. The arithmetic wraps.
 """
 
-import random
-
+from cases import Dice
 from seeds import print_comparisons, read_seeds
 
 LEVELS = [
@@ -21,18 +20,15 @@ LEVELS = [
 
 class Sweep:
     def __init__(self, seed: int) -> None:
-        self.draw = random.Random(seed)
+        self.draw = Dice(seed)
         self.levels = self.draw.choice(LEVELS)
         self.is_flat = self.draw.random() < 0.5
-
-    def pick(self, *choices: str) -> str:
-        return self.draw.choice(choices)
 
     def loop(self, depth: int, index: str, limit: str) -> str:
         """Its index stays at least 4 away from the start of each array."""
         level = self.levels[depth]
-        start = f"{self.pick('int', 'int', 'long')} {index}"
-        return (f"\n#pragma acc loop {level}\n" if level else "") + self.pick(
+        start = f"{self.draw.pick('int', 'int', 'long')} {index}"
+        return (f"\n#pragma acc loop {level}\n" if level else "") + self.draw.pick(
             *[f"for ({start} = 4; {index} < {limit} + 4; {index}++)"] * 4,
             f"for ({start} = {limit} + 3; {index} >= 4; {index}--)",
             f"for ({start} = 4; {index} < {limit} + 4; {index} += 2)",
@@ -44,7 +40,7 @@ class Sweep:
         return f"{array}[{field}][{row}][{column}]"
 
     def near(self, index: str) -> str:
-        return index + self.pick("", "", " - 1", " - 1", " + 1", " - 2", " + 2")
+        return index + self.draw.pick("", "", " - 1", " - 1", " + 1", " - 2", " + 2")
 
     def recurrence(self, depth: int) -> str:
         """Statements that use their neighbours along `i`, in any order and in several fields."""
@@ -52,15 +48,15 @@ class Sweep:
         is_tidy = self.draw.random() < 0.7
 
         def element(array: str = "r") -> str:
-            place = self.pick(self.near("i"), self.near("i"), "next")
-            other = "j" if is_tidy else self.pick(*["j"] * 9, "j - 1")
+            place = self.draw.pick(self.near("i"), self.near("i"), "next")
+            other = "j" if is_tidy else self.draw.pick(*["j"] * 9, "j - 1")
             row, column = (other, place) if along_rows else (place, other)
             return self.cell(array, row, column, self.draw.choice([0, 0, 1]))
 
         def statement() -> str:
             value = f"{element()} * 3u + {element('p')}"
-            return self.pick(
-                *[f"{element()} {self.pick('=', '+=', '^=')} {value};"] * 8,
+            return self.draw.pick(
+                *[f"{element()} {self.draw.pick('=', '+=', '^=')} {value};"] * 8,
                 f"t = {value};",
                 f"{element()} += t;",
                 f"t += {element()}++;",
@@ -70,7 +66,7 @@ class Sweep:
             )
 
         body = " ".join(statement() for _ in range(self.draw.randint(2, 5)))
-        header = self.loop(depth, "i", self.pick("m", "m", "3"))
+        header = self.loop(depth, "i", self.draw.pick("m", "m", "3"))
         return f"{header} {{ int next = {self.near('i')}; T t = i; {body} }}"
 
     def stream(self, depth: int) -> str:
@@ -84,20 +80,20 @@ class Sweep:
     def parts(self) -> str:
         def part() -> str:
             edge = f"{self.cell('r', 'j', '3')} += {self.cell('r', 'j', '5')};"
-            return self.pick(*[self.stream(1)] * 4, edge, edge, "scale += 2;")
+            return self.draw.pick(*[self.stream(1)] * 4, edge, edge, "scale += 2;")
 
         body = " ".join(part() for _ in range(self.draw.randint(1, 3)))
         return f"{self.loop(0, 'j', 'n')} {{ T scale = j % 5; {body} {self.stream(1)} }}"
 
     def volume(self) -> str:
         value = f"{self.cell('p', self.near('j'), self.near('i'), 1)} + k"
-        store = self.pick("r[k - 4][j][i]", "r[k - 4][i][j]", "r[0][j][i]")
+        store = self.draw.pick("r[k - 4][j][i]", "r[k - 4][i][j]", "r[0][j][i]")
         loops = [self.loop(0, "k", "2"), self.loop(1, "j", "n"), self.loop(2, "i", "m")]
-        return f"{' '.join(loops)} {self.pick(f'{store} += {value};', f'sum += {value};')}"
+        return f"{' '.join(loops)} {self.draw.pick(f'{store} += {value};', f'sum += {value};')}"
 
     def windows(self) -> str:
         self.levels = self.draw.choice([self.levels, LEVELS[2], LEVELS[4]])
-        side = self.pick("3", "5", "side", "side")
+        side = self.draw.pick("3", "5", "side", "side")
         term = f"s += {self.cell('p', 'j + u - 4', 'i + v - 4')} * (T)(u + 2 * v);"
         inner = f"{self.loop(2, 'u', side)} for (int v = 4; v < {side} + 4; v++) {term}"
         outer = f"{self.loop(0, 'j', 'n')} {self.loop(1, 'i', 'm')}"
@@ -105,15 +101,15 @@ class Sweep:
 
     def function(self, name: str) -> str:
         nest = self.draw.choice([*[self.lines] * 3, self.parts, self.volume, self.windows])()
-        other = self.pick(*["2"] * 5, "0", "1")
+        other = self.draw.pick(*["2"] * 5, "0", "1")
         lines = [
             f"static void {name}(int n, double *a, double *b, double *c) {{",
-            f"typedef {self.pick('unsigned', 'unsigned long', 'unsigned short')} T;",
+            f"typedef {self.draw.pick('unsigned', 'unsigned long', 'unsigned short')} T;",
             "enum { SIDE = 280, ROOM = 4 * SIDE * SIDE };",
             # The largest size is past the thresholds of the tests at launch.
-            f"n = n < 67 ? n : {self.pick('67', '260') if other == '2' else '21'};",
-            f"int m = n + {self.pick('0', '1', '6')}, side = n % 7;",
-            f"int pitch = {self.pick(*['SIDE'] * 6, 'n + 1', '0')};",
+            f"n = n < 67 ? n : {self.draw.pick('67', '260') if other == '2' else '21'};",
+            f"int m = n + {self.draw.pick('0', '1', '6')}, side = n % 7;",
+            f"int pitch = {self.draw.pick(*['SIDE'] * 6, 'n + 1', '0')};",
             "T (*data)[SIDE][SIDE] = malloc(ROOM * sizeof(T));",
             f"T (*r)[SIDE][SIDE] = data, (*p)[SIDE][SIDE] = data + {other};",
             "T *rf = (T *)r, *pf = (T *)p;",
