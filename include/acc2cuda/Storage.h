@@ -143,7 +143,9 @@ template <typename T, bool IsUnaliased> struct PointerTo {
   using Type = T *;
 };
 template <typename T> struct PointerTo<T, true> {
-  using Type = T *__restrict__;
+  // Given T itself, nvcc writes `struct T` in its launch code, even if that name is a typedef.
+  using Target = T;
+  using Type = Target *__restrict__;
 };
 } // namespace detail
 

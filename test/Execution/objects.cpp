@@ -236,6 +236,30 @@ void staticData() {
   EXPECT(Sum == 10);
 }
 
+// NOLINTBEGIN(modernize-use-using): nvcc treats a type whose only name is a typedef differently.
+typedef struct {
+  double X, Y;
+} Pair;
+typedef enum { Left, Right } Side;
+// NOLINTEND(modernize-use-using)
+
+void swapPairs(int N, Pair *To, const Pair *From, Side *Larger) {
+#pragma acc parallel loop copy(To[0 : N]) copyin(From[0 : N]) copyout(Larger[0 : N])
+  for (int I = 0; I < N; I++) {
+    To[I].X = From[I].Y;
+    To[I].Y = reinterpret_cast<const double *>(From)[2L * I];
+    Larger[I] = To[I].X > To[I].Y ? Left : Right;
+  }
+}
+
+void typesWithNoTag() {
+  const Pair From[] = {{1, 2}, {4, 3}};
+  Pair To[2] = {};
+  Side Larger[2] = {};
+  swapPairs(2, To, From, Larger);
+  EXPECT(To[0].X == 2 && To[1].Y == 4 && Larger[0] == Left && Larger[1] == Right);
+}
+
 } // namespace
 
 int main() {
@@ -249,5 +273,6 @@ int main() {
   membersOneByOne();
   pointerItself();
   staticData();
+  typesWithNoTag();
   return finish();
 }
