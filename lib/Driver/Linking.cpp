@@ -106,6 +106,12 @@ static Arguments runtime(const Job &Work, const Arguments &Files) {
               : Arguments{"-lcudart_static", "-ldl", "-lrt"});
 }
 
+/// A GCC that can offload would give OpenMP's target regions a device and a runtime of their own.
+static Arguments targetRegionsOnHost(const Arguments &Files) {
+  return filesHolding(Files, ".gnu.offload_lto_").empty() ? Arguments()
+                                                          : Arguments{"-foffload=disable"};
+}
+
 /// Runs nvlink, and says what to do about each function that it misses.
 static Error linkDeviceCode(const Job &Work, const Arguments &Command) {
   if (Work.Given.IsVerbose)
@@ -157,7 +163,7 @@ Error link(Job &Work, Arguments Words) {
   // NVIDIA's compilers always link OpenMP's library, and programs take their timers from it.
   return Work.run(
       Linker + Words + cudaLibraries(Work) + managedHeap(Work, Files) + accessCheckLibrary(Given) +
-      runtime(Work, Files) +
+      runtime(Work, Files) + targetRegionsOnHost(Files) +
       (llvm::is_contained(Given.CodeGeneration, "-fopenmp") ? Arguments() : ifNeeded({"-lgomp"})) +
       Given.ForLinker + Arguments{"-pthread"} + Output);
 }
