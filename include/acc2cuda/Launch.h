@@ -56,6 +56,13 @@ constexpr Grid exactGrid(long long X, long long Y = 1, long long Z = 1) {
   return Result;
 }
 
+/// Likewise, with a thread for each iteration of a nest.
+constexpr Grid gridFor(const Block &Threads, long long TripsX, long long TripsY = 1,
+                       long long TripsZ = 1) {
+  return exactGrid(blocksFor(TripsX, Threads.x), blocksFor(TripsY, Threads.y),
+                   blocksFor(TripsZ, Threads.z));
+}
+
 /// Shares \p Threads among two or three loops, innermost first, so that a short loop idles few
 /// of them. Each size is a power of two.
 constexpr Block fitBlock(long long Threads, long long TripsX, long long TripsY,

@@ -197,6 +197,8 @@ private:
                             llvm::cast<Loop>(*Kernel.Inner.front()).Given.Gang.IsOn;
     bool IsExact = false;
     std::array<ExprRef, 3> Sizes = Kernel.GridSizes;
+    // Of the loops whose iterations lie in the grid as they lie in a block.
+    std::array<ExprRef, 3> Trips;
     for (Loop *Node : Groups) {
       if (Node->Map.Blocks == Axis::None)
         continue;
@@ -209,6 +211,8 @@ private:
         Sizes[Position] = ir::blocksFor(Count, perBlock(*Node));
       else if (!Sizes[Position])
         Sizes[Position] = busyBlocks(*Node);
+      if (Node->Map.Threads == Node->Map.Blocks && Node->Map.PerThread == 1)
+        Trips[Position] = Count;
       const std::int64_t Most = Position == 0 ? 0x7fffffff : 0xffff;
       if (IsFixed && Sizes[Position]->constant())
         noteCover(*Node, std::min(Sizes[Position]->Value, Most));
@@ -216,7 +220,12 @@ private:
         IsExact |= coverAtRunTime(*Node, MayBeExact);
     }
     if (IsExact) {
-      Kernel.Grid = declare("grid", "Grid", " = acc2cuda::exactGrid({})", {argumentList(Sizes)});
+      const bool FollowsBlock = llvm::equal(
+          Sizes, Trips, [](const auto &Size, const auto &Count) { return !Size == !Count; });
+      Kernel.Grid =
+          declare("grid", "Grid", " = {}",
+                  {FollowsBlock ? call("acc2cuda::gridFor", {Kernel.Block, argumentList(Trips)})
+                                : call("acc2cuda::exactGrid", {argumentList(Sizes)})});
       return;
     }
     Kernel.Grid = IsThinned ? thinnedGrid(argumentList(Sizes))
