@@ -3,6 +3,7 @@
 #define ACC2CUDA_LAUNCH_H
 
 #include <cstddef>
+#include <cstdint>
 #include <type_traits>
 
 namespace acc2cuda {
@@ -15,6 +16,7 @@ struct Block {
   long long x, y, z;
 };
 
+inline constexpr std::int64_t DefaultThreads = 256;
 /// Up to this size a block fits, whatever number of registers its threads use.
 inline constexpr long long AlwaysFittingThreads = 256;
 
@@ -79,6 +81,17 @@ constexpr Block fitBlock(long long Threads, long long TripsX, long long TripsY,
   const long long Y = Cover(TripsY, Threads / X);
   const long long Z = Cover(TripsZ, Threads / X / Y < 64 ? Threads / X / Y : 64);
   return Block(Cover(TripsX, Threads / Y / Z), Y, Z);
+}
+
+/// Likewise, with fewer threads if the multiprocessors of a large GPU would otherwise get no block,
+/// or very unequal numbers of them.
+constexpr Block spreadBlock(long long TripsX, long long TripsY = 1, long long TripsZ = 1) {
+  const double Trips =
+      static_cast<double>(TripsX) * static_cast<double>(TripsY) * static_cast<double>(TripsZ);
+  int Threads = DefaultThreads;
+  while (Threads > 32 && Trips < Threads * (Threads > 64 ? 512 : 256))
+    Threads /= 2;
+  return fitBlock(Threads, TripsX, TripsY, TripsZ);
 }
 
 /// The largest power of two up to \p Most that is not above \p Wanted.

@@ -359,6 +359,8 @@ struct Launch : StmtOf<StmtKind::Launch> {
   unsigned MostThreads = 1;
   /// The threads that the axes with no size share among them at launch, or zero.
   unsigned ThreadsToFit = 0;
+  /// A small launch may have fewer than those.
+  bool MayHaveFewerThreads = false;
   ExprRef Block, Grid;
   /// The kernel is right with fewer blocks, and Prelude may still take some away.
   bool HasElasticGrid = false;

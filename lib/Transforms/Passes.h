@@ -49,6 +49,7 @@ PassFunction coarsen;
 PassFunction narrowCounters;
 PassFunction alignWarps;
 PassFunction alternateOrder;
+PassFunction spreadBlocks;
 PassFunction fitGangCalls;
 PassFunction sizeLaunches;
 PassFunction explain;

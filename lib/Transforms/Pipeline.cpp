@@ -75,6 +75,7 @@ Pipeline::Pipeline() {
   optional("narrow-counters", narrowCounters, "count in 32 bits where that cannot overflow");
   optional("align-warps", alignWarps, "start warps at the start of a row");
   optional("alternate-order", alternateOrder, "start a kernel where the one before it ended");
+  optional("spread-blocks", spreadBlocks, "give a small launch smaller blocks, and more of them");
   required("fit-gang-calls", fitGangCalls, "let all threads of a kernel call its gang routine");
   required("size-launches", sizeLaunches, "compute each grid and block on the host");
   reaches(Phase::Sized);

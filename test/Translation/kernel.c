@@ -13,7 +13,7 @@ static float table[SIZE];
 // CHECK-NEXT: table[i] = SQUARE(i) * scale; // scaled
 // CHECK-NEXT: }
 // CHECK: extern "C" void fill(float scale) {
-// CHECK: const acc2cuda::Grid grid(4);
+// CHECK: const acc2cuda::Grid grid(32);
 // CHECK: if (region.needsHost()) {
 // CHECK-NEXT: for (int i = 0; i < SIZE; i++) {
 void fill(float scale) {

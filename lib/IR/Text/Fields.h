@@ -300,6 +300,7 @@ template <typename F> void fields(Of<Launch>, F Field) {
   Field("scalars-in-memory", &L::ScalarsInMemory); Field("block-sizes", &L::BlockSizes);
   Field("grid-sizes", &L::GridSizes); Field("most-threads", &L::MostThreads);
   Field("threads-to-fit", &L::ThreadsToFit); Field("block", &L::Block); Field("grid", &L::Grid);
+  Field("fewer-threads", &L::MayHaveFewerThreads);
   Field("elastic-grid", &L::HasElasticGrid); Field("followed", &L::Followed);
   Field("changed", &L::Changed); Field("unaliased", &L::Unaliased);
   Field("unaliased-test", &L::UnaliasedTest); Field("hints", &L::Hints);

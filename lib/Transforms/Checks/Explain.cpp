@@ -19,7 +19,8 @@ static std::string describeBlock(const Launch &Kernel) {
   if (Kernel.Fitted.Shape)
     return "up to " + std::to_string(Kernel.MostThreads) + " threads, shaped at each launch";
   if (Kernel.ThreadsToFit != 0)
-    return std::to_string(Kernel.ThreadsToFit) + " threads";
+    return std::to_string(Kernel.ThreadsToFit) + " threads" +
+           (Kernel.MayHaveFewerThreads ? ", or fewer in a small launch" : "");
   std::vector<std::string> Sizes;
   for (const ExprRef &Size : Kernel.BlockSizes)
     if (Size && !Size->constant())

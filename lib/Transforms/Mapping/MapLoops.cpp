@@ -14,7 +14,6 @@ namespace acc2cuda::transforms {
 
 using namespace ir;
 
-static constexpr std::int64_t DefaultThreads = 256;
 static constexpr std::int64_t WarpLanes = 32;
 
 namespace {

@@ -124,14 +124,21 @@ private:
           Count ? ir::blocksFor(Count, constant(Node->Map.PerThread)) : constant(32);
     }
     if (!areConstant(Trips)) {
-      Kernel.Block = declare("block", "Block", " = acc2cuda::fitBlock({}, {}, {})",
-                             {constant(Kernel.ThreadsToFit), Trips[0],
-                              Trips[2] ? join(", ", {Trips[1], Trips[2]}) : Trips[1]});
+      std::vector<ExprRef> Arguments(Trips.begin(), llvm::find(Trips, nullptr));
+      if (!Kernel.MayHaveFewerThreads)
+        Arguments.insert(Arguments.begin(), constant(Kernel.ThreadsToFit));
+      Kernel.Block =
+          declare("block", "Block", " = {}",
+                  {call(Kernel.MayHaveFewerThreads ? "acc2cuda::spreadBlock" : "acc2cuda::fitBlock",
+                        Arguments)});
       return false;
     }
-    const Block Shape = fitBlock(Kernel.ThreadsToFit, Trips[0]->Value, Trips[1]->Value,
-                                 Trips[2] ? Trips[2]->Value : 1);
+    const auto Count = [&](int Position) { return Trips[Position] ? Trips[Position]->Value : 1; };
+    const Block Shape = Kernel.MayHaveFewerThreads
+                            ? spreadBlock(Count(0), Count(1), Count(2))
+                            : fitBlock(Kernel.ThreadsToFit, Count(0), Count(1), Count(2));
     Kernel.BlockSizes = {constant(Shape.x), constant(Shape.y), constant(Shape.z)};
+    Kernel.MostThreads = Kernel.MayHaveFewerThreads ? Shape.size() : Kernel.MostThreads;
     Kernel.ThreadsToFit = 0;
     return true;
   }
