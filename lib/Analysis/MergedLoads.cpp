@@ -17,12 +17,13 @@ public:
     for (bool HasGrown = true; std::exchange(HasGrown, false);)
       for (const auto &[Var, List] : Stores)
         for (const Store &Item : List)
-          HasGrown |= Holds[Var].set_union(sourcesOf(Item));
+          HasGrown |= hold(Var, sourcesOf(Item));
     const VariableSet All = sourcesOf(Statements);
     walk(Statements, [&](Stmt &Node) { meetIn(Node, All); });
     const VariableSet Free = freeVariables(Statements);
     for (const auto &[Var, List] : Stores)
-      meetIn(Var, List, Free.contains(Var) && All.contains(Var));
+      if (!Var->IsCarried)
+        meetIn(Var, List, Free.contains(Var) && All.contains(Var));
   }
 
   VariableSet Found;
@@ -36,6 +37,13 @@ private:
     /// It computes with the old value, and so is no plain load.
     bool IsUpdate;
   };
+
+  /// A carried value comes from its own array or has passed a store, which no load moves across.
+  bool hold(Variable *Var, VariableSet Sources) {
+    if (Var->IsCarried)
+      Sources.remove_if([&](Variable *Source) { return !Changed.contains(Source); });
+    return Holds[Var].set_union(Sources);
+  }
 
   static bool isLoadOrAddress(const Access &Item) {
     return Item.What.Var && (Item.Reads || !Item.Writes || Item.TakesAddress);

@@ -127,6 +127,8 @@ struct Variable {
   bool IsImplicitCopy = false;
   /// It stands for an element or a member while that is reduced.
   bool IsStandIn = false;
+  /// It stands for an element of a recurrence, and is stored there whenever it gets a new value.
+  bool IsCarried = false;
   /// For a part of a struct that has become a variable: the struct, and the ir::Place::Member.
   Variable *Whole = nullptr;
   std::string Member;

@@ -164,6 +164,7 @@ private:
   void declare(const Place &Like, Slot &Element) {
     Element.Copy = Code.addTemporary(Like.Var->Name + (Element.IsCarried ? "_carried" : "_element"),
                                      typeOf(Like).withConst(false));
+    Element.Copy->IsCarried = true;
     const ExprRef Old = Element.Source ? load(Element.Source) : nullptr;
     if (!Element.IsCarried) {
       Start.push_back(makeDeclare(Element.Copy, Old));
