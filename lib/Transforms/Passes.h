@@ -60,6 +60,7 @@ PassFunction lowerReductions;
 PassFunction guardBarriers;
 PassFunction predicate;
 PassFunction restrictPointers;
+PassFunction prefetchSweeps;
 PassFunction allocateStorage;
 PassFunction lowerLoops;
 PassFunction lowerSums;

@@ -88,6 +88,7 @@ Pipeline::Pipeline() {
   required("guard-barriers", guardBarriers, "bring threads with no iteration to each barrier");
   required("predicate", predicate, "let one thread run a team's stores, and add barriers");
   optional("restrict", restrictPointers, "tell nvcc which pointers do not overlap");
+  optional("prefetch-sweeps", prefetchSweeps, "fetch what a thread's later iterations will read");
   required("allocate-storage", allocateStorage, "lay out private data in shared or global memory");
   required("lower-loops", lowerLoops, "turn partitioned loops into a thread's share");
   reaches(Phase::Lowered);

@@ -12,6 +12,7 @@
 //   }
 #include "Analysis/Carried/Recurrences.h"
 #include "IR/Elements.h"
+#include "Transforms/Loops/Sweeps.h"
 #include "Transforms/Passes.h"
 #include "Transforms/Schemes/Versions.h"
 
@@ -25,59 +26,6 @@ using analysis::Reference;
 static constexpr std::uint64_t MostCarriedBytes = 256;
 
 namespace {
-
-/// Spells the elements that the statements of a body use so that they hold at its top.
-class Forwarder {
-public:
-  explicit Forwarder(const Loop &Node) : Changed(changedOrDeclared(withPrivates(Node))) {
-    Changed.remove_if([](const Variable *Var) { return Var->Ty.Kind == Type::Array; });
-    Definitions Known;
-    for (const StmtRef &Part : Node.Inner) {
-      const VariableSet Own = changedOrDeclared({Part});
-      Definitions &Here = Before[Part.get()] = Known;
-      for (Variable *Var : Own) {
-        Here.erase(Var);
-        Known.erase(Var);
-      }
-      if (Own.size() == 1 && Own.front()->isTracked() && Own.front()->Ty.Kind == Type::Integer &&
-          llvm::isa<Leaf, Declare>(*Part) && !expressionsOf(*Part).empty())
-        define(Own.front(), **expressionsOf(*Part).front(), Here, Known);
-    }
-  }
-
-  /// Null if there is no such spelling.
-  ExprRef elementOf(const Reference &Use) const {
-    return substitute(Use.Written.Element, Before.at(Use.Statement));
-  }
-
-private:
-  using Definitions = std::map<const Variable *, ExprRef>;
-
-  void define(Variable *Var, const Expr &Code, const Definitions &Here, Definitions &Known) const {
-    if (Code.Accesses.empty() || llvm::count_if(Code.Accesses, std::mem_fn(&Access::Writes)) != 1)
-      return;
-    const Access &Store = Code.Accesses.back();
-    if (!Store.Writes || Store.IsConditional || !Store.Value || !isPureScalar(Store.Value))
-      return;
-    const ExprRef Value = substitute(Store.Value, Here);
-    if (!Value)
-      return;
-    const bool HasType =
-        Value->Kind != Expr::Convert && Value->resultType() == ValueType::of(Var->Ty);
-    Known[Var] = HasType ? Value : withCast(Value, Var->Ty);
-  }
-
-  ExprRef substitute(const ExprRef &Code, const Definitions &Known) const {
-    const ExprRef Result = mutate(Code, [&](const ExprRef &Part) {
-      const auto Found = Known.find(Part->Kind == Expr::Load ? Part->loadedVariable() : nullptr);
-      return Found == Known.end() ? nullptr : Found->second;
-    });
-    return Result && isSteady(Result, Changed) ? Result : nullptr;
-  }
-
-  VariableSet Changed;
-  std::map<const Stmt *, Definitions> Before;
-};
 
 /// An element of a line, as the scalar that stands for it.
 struct Slot {
@@ -195,13 +143,12 @@ private:
 
 } // namespace
 
-static bool isSweep(const Loop *Node) {
-  return Node->Mode == Loop::Order::Sequential && !hasPartitionedLoop(Node->Inner) &&
-         !exitsOf(Node->Inner).any() && !hasEffects(Node->Inner);
+static bool isRecurrence(const Loop *Node) {
+  return Node->Mode == Loop::Order::Sequential && isSweep(*Node);
 }
 
 static Body carry(const StmtRef &Whole, Launch &Kernel, Region &Code, Diagnostics &Report) {
-  if (llvm::none_of(collect<Loop>(Kernel.Inner), isSweep) || !hasKnownObjects(Kernel.Inner) ||
+  if (llvm::none_of(collect<Loop>(Kernel.Inner), isRecurrence) || !hasKnownObjects(Kernel.Inner) ||
       !Kernel.BlockSums.empty())
     return {Whole};
   const Body Original = clone({Whole});
@@ -210,7 +157,7 @@ static Body carry(const StmtRef &Whole, Launch &Kernel, Region &Code, Diagnostic
   bool HasChanged = false;
   rewrite(Kernel.Inner, [&](const StmtRef &Node) -> Body {
     auto *Sweep = llvm::dyn_cast<Loop>(Node.get());
-    if (!Sweep || !isSweep(Sweep))
+    if (!Sweep || !isRecurrence(Sweep))
       return {Node};
     Carrier Values(Code, *Sweep);
     VariableSet Arrays;
