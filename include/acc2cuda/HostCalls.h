@@ -1,6 +1,8 @@
-/* What the host file of a C program needs. It is C89, and includes nothing. */
+/* What the host file of a C program needs. It is C89, and includes no system header. */
 #ifndef ACC2CUDA_HOSTCALLS_H
 #define ACC2CUDA_HOSTCALLS_H
+
+#include "acc2cuda/QuietFunctions.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -9,7 +11,7 @@ extern "C" {
 void acc2cuda_end_region(void **Region);
 void *acc2cuda_keep_data(const char *File, int Line);
 void acc2cuda_end_keeping(void **Keeper);
-void *acc2cuda_defer_waits(void);
+void *acc2cuda_defer_waits(int Condition);
 void acc2cuda_end_deferring(void **Waits);
 int acc2cuda_is_in_kernel(void);
 
@@ -23,8 +25,9 @@ int acc2cuda_is_in_kernel(void);
 #define ACC2CUDA_REGION(Name) void *Name __attribute__((cleanup(acc2cuda_end_region), unused))
 #define ACC2CUDA_KEEP_DATA(Name, File, Line)                                                       \
   void *Name __attribute__((cleanup(acc2cuda_end_keeping), unused)) = acc2cuda_keep_data(File, Line)
-#define ACC2CUDA_DEFER_WAITS(Name)                                                                 \
-  void *Name __attribute__((cleanup(acc2cuda_end_deferring), unused)) = acc2cuda_defer_waits()
+#define ACC2CUDA_DEFER_WAITS(Name, Condition)                                                      \
+  void *Name __attribute__((cleanup(acc2cuda_end_deferring), unused)) =                            \
+      acc2cuda_defer_waits(Condition)
 
 #define ACC2CUDA_LIKE(Model, Name) __typeof__(Model) Name __attribute__((unused))
 #define ACC2CUDA_LENGTH(Array) (sizeof(*(Array)) == 0 ? 0 : sizeof(Array) / sizeof(*(Array)))

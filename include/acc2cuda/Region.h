@@ -291,10 +291,13 @@ void waitForRegions();
 /// Stands round host code that cannot tell whether a kernel has ended, and waits once at its end.
 class DeferredWaits {
 public:
-  DeferredWaits();
+  explicit DeferredWaits(bool Condition = true);
   DeferredWaits(const DeferredWaits &) = delete;
   DeferredWaits &operator=(const DeferredWaits &) = delete;
   ~DeferredWaits();
+
+private:
+  bool IsActive;
 };
 
 /// Stands round a host loop that touches no data between its regions, and ends their `keep`.

@@ -28,6 +28,7 @@
 #include "acc2cuda/Numbers.h"
 #include "acc2cuda/OrderedReduction.h"
 #include "acc2cuda/Prefetch.h"
+#include "acc2cuda/QuietFunctions.h"
 #include "acc2cuda/Region.h"
 #include "acc2cuda/Routines.h"
 #include "acc2cuda/Scan.h"

@@ -19,29 +19,38 @@ HostFlow::HostFlow(Module &Program) {
     // The instances of a template share the text of a loop, and may not agree about it.
     if (Item.IsInstance)
       continue;
+    if (Item.CanBeOffered && !summaryOf(Item).SeesKernels)
+      for (const Region *Code : summaryOf(Item).Starts)
+        Found[Code].QuietFunctions.push_back(&Item);
     findQuietCode(Item.Body);
+    findLoopsAcrossFiles(Item.Body);
     findLoops(Item.Body, nullptr, /*IsInIdleLoop=*/false);
   }
 }
 
 const HostSummary &HostFlow::summaryOf(const Function &Callee) {
   // A recursive call sees the cautious answer.
-  const auto [Entry, IsNew] = Summaries.try_emplace(&Callee, HostSummary{true, true, {}});
-  if (IsNew)
+  const auto [Entry, IsNew] = Summaries.try_emplace(&Callee, HostSummary{true, true, {}, {}});
+  if (IsNew && !Callee.IsElsewhere) {
     Entry->second = summaryOf(Callee.Body);
+    Entry->second.SeesKernels |= !Entry->second.Elsewhere.takeVector().empty();
+  }
   return Entry->second;
 }
 
 HostSummary HostFlow::summaryOf(const HostStmt &Node) {
-  HostSummary Whole{Node.SeesKernels, Node.UsesData, {}};
+  HostSummary Whole{Node.SeesKernels, Node.UsesData, {}, {}};
   const auto Add = [&](const HostSummary &Part) {
     Whole.SeesKernels |= Part.SeesKernels;
     Whole.UsesData |= Part.UsesData;
     Whole.Starts.insert_range(Part.Starts);
+    Whole.Elsewhere.insert_range(Part.Elsewhere);
   };
   if (isCompute(Node))
     Whole.Starts.insert(Node.Directive);
-  if (Node.Callee)
+  if (Node.Callee && Node.Callee->IsElsewhere)
+    Whole.Elsewhere.insert(Node.Callee);
+  else if (Node.Callee)
     Add(summaryOf(*Node.Callee));
   for (const HostStmt &Part : Node.Parts)
     Add(summaryOf(Part));
@@ -60,7 +69,8 @@ void HostFlow::findNeighbours(HostStmt &Block) {
 }
 
 bool HostFlow::isQuiet(const HostStmt &Node) {
-  return Node.CanBeSurrounded && !summaryOf(Node).SeesKernels;
+  const HostSummary Inside = summaryOf(Node);
+  return Node.CanBeSurrounded && !Inside.SeesKernels && Inside.Elsewhere.empty();
 }
 
 void HostFlow::findQuietCode(HostStmt &Node) {
@@ -81,6 +91,20 @@ void HostFlow::findQuietCode(HostStmt &Node) {
       for (const Region *Code : Starts)
         llvm::append_range(Found[Code].QuietCode, llvm::make_pointer_range(Run));
   }
+}
+
+void HostFlow::findLoopsAcrossFiles(HostStmt &Node) {
+  if (Node.Kind == HostStmt::Loop && Node.CanBeSurrounded) {
+    if (const HostSummary Inside = summaryOf(Node);
+        !Inside.SeesKernels && !Inside.Elsewhere.empty()) {
+      LoopsAcrossFiles.push_back(&Node);
+      for (const Region *Code : Inside.Starts)
+        Found[Code].QuietCode.push_back(&Node);
+      return;
+    }
+  }
+  for (HostStmt &Part : Node.Parts)
+    findLoopsAcrossFiles(Part);
 }
 
 void HostFlow::findLoops(HostStmt &Node, const HostStmt *Outermost, bool IsInIdleLoop) {

@@ -12,6 +12,8 @@ namespace acc2cuda::analysis {
 struct HostSummary {
   bool SeesKernels = false, UsesData = false;
   llvm::SetVector<const ir::Region *> Starts;
+  /// The functions of other files that it calls itself. SeesKernels leaves out what they do.
+  llvm::SetVector<const ir::Function *> Elsewhere;
 };
 
 struct Surroundings {
@@ -25,6 +27,8 @@ struct Surroundings {
   /// The outermost loops and calls that start it and other work, in any function, and in which
   /// the host cannot tell that either.
   std::vector<ir::HostStmt *> QuietCode;
+  /// The functions that start it, cannot tell that, and can be offered to other files.
+  std::vector<ir::Function *> QuietFunctions;
   /// The outermost loops that start it and leave all data alone, in any function.
   std::vector<ir::HostStmt *> IdleLoops;
   /// The outermost loop round it, if that is not one of those.
@@ -38,15 +42,19 @@ public:
   const Surroundings &of(const ir::Region &Code) { return Found[&Code]; }
   const HostSummary &summaryOf(const ir::Function &Callee);
   HostSummary summaryOf(const ir::HostStmt &Node);
+  /// The outermost loops that are quiet if the functions of other files that they call are.
+  const std::vector<ir::HostStmt *> &loopsAcrossFiles() const { return LoopsAcrossFiles; }
 
 private:
   void findNeighbours(ir::HostStmt &Block);
   bool isQuiet(const ir::HostStmt &Node);
   void findQuietCode(ir::HostStmt &Node);
+  void findLoopsAcrossFiles(ir::HostStmt &Node);
   void findLoops(ir::HostStmt &Node, const ir::HostStmt *Outermost, bool IsInIdleLoop);
 
   std::map<const ir::Region *, Surroundings> Found;
   std::map<const ir::Function *, HostSummary> Summaries;
+  std::vector<ir::HostStmt *> LoopsAcrossFiles;
 };
 
 } // namespace acc2cuda::analysis

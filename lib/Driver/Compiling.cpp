@@ -114,13 +114,10 @@ private:
     if (!Given.HostOnly.empty() && Given.Device != Target::Host)
       return llvm::createStringError(Given.HostOnly.front() + " cannot reach the device code of '" +
                                      File + "'; compile that file without it");
-    Arguments Command = Arguments{Work.Prefix + "/bin/acc2cuda",
-                                  File,
-                                  "--line-directives",
-                                  "--full-paths",
-                                  "-o",
-                                  Stem + ".cu"} +
-                        Given.ForTranslator;
+    Arguments Command =
+        Arguments{Work.Prefix + "/bin/acc2cuda", File, "--line-directives", "--full-paths",
+                  "--share-summaries",           "-o", Stem + ".cu"} +
+        Given.ForTranslator;
     if (Language == "c")
       Command.push_back("--host-file=" + Stem + ".c");
     if (Given.Device == Target::Host || Given.HasManagedHeap)

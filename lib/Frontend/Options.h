@@ -15,6 +15,8 @@ struct Options {
   /// `p[n]` in a clause means `p[0:n]`, as it did to PGI's compilers.
   bool HasLegacySections = false;
   bool IgnoresAsync = false;
+  /// Files tell each other at run time which of their functions only start regions.
+  bool SharesSummaries = false;
   /// The host's cores share the loops, so the analysis must see what the host runs.
   bool IsForCores = false;
   /// The output may hold absolute paths.

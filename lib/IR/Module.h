@@ -43,12 +43,18 @@ struct HostStmt {
   bool KeepsData = false;
   /// The host waits at its end for the regions that it starts. Such calls in a row wait once.
   bool Waits = false;
+  /// The loop does so only if the files of these functions have offered them.
+  std::vector<std::string> NeedsOffers;
 };
 
 struct Function {
   std::string Name;
   /// Its text is that of a template, which other instances share.
   bool IsInstance = false;
+  /// Another file defines it, and Body is empty.
+  bool IsElsewhere = false;
+  /// Other files may learn what it does, and they are told that it only starts regions.
+  bool CanBeOffered = false, IsOffered = false;
   HostStmt Body;
 };
 
@@ -59,7 +65,7 @@ struct Module {
 
   /// In the order of the text, and then those in the instances of templates.
   std::deque<Region> Regions;
-  /// Those that start regions, and those that they call.
+  /// Those that start regions or map data for them, and those that they call.
   std::deque<Function> Functions;
   /// The program may map data other than by the clauses of its compute constructs.
   bool MayMapData = true;

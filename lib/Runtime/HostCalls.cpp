@@ -8,7 +8,7 @@ void *acc2cuda_keep_data(const char *File, int Line) { return new acc2cuda::Kept
 
 void acc2cuda_end_keeping(void **Keeper) { delete static_cast<acc2cuda::KeptData *>(*Keeper); }
 
-void *acc2cuda_defer_waits() { return new acc2cuda::DeferredWaits; }
+void *acc2cuda_defer_waits(int Condition) { return new acc2cuda::DeferredWaits(Condition != 0); }
 
 void acc2cuda_end_deferring(void **Waits) { delete static_cast<acc2cuda::DeferredWaits *>(*Waits); }
 

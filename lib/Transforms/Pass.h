@@ -34,6 +34,8 @@ struct Pass {
   bool IsAdded = false;
   /// It changes other regions too, so all of them wait for each other before and after it.
   bool SpansRegions = false;
+  /// What it does to the file as a whole, before any pass runs on a region.
+  void (*RunOnHostCode)(PassContext &) = nullptr;
 };
 
 } // namespace acc2cuda::transforms

@@ -56,6 +56,7 @@ PassFunction explain;
 PassFunction checkSums;
 PassFunction placeStorage;
 PassFunction skipWaits;
+void skipWaitsAcrossFiles(PassContext &Context);
 PassFunction lowerReductions;
 PassFunction guardBarriers;
 PassFunction predicate;

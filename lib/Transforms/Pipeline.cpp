@@ -84,6 +84,7 @@ Pipeline::Pipeline() {
   required("check-sums", checkSums, "test at launch that no 64-bit sum passes 2^63");
   required("place-storage", placeStorage, "put shared variables where all threads see them");
   optional("skip-waits", skipWaits, "start a region without waiting for the one before it");
+  Passes.back().RunOnHostCode = skipWaitsAcrossFiles;
   required("lower-reductions", lowerReductions, "add partial results and combine them");
   required("guard-barriers", guardBarriers, "bring threads with no iteration to each barrier");
   required("predicate", predicate, "let one thread run a team's stores, and add barriers");
@@ -166,6 +167,9 @@ void runPasses(llvm::ArrayRef<const Pass *> Passes, ir::Module &Program, ir::Sch
                llvm::function_ref<void(const Pass &, ir::Region &)> AfterEach) {
   analysis::HostFlow Host(Program);
   PassContext Context{Program, Report, Tuning, Host};
+  for (const Pass *Step : Passes)
+    if (Step->RunOnHostCode)
+      Step->RunOnHostCode(Context);
   std::set<const ir::Region *> TooComplex;
   while (!Passes.empty()) {
     const llvm::ArrayRef<const Pass *> Stage =

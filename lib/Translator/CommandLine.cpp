@@ -27,6 +27,7 @@ Translates C or C++ with OpenACC directives into CUDA. Build the result with
   --dialect=openarc     Read directives as OpenARC does
   --legacy-sections     Read p[n] in a clause as p[0:n]
   --ignore-async        Run each directive as if it had no async clause
+  --share-summaries     Leave out waits across calls between files that have this option
   --full-paths          Let the output hold absolute paths
   --standalone          Put the runtime in the output, so that plain nvcc builds it
   --line-directives     Make compilers and debuggers refer to the input's lines
@@ -83,6 +84,7 @@ static bool readSwitch(StringRef Word, CommandLine &Result) {
       {"--strict", &Result.Reading.IsStrict, true},
       {"--dialect=openarc", &Result.Reading.IsOpenArc, true},
       {"--legacy-sections", &Result.Reading.HasLegacySections, true},
+      {"--share-summaries", &Result.Reading.SharesSummaries, true},
       {"--ignore-async", &Result.Reading.IgnoresAsync, true},
       {"--full-paths", &Result.Reading.KeepsFullPaths, true},
       {"--managed", &Result.Reading.HasManagedHeap, true},

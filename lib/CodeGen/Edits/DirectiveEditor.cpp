@@ -9,6 +9,31 @@ using namespace frontend;
 using clang::FileID;
 using llvm::StringRef;
 
+static std::string conditionOf(const ir::HostStmt &Node) {
+  return llvm::join(
+      llvm::map_range(Node.NeedsOffers,
+                      [](const std::string &Name) { return "ACC2CUDA_IS_QUIET(" + Name + ")"; }),
+      " && ");
+}
+
+std::string offersWanted(ir::Module &Program) {
+  std::set<std::string> Lines;
+  for (ir::Function &Function : Program.Functions)
+    ir::walk(Function.Body, [&](const ir::HostStmt &Node) {
+      for (const std::string &Name : Node.NeedsOffers)
+        Lines.insert("ACC2CUDA_MAY_BE_QUIET(" + Name + ");\n");
+    });
+  return llvm::join(Lines, "");
+}
+
+std::string offersMade(const ir::Module &Program) {
+  std::string Lines;
+  for (const ir::Function &Function : Program.Functions)
+    if (Function.IsOffered)
+      Lines += "ACC2CUDA_QUIET(" + Function.Name + ");\n";
+  return Lines;
+}
+
 std::vector<HostStretch> findStretchesToSurround(const Program &Regions) {
   std::vector<HostStretch> Found;
   const std::string Keeper = Regions.Code->untakenName("kept");
@@ -23,7 +48,8 @@ std::vector<HostStretch> findStretchesToSurround(const Program &Regions) {
         if (IsCall && FollowsCall)
           Found.back().Last = Code;
         else if (Code)
-          Found.push_back({Code, Code, Part.KeepsData ? Keeper : "", Part.Waits ? Waiter : ""});
+          Found.push_back({Code, Code, Part.KeepsData ? Keeper : "", Part.Waits ? Waiter : "",
+                           conditionOf(Part)});
         FollowsCall = IsCall;
       }
     });

@@ -13,9 +13,15 @@ struct HostStretch {
   const clang::Stmt *First, *Last;
   /// The names of their acc2cuda::KeptData and acc2cuda::DeferredWaits. Either may be empty.
   std::string Keeper, Waiter;
+  /// When the waiter is to act. Empty means always.
+  std::string Condition;
 };
 
 std::vector<HostStretch> findStretchesToSurround(const frontend::Program &Regions);
+/// What their conditions need at the start of the file.
+std::string offersWanted(ir::Module &Program);
+/// What the end of the file tells such conditions in other files.
+std::string offersMade(const ir::Module &Program);
 
 class DirectiveEditor {
 public:

@@ -50,12 +50,8 @@ public:
     }
     if (Source.HostText)
       return;
-    for (const HostStretch &Code : findStretchesToSurround(Regions))
-      if (!Settings.IsHostOnly)
-        surround(Code,
-                 "const acc2cuda::KeptData " + Code.Keeper + "(" +
-                     Source.placeOf(Code.First->getBeginLoc()) + ");",
-                 "const acc2cuda::DeferredWaits " + Code.Waiter + ";");
+    if (!Settings.IsHostOnly)
+      surroundHostCode();
     for (const auto &[Function, Declarations] : Source.MovedTypes)
       Kernels.try_emplace(Function);
     for (const auto &[Function, Definitions] : Kernels)
@@ -63,6 +59,17 @@ public:
   }
 
 private:
+  void surroundHostCode() {
+    for (const HostStretch &Code : findStretchesToSurround(Regions))
+      surround(Code,
+               "const acc2cuda::KeptData " + Code.Keeper + "(" +
+                   Source.placeOf(Code.First->getBeginLoc()) + ");",
+               "const acc2cuda::DeferredWaits " + Code.Waiter +
+                   (Code.Condition.empty() ? ";" : "(" + Code.Condition + ");"));
+    Source.Preamble += offersWanted(*Regions.Code);
+    Source.Epilogue += offersMade(*Regions.Code);
+  }
+
   /// The directive itself, or those of the instances of its template.
   std::vector<const Directive *> instancesOf(const Directive &Written) const {
     return InstancesOf.lookup(&Written);

@@ -252,7 +252,9 @@ std::string hostFile(Unit &Source, const DeviceParts &Parts, const Interface &Ca
       Writer.surround(Code,
                       "ACC2CUDA_KEEP_DATA(" + Code.Keeper + ", " +
                           Source.placeOf(Code.First->getBeginLoc()) + ");",
-                      "ACC2CUDA_DEFER_WAITS(" + Code.Waiter + ");");
+                      "ACC2CUDA_DEFER_WAITS(" + Code.Waiter + ", " +
+                          (Code.Condition.empty() ? "1" : Code.Condition) + ");");
+    Writer.Prototypes += offersWanted(*Regions.Code);
     for (const FunctionDecl *Routine : Parts.Exported)
       if (Routine->hasBody())
         Writer.divert(*Routine->getDefinition());
@@ -260,7 +262,8 @@ std::string hostFile(Unit &Source, const DeviceParts &Parts, const Interface &Ca
   Assembler Files(Source, Settings, Assembler::Product::HostFile);
   return "/* " + headingOf(Source) + " */\n#include <acc2cuda/HostCalls.h>\n" +
          layOut(Writer.Prototypes) + "\n" + Files.macroLines([](StringRef) { return true; }) +
-         "\n" + Files.program() + inlineDefinitions(Source) + secondNames(Source, Parts, Calls);
+         "\n" + Files.program() + inlineDefinitions(Source) + secondNames(Source, Parts, Calls) +
+         (Settings.IsHostOnly ? "" : offersMade(*Regions.Code));
 }
 
 } // namespace acc2cuda::codegen

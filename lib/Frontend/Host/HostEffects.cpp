@@ -1,6 +1,7 @@
 #include "Frontend/Host/HostEffects.h"
 
 #include "Frontend/Functions/DeviceFunctions.h"
+#include "Frontend/Names/Clashes.h"
 
 #include "Source/Syntax.h"
 
@@ -75,12 +76,36 @@ bool entersQuietly(const Unit &Source, const Directive &Construct) {
          isQuiet(Source, Construct.Carrier->getCond());
 }
 
+bool isKnownByName(const FunctionDecl &Function, const Unit &Source) {
+  const IdentifierInfo *Name = Function.getIdentifier();
+  return Source.Settings.SharesSummaries && Name && !Name->hadMacroDefinition() &&
+         originalName(Function) == Name->getName() && Function.isExternallyVisible() &&
+         !Function.isInlined() && !Function.isWeak() && !Function.isMain() &&
+         !Function.isImplicit() && !Function.isLocalExternDecl() && !Function.isDeprecated() &&
+         Function.getFriendObjectKind() == Decl::FOK_None &&
+         Function.getTemplatedKind() == FunctionDecl::TK_NonTemplate &&
+         Source.Text.isUserCode(Function.getCanonicalDecl()->getLocation()) &&
+         Function.getDeclContext()->getRedeclContext()->isTranslationUnit() &&
+         Source.Ast->getTranslationUnitDecl()->lookup(Name).isSingleResult();
+}
+
+/// No kernel can reach a variable of the host, though it may share what a pointer leads to.
+static bool isElementOfVariable(const Stmt &Node) {
+  const auto *Element = dyn_cast<ArraySubscriptExpr>(&Node);
+  if (!Element || Element->getType().isVolatileQualified())
+    return false;
+  const Expr *Array = Element->getBase()->IgnoreParenImpCasts();
+  const VarDecl *Var = isa<DeclRefExpr>(Array) ? variableIn(Array) : nullptr;
+  return Array->getType()->isArrayType() &&
+         (Var ? Var->getType()->isArrayType() : isElementOfVariable(*Array));
+}
+
 bool seesKernels(const Stmt &Node, const Unit &Source) {
   const auto *Call = dyn_cast<CallExpr>(&Node);
   const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
   if (!Callee || isa<CXXMethodDecl>(Callee))
-    return !isPlainStep(Node) && !isa<ReturnStmt>(Node);
-  if (userDefinition(*Callee, Source))
+    return !isPlainStep(Node) && !isa<ReturnStmt>(Node) && !isElementOfVariable(Node);
+  if (userDefinition(*Callee, Source) || (!Callee->hasBody() && isKnownByName(*Callee, Source)))
     return Callee->isWeak() || actsUnseen(Node);
   return !isMathFunction(*Callee, Source) || !llvm::all_of(Call->arguments(), [](const Expr *Item) {
     return Item->getType()->isArithmeticType();

@@ -6,7 +6,10 @@
 
 namespace acc2cuda::frontend {
 
-/// Whether it may be able to tell that a kernel has finished.
+/// Whether files can tell each other about the function, since its name alone says which it is.
+bool isKnownByName(const clang::FunctionDecl &Function, const Unit &Source);
+/// Whether it may be able to tell that a kernel has finished. For a call to a function that the
+/// file defines or knows by name, that function says more.
 bool seesKernels(const clang::Stmt &Node, const Unit &Source);
 /// Whether it may use memory other than scalar variables. For a call to a function of the user's,
 /// that function says more.

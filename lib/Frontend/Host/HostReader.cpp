@@ -45,7 +45,10 @@ public:
       ir::Function &New = *(Entry->second = &Result.Code->Functions.emplace_back());
       New.Name = Definition.getNameAsString();
       New.IsInstance = Definition.isTemplateInstantiation();
-      Unread.emplace_back(&Definition, &New);
+      New.IsElsewhere = !Definition.hasBody();
+      New.CanBeOffered = !New.IsElsewhere && isKnownByName(Definition, Source);
+      if (!New.IsElsewhere)
+        Unread.emplace_back(&Definition, &New);
     }
     return Entry->second;
   }
@@ -59,7 +62,10 @@ public:
   const FunctionDecl *calleeOf(const Stmt &Node) const {
     const auto *Call = dyn_cast<CallExpr>(&Node);
     const FunctionDecl *Named = Call ? Call->getDirectCallee() : nullptr;
-    return Named && !isa<CXXMethodDecl>(Named) ? userDefinition(*Named, Source) : nullptr;
+    if (!Named || isa<CXXMethodDecl>(Named))
+      return nullptr;
+    return !Named->hasBody() && isKnownByName(*Named, Source) ? Named->getCanonicalDecl()
+                                                              : userDefinition(*Named, Source);
   }
 
 private:
@@ -219,7 +225,8 @@ void readHostCode(const Unit &Source, Program &Result) {
     });
   llvm::SetVector<const FunctionDecl *> Starters;
   for (const Directive &Written : Source.Directives)
-    if (Written.is(Compute) && !Written.isTemplated())
+    if ((Written.is(Compute) || (Source.Settings.SharesSummaries && Written.is(Data))) &&
+        !Written.isTemplated())
       Starters.insert(Written.Function);
   // NOLINTNEXTLINE(modernize-loop-convert): the list grows.
   for (std::size_t Next = 0; Next < Starters.size(); ++Next)

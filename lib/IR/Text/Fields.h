@@ -353,10 +353,13 @@ template <typename F> void fields(Of<HostStmt>, F Field) {
   Field("sees-kernels", &H::SeesKernels); Field("uses-data", &H::UsesData);
   Field("names", &H::Names); Field("can-be-joined", &H::CanBeJoined);
   Field("can-be-surrounded", &H::CanBeSurrounded);
-  Field("keeps-data", &H::KeepsData); Field("waits", &H::Waits); Field("", &H::Parts);
+  Field("keeps-data", &H::KeepsData); Field("waits", &H::Waits);
+  Field("needs-offers", &H::NeedsOffers); Field("", &H::Parts);
 }
 template <typename F> void fields(Of<Function>, F Field) {
   Field("name", &Function::Name); Field("instance", &Function::IsInstance);
+  Field("elsewhere", &Function::IsElsewhere); Field("can-be-offered", &Function::CanBeOffered);
+  Field("offered", &Function::IsOffered);
 }
 template <typename F> void fields(Of<Module>, F Field) {
   using M = Module;

@@ -216,12 +216,17 @@ bool Region::wasRunAhead() {
 
 void Region::leaveWaitToNextRegion() { Self->LeavesWait = !IsChecked; }
 
-void Region::leaveWaitIfDeferred() { Self->LeavesWait = !IsChecked && State::Deferrals > 0; }
+void Region::leaveWaitIfDeferred() {
+  // The wait would also have ended a queued download, whose target the host may go on to read.
+  Self->LeavesWait = !IsChecked && State::Deferrals > 0 && Self->Data->queues().areAllIdle();
+}
 
-DeferredWaits::DeferredWaits() { ++Region::State::Deferrals; }
+DeferredWaits::DeferredWaits(bool Condition) : IsActive(Condition) {
+  Region::State::Deferrals += IsActive ? 1 : 0;
+}
 
 DeferredWaits::~DeferredWaits() {
-  if (--Region::State::Deferrals == 0)
+  if (IsActive && --Region::State::Deferrals == 0)
     waitForRegions();
 }
 

@@ -2,7 +2,8 @@
 // tell whether the first has finished. So the second starts its kernels at once, and waits for
 // both. The result of a reduction can wait too, if the second region does not use it. Likewise,
 // a host loop or a run of calls that only starts regions waits once, at its end. A function may
-// have other callers too, so its regions ask the runtime whether they are in such code.
+// have other callers too, so its regions ask the runtime whether they are in such code. A loop that
+// calls functions of other files asks at run time whether those files have offered them as such.
 #include "Analysis/Nests.h"
 #include "Transforms/Passes.h"
 
@@ -43,12 +44,27 @@ static bool handOver(const Region &Code, const HostStmt *Next, Body &Statements)
 
 void skipWaits(Region &Code, PassContext &Context) {
   const analysis::Surroundings &Around = Context.Host.of(Code);
-  if ((!Around.Next && Around.QuietCode.empty()) || !handOver(Code, Around.Next, Code.Statements))
+  const bool HasSuccessor = Around.Next || !Around.QuietCode.empty();
+  if ((!HasSuccessor && Around.QuietFunctions.empty()) ||
+      !handOver(Code, Around.Next, Code.Statements))
     return;
-  if (!Around.Next)
+  if (!Around.Next) {
     for (HostStmt *Quiet : Around.QuietCode)
       Quiet->Waits = true;
-  Context.Report.remark(Code.Where, "the next region starts without waiting for this one");
+    for (Function *Quiet : Around.QuietFunctions)
+      Quiet->IsOffered = true;
+  }
+  if (HasSuccessor)
+    Context.Report.remark(Code.Where, "the next region starts without waiting for this one");
+}
+
+void skipWaitsAcrossFiles(PassContext &Context) {
+  for (HostStmt *Quiet : Context.Host.loopsAcrossFiles()) {
+    Quiet->Waits = true;
+    Quiet->NeedsOffers.clear();
+    for (const Function *Callee : Context.Host.summaryOf(*Quiet).Elsewhere)
+      Quiet->NeedsOffers.push_back(Callee->Name);
+  }
 }
 
 } // namespace acc2cuda::transforms
