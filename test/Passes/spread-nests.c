@@ -18,3 +18,14 @@ void stays(int n, float *a) {
     for (int j = 0; j < n; j++)
       a[i * n + j] = 0;
 }
+
+void chunks(int n, int size, float *a) {
+#pragma acc parallel loop gang(static : size) vector
+  // CHECK: [[@LINE+1]]: remark: the chunks of 'static' are fitted to the block
+  for (int i = 0; i < n; i++)
+    a[i] = 0;
+  // CHECK-NOT: the chunks of
+#pragma acc parallel loop gang(static : size) vector num_gangs(8)
+  for (int i = 0; i < n; i++)
+    a[i] += 1;
+}

@@ -11,6 +11,7 @@
 #include "Analysis/Nests.h"
 #include "Transforms/Mapping/LevelPolicy.h"
 #include "Transforms/Passes.h"
+#include "Transforms/Schemes/Versions.h"
 
 #include "llvm/ADT/bit.h"
 
@@ -94,8 +95,26 @@ static void spread(const Region &Code, Launch &Kernel, Diagnostics &Report) {
                       " loops of this nest are spread over the device together");
 }
 
+/// `gang(static:)` matters to a second loop. Libraries give a lone loop chunks that suit CPU cores,
+/// and that would leave most lanes of each gang idle.
+static void freeChunks(const Region &Code, const Launch &Kernel, Diagnostics &Report) {
+  Loop *Lone = onlyChild(Kernel);
+  const ExprRef Chunk = Lone ? Lone->Asked.Gang.Chunk : nullptr;
+  if (!Chunk || Chunk->constant().value_or(0) != 0 || !isPureScalar(Chunk) ||
+      !Lone->Asked.Vector.IsOn || Lone->Asked.Gang.Size || Code.NumGangs ||
+      Kernel.IsGangRedundant || !mayRestructure(Code, Kernel))
+    return;
+  Lone->Asked.Gang.Chunk = nullptr;
+  Report.remark(
+      Lone->Where,
+      "the chunks of 'static' are fitted to the block, since no other loop relies on them");
+}
+
 void spreadNests(Region &Code, PassContext &Context) {
-  for (Launch *Kernel : collect<Launch>(Code.Statements))
+  const std::vector<Launch *> Kernels = collect<Launch>(Code.Statements);
+  if (Kernels.size() == 1)
+    freeChunks(Code, *Kernels.front(), Context.Report);
+  for (Launch *Kernel : Kernels)
     if (hasFreeLevels(Code, *Kernel))
       spread(Code, *Kernel, Context.Report);
 }
