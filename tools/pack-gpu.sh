@@ -39,7 +39,7 @@ for source in "$root"/test/Gpu/*.cpp; do
   translate "$source" "$pack/gpu/$(basename "${source%.*}").cu" -- -isystem "$cuda/include" \
     -isystem "$cuda/targets/$(uname -m)-linux/include"
 done
-for source in "$root"/test/Benchmarks/*.c; do
+for source in "$root"/test/Benchmarks/*.{c,cpp}; do
   translate "$source" "$pack/benchmarks/$(basename "${source%.*}").acc.cu"
 done
 
