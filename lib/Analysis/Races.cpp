@@ -89,6 +89,7 @@ std::vector<Overwrite> findOverwrites(Loop &Loop, const Summary &Facts) {
       continue;
     Overwrite &New = Found.emplace_back();
     New.Var = Var;
+    New.Stores = Items;
     bool IsTestable = true;
     for (const Reference *Item : Items)
       addStore(guardsWithin(Loop, *Item), Facts, New, IsTestable);

@@ -17,6 +17,7 @@ struct Overwrite {
   bool IsSure = false;
   /// If the host can test those conditions, the tests that rule the stores out.
   std::vector<ir::ExprRef> RuledOutBy;
+  std::vector<const Reference *> Stores;
 };
 
 std::vector<Overwrite> findOverwrites(ir::Loop &Loop, const Summary &Facts);

@@ -41,6 +41,7 @@ PassFunction widenAccesses;
 PassFunction shareRows;
 PassFunction keepLoopsInThread;
 PassFunction chooseLevels;
+PassFunction dropStores;
 PassFunction carryElements;
 PassFunction interchange;
 PassFunction mapLoops;

@@ -65,6 +65,7 @@ Pipeline::Pipeline() {
   required("choose-levels", chooseLevels, "share gangs and threads among the loops");
   reaches(Phase::Levels);
 
+  optional("drop-stores", dropStores, "leave out the stores that a test at launch has ruled out");
   optional("interchange", interchange, "make the unit-stride loop the innermost");
   optional("carry-elements", carryElements, "keep what a recurrence reuses in registers");
   required("map-loops", mapLoops, "give loops their CUDA axes, and blocks their shape");

@@ -126,7 +126,7 @@ static void warnOfRaces(const Launch &Kernel, Diagnostics &Report) {
   for (Loop *Node : collect<Loop>(Kernel.Inner)) {
     if (!Node->isPartitioned() || tripCount(Node->Header)->constant().value_or(2) < 2)
       continue;
-    for (const auto &[Var, IsSure, RuledOutBy] : analysis::findOverwrites(*Node, Facts))
+    for (const auto &[Var, IsSure, RuledOutBy, Stores] : analysis::findOverwrites(*Node, Facts))
       if ((Node->Given.hasThreads() || !OfGang.contains(Var)) &&
           (RuledOutBy.empty() || Node->Needs.empty()) && Reported.insert(Var))
         Report.warning(Node->Where, std::string("every iteration of this parallel loop ") +
