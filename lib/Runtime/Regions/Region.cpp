@@ -196,8 +196,7 @@ Region &Region::firstprivate(const char *Name, const Section &Data) {
 Region &Region::borrowBytes(const char *Name, const Section &Scalar) {
   if (Self->Data) {
     const State::Access Locked(*Self);
-    Self->Scalars.addBorrowed(Name, hullOf(Scalar));
-    Self->Scalars.startLoans(*Self->Data, {});
+    Self->Scalars.borrow(*Self->Data, Name, hullOf(Scalar));
   }
   return *this;
 }

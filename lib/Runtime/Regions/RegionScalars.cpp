@@ -35,39 +35,43 @@ void RegionScalars::borrowIfGuest(DataEnvironment &Data, Range Scalar,
   const Mapping *Entry = isBorrowed(Scalar) ? nullptr : Data.table().containing(Scalar);
   if (!Entry || !isGuest(Data, *Entry, Scalar, Clauses))
     return;
-  addBorrowed(nullptr, Scalar);
-  startLoans(Data, Clauses);
+  start(Data, Loans.emplace_back(Loan{nullptr, Scalar}), Clauses);
+}
+
+void RegionScalars::borrow(DataEnvironment &Data, const char *Name, Range Scalar) {
+  start(Data, Loans.emplace_back(Loan{Name, Scalar}), {});
 }
 
 void RegionScalars::startLoans(DataEnvironment &Data, const std::vector<Clause> &Clauses) {
-  for (Loan &Item : Loans) {
-    if (Item.Entry)
-      continue;
-    if (Data.stream())
-      Data.device().finishDownloads(pointerTo(Item.Scalar.Begin), Item.Scalar.size());
-    Item.Entry = Data.table().containing(Item.Scalar);
-    if (Item.Entry && Item.Entry->IsUnified)
-      Item.Entry = nullptr;
+  for (Loan &Item : Loans)
     if (!Item.Entry)
-      continue;
-    if (!Item.Entry->Shadow.empty()) {
-      const ElementType Whole{ElementType::Unsigned, Item.Scalar.size(), nullptr};
-      checkFresh(
-          Data.device(), *Item.Entry, Item.Scalar,
-          Contents(Item.Name ? Item.Name : "a total", Item.Scalar.Begin, &Whole, Item.Scalar));
-    }
-    std::memcpy(Item.HostValue.data(), pointerTo(Item.Scalar.Begin), Item.Scalar.size());
-    Item.ReachesHost = isGuest(Data, *Item.Entry, Item.Scalar, Clauses);
-    const auto Fills = [&](const Clause &Given) {
-      return Given.Entry == Item.Entry && (!Given.HasCreated || Given.copiesIn() || Given.Zeroes) &&
-             hullOf(Given.Data).contains(Item.Scalar);
-    };
-    if (Item.ReachesHost && !Data.isKept(*Item.Entry) &&
-        std::none_of(Clauses.begin(), Clauses.end(), Fills))
-      Data.writeScalar(*Item.Entry, Item.Scalar, Item.HostValue.data());
-    Data.readScalar(*Item.Entry, Item.Scalar, Item.DeviceValue.data());
-    storeIfDifferent(Item.Scalar, Item.DeviceValue.data());
+      start(Data, Item, Clauses);
+}
+
+void RegionScalars::start(DataEnvironment &Data, Loan &Item, const std::vector<Clause> &Clauses) {
+  if (Data.stream())
+    Data.device().finishDownloads(pointerTo(Item.Scalar.Begin), Item.Scalar.size());
+  Item.Entry = Data.table().containing(Item.Scalar);
+  if (Item.Entry && Item.Entry->IsUnified)
+    Item.Entry = nullptr;
+  if (!Item.Entry)
+    return;
+  if (!Item.Entry->Shadow.empty()) {
+    const ElementType Whole{ElementType::Unsigned, Item.Scalar.size(), nullptr};
+    checkFresh(Data.device(), *Item.Entry, Item.Scalar,
+               Contents(Item.Name ? Item.Name : "a total", Item.Scalar.Begin, &Whole, Item.Scalar));
   }
+  std::memcpy(Item.HostValue.data(), pointerTo(Item.Scalar.Begin), Item.Scalar.size());
+  Item.ReachesHost = isGuest(Data, *Item.Entry, Item.Scalar, Clauses);
+  const auto Fills = [&](const Clause &Given) {
+    return Given.Entry == Item.Entry && (!Given.HasCreated || Given.copiesIn() || Given.Zeroes) &&
+           hullOf(Given.Data).contains(Item.Scalar);
+  };
+  if (Item.ReachesHost && !Data.isKept(*Item.Entry) &&
+      std::none_of(Clauses.begin(), Clauses.end(), Fills))
+    Data.writeScalar(*Item.Entry, Item.Scalar, Item.HostValue.data());
+  Data.readScalar(*Item.Entry, Item.Scalar, Item.DeviceValue.data());
+  storeIfDifferent(Item.Scalar, Item.DeviceValue.data());
 }
 
 /// Kernels have had the value apart from the memory, which is right unless either has changed.

@@ -13,9 +13,9 @@ namespace acc2cuda::runtime {
 /// runs, the host variable is the working copy. Callers hold the environment's lock.
 class RegionScalars {
 public:
-  void addBorrowed(const char *Name, Range Scalar) { Loans.push_back({Name, Scalar}); }
-  /// Puts the device's value into each borrowed variable that has become present, perhaps through
-  /// \p Clauses.
+  /// Puts the device's value into the variable, if it is present.
+  void borrow(DataEnvironment &Data, const char *Name, Range Scalar);
+  /// Likewise for each borrowed variable that has become present through \p Clauses.
   void startLoans(DataEnvironment &Data, const std::vector<Clause> &Clauses);
   /// Borrows the target of a reduction, if its device copy would not bring the result to the host.
   void borrowIfGuest(DataEnvironment &Data, Range Scalar, const std::vector<Clause> &Clauses);
@@ -70,6 +70,7 @@ private:
     ReductionScratch Scratch;
   };
 
+  static void start(DataEnvironment &Data, Loan &Item, const std::vector<Clause> &Clauses);
   static void checkAliases(DataEnvironment &Data, const Loan &Item,
                            const std::vector<Clause> &Clauses);
   void *deviceCopy(DataEnvironment &Data, Range Scalar);
