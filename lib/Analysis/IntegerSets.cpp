@@ -176,8 +176,10 @@ Polynomial Formulas::inAtoms(const Polynomial &Number, Instance Which) {
 }
 
 Condition Formulas::inAtoms(const Condition &Test, Instance Which) {
-  if (Test.Value.isUnwieldy())
+  if (Test.Value.isUnwieldy()) {
+    IsLoose = true;
     return {};
+  }
   Condition Result{Test.Kind, inAtoms(Test.Value, Which), Test.Factor, {}};
   for (const Condition &Part : Test.Parts)
     Result.Parts.push_back(inAtoms(Part, Which));
@@ -228,8 +230,10 @@ struct AtomSpace {
       isl_set_free(Union);
       return Within;
     }
-    if (Test.Value.isUnwieldy())
+    if (Test.Value.isUnwieldy()) {
+      IsLoose = true;
       return Within;
+    }
     isl_aff *Value = affine(Test.Value);
     if (Test.Kind == Condition::Multiple)
       Value = isl_aff_mod_val(Value, isl_val_int_from_si(context(), Test.Factor));
