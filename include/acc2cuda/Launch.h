@@ -50,6 +50,12 @@ constexpr long long blocksFor(long long Trips, long long PerBlock) {
   return PerBlock < 1 ? 1 : Trips / PerBlock + (Trips % PerBlock != 0 ? 1 : 0);
 }
 
+/// For a nest whose loops stride. If one is empty, the others need no blocks, however long they
+/// are.
+constexpr Grid nestGrid(long long X, long long Y = 1, long long Z = 1) {
+  return X < 1 || Y < 1 || Z < 1 ? Grid(1) : Grid(X, Y, Z);
+}
+
 /// A grid with no spare block: if it is empty, nothing is launched. More rows than CUDA allows take
 /// several launches, and the kernel's first parameter is then the row at which each one starts.
 constexpr Grid exactGrid(long long X, long long Y = 1, long long Z = 1) {
@@ -164,10 +170,10 @@ struct ArrayReduction {
 
 /// Tells apart the instances of a template whose argument has no name there.
 template <typename T, typename Plain = std::remove_reference_t<T>>
-constexpr std::size_t ShapeOf =
-    std::is_class_v<Plain> || std::is_union_v<Plain>
-        ? sizeof(std::conditional_t<std::is_function_v<Plain>, char, Plain>)
-        : 0;
+constexpr std::size_t
+    ShapeOf = std::is_class_v<Plain> || std::is_union_v<Plain>
+                  ? sizeof(std::conditional_t<std::is_function_v<Plain>, char, Plain>)
+                  : 0;
 
 /// Likewise where shapes are alike. The end of the file gives each such list of types its number.
 template <int Number> using Numbered = std::integral_constant<int, Number>;

@@ -264,7 +264,31 @@ static void nearTheLargestLong(int n, double *a, double *b, double *c) {
   addFromTheEnd(n + 12, 4, -2, a + 2);
 }
 
+static void addIfFound(unsigned short wanted, int shift, const double *from, double *to) {
+  const long long least = -9223372036854775807LL - 1;
+#pragma acc kernels
+  for (long long i = least; i < least + 7 * 2147483647LL; i += 2147483647)
+    if (i / 2147483647 + shift == wanted)
+      to[0] += from[i / 2147483647];
+}
+
+static void fillNothing(unsigned long long rows, unsigned long columns, double *a) {
+#pragma acc parallel loop copy(a[0 : 8])
+  for (unsigned long long i = 0; i < rows; i += 3)
+#pragma acc loop
+    for (signed char j = 2; j < columns - 1; j += 2)
+      a[i * 5 + j] = 1;
+}
+
+/// No iteration makes these accesses, and none of these launches may take long.
+static void neverReached(int n, double *a, double *b, double *c) {
+#pragma acc data copy(a[0 : 1], b[0 : 1])
+  addIfFound(n, -1, a, b);
+  fillNothing(0, 0, c);
+}
+
 int main(void) {
+  COMPARE(neverReached);
   COMPARE(nearTheLargestLong);
   COMPARE(nearTheMiddleOf64Bits);
   COMPARE(shortStepPastTheEnd);

@@ -2,6 +2,7 @@
 // have a thread for every iteration. A kernel with a reduction gets a few waves of blocks, since
 // each block pays for one step of the final sum.
 #include "Analysis/Nests.h"
+#include "Transforms/Mapping/LevelPolicy.h"
 #include "Transforms/Memory/PrivateData.h"
 #include "Transforms/Passes.h"
 #include "Tuning/Schedule.h"
@@ -185,6 +186,14 @@ private:
            });
   }
 
+  /// Whether nothing runs outside the loops that have blocks.
+  bool isOneNest() const {
+    const Chain Nest = tightNest(*onlyChild(Kernel));
+    return llvm::all_of(Groups, [&](Loop *Node) {
+      return Node->Map.Blocks == Axis::None || llvm::is_contained(Nest, Node);
+    });
+  }
+
   void sizeGrid() {
     const bool Reduces = !analysis::gridReductions(Kernel).empty() || !Kernel.BlockSums.empty();
     const bool HasStatedSize = Kernel.GridSizes != std::array<ExprRef, 3>();
@@ -233,6 +242,12 @@ private:
           declare("grid", "Grid", " = {}",
                   {FollowsBlock ? call("acc2cuda::gridFor", {Kernel.Block, argumentList(Trips)})
                                 : call("acc2cuda::exactGrid", {argumentList(Sizes)})});
+      return;
+    }
+    if (MayBeExact && !HasStatedSize && isOneNest() && (Sizes[1] || Sizes[2]) &&
+        !areConstant(Sizes)) {
+      Kernel.Grid =
+          declare("grid", "Grid", " = {}", {call("acc2cuda::nestGrid", {argumentList(Sizes)})});
       return;
     }
     Kernel.Grid = IsThinned ? thinnedGrid(argumentList(Sizes))
