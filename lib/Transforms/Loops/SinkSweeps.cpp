@@ -6,6 +6,7 @@
 //   for (j...) for (k...) { t = a[i][k]; c[i][j] += t * b[k][j]; }
 #include "Analysis/Dependence.h"
 #include "Analysis/Nests.h"
+#include "Transforms/Mapping/LevelPolicy.h"
 #include "Transforms/Passes.h"
 #include "Transforms/Schemes/Versions.h"
 
@@ -15,6 +16,9 @@ using namespace ir;
 
 static bool updatesSameElements(Loop &Sweep, const Loop &Across, const analysis::Summary &Facts) {
   return llvm::any_of(Facts.within(Across), [&](const analysis::Reference *Item) {
+    // A short loop is unrolled, which puts a private array in registers as it is.
+    if (isTiny(Across) && Item->Base.Var && !Item->Base.Var->IsOuter && !Item->Base.IsTarget)
+      return false;
     return Item->Reads && Item->Writes && !Item->AtomicFold &&
            !analysis::varies(*Item, Sweep, Facts) && analysis::varies(*Item, Across, Facts);
   });
