@@ -28,3 +28,18 @@ void stays(int n, int side, float *a, const float *b) {
     a[i] = sum;
   }
 }
+
+// Only the device knows the size of each window.
+// CHECK-LABEL: function="windows"
+// CHECK: acc2cuda::suitsOneThread(
+void windows(int n, const int *radius, float *restrict a, const float *restrict b) {
+#pragma acc parallel loop
+  for (int i = 0; i < n; i++) {
+    const int r = radius[i];
+    float sum = 0;
+    for (int u = -r; u <= r; u++)
+      for (int v = -r; v <= r; v++)
+        sum += b[u * n + i + v];
+    a[i] = sum;
+  }
+}

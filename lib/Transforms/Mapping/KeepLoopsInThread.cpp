@@ -67,6 +67,14 @@ static ExprRef longestOf(const std::vector<Loop *> &Inner, const Launch &Kernel)
   return Longest;
 }
 
+/// A nest with no directive, whose sizes only the device knows, is taken to visit the neighbours
+/// of one element.
+static constexpr std::int64_t UsualWindow = 64;
+static bool areWindows(const std::vector<Loop *> &Inner) {
+  return llvm::all_of(Inner,
+                      [](const Loop *Node) { return !Node->HasDirective && onlyChild(*Node); });
+}
+
 static Body keep(const StmtRef &Node, Launch &Kernel, Region &Code, Diagnostics &Report) {
   if (!hasFreeLevels(Code, Kernel) || Kernel.Fitted.Shape || !Kernel.BlockSums.empty() ||
       !hasSmallPrivates(Kernel) || llvm::any_of(collect<Loop>(Kernel.Inner), [](const Loop *Part) {
@@ -92,7 +100,8 @@ static Body keep(const StmtRef &Node, Launch &Kernel, Region &Code, Diagnostics 
 
   const bool WalksRows =
       llvm::any_of(Inner, [&](Loop *Part) { return walksRows(Loops, *Part, Facts); });
-  const ExprRef Length = longestOf(Inner, Kernel);
+  const ExprRef Known = longestOf(Inner, Kernel);
+  const ExprRef Length = Known || !areWindows(Inner) ? Known : constant(UsualWindow);
   // Neighbouring threads on one row use memory well, even if the row is short.
   if (!Length ||
       (WalksRows && llvm::none_of(Inner, [](const Loop *Part) { return onlyChild(*Part); })) ||
