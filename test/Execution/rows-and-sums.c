@@ -85,7 +85,29 @@ static void fusion(int n, double *a, double *b, double *c) {
   chain(n, a, b, b + 1);
 }
 
+static void sumOverAll(int sums, int terms, const double *x, double *y, double *z) {
+#pragma acc parallel loop copyin(x[0 : terms]) copy(y[0 : sums])
+  for (int i = 0; i < sums; i++) {
+    double sum = y[i];
+    for (int j = 0; j < terms; j++)
+      sum += x[j] * (i - j % 3);
+    y[i] = sum;
+  }
+#pragma acc parallel loop vector_length(96) copyin(x[0 : terms]) copy(z[0 : sums])
+  for (int i = 0; i < sums; i++) {
+    double sum = 0;
+    for (int j = 0; j < terms; j++)
+      sum += x[j] > z[i] ? x[j] : 1;
+    z[i] = sum;
+  }
+}
+
+static void fewLongSums(int n, double *a, double *b, double *c) {
+  sumOverAll(n % 7, 40 * n, a, b, c);
+}
+
 int main(void) {
+  COMPARE(fewLongSums);
   COMPARE(rowShapes);
   COMPARE(columns);
   COMPARE(sparseRows);

@@ -24,3 +24,15 @@ void stays(int n, float *restrict y, const float (*restrict a)[512]) {
     y[i] = sum;
   }
 }
+
+// CHECK-LABEL: function="fewSums"
+// CHECK: fewSums_{{[0-9]+}}_few
+void fewSums(int n, int m, float *restrict y, const float *restrict x) {
+#pragma acc parallel loop vector_length(128)
+  for (int i = 0; i < n; i++) {
+    float sum = 0;
+    for (int j = 0; j < m; j++)
+      sum += x[j] / (float)(i + 1);
+    y[i] = sum;
+  }
+}

@@ -1,6 +1,7 @@
 // Fits the threads that share an inner reduction to the sizes at launch. Many rows get a warp each,
 // or a part of one if they are short, and a few long rows get a block each. A few columns, which
-// one thread each would walk too slowly, get several.
+// one thread each would walk too slowly, get several. A few long sums over the same data get a
+// block each.
 //
 //   for (i...) for (j...) s += a[i][j];
 // becomes
@@ -19,7 +20,7 @@ namespace acc2cuda::transforms {
 using namespace ir;
 
 static constexpr std::int64_t BlockThreads = 256, ManyRows = 2048, ManyColumns = 1 << 15,
-                              LongColumn = 64;
+                              LongColumn = 64, LongSum = 1024;
 
 /// The rows of a sparse matrix have no length on the host, but the arrays that they stream through
 /// do.
@@ -41,19 +42,70 @@ static void giveWorkers(const Region &Code, Schedule &Tuning, Launch &Kernel,
   Kernel.Fitted = {call("acc2cuda::" + Function, {constant(Threads), Size}), Threads, true};
 }
 
-static Body share(const StmtRef &Node, Launch &Kernel, Region &Code, PassContext &Context) {
-  const Chain Loops = freeNest(Code, Kernel);
+/// The inner reductions that threads could share, or none.
+static std::vector<Loop *> sumsIn(const Chain &Loops, const Launch &Kernel) {
   if (Loops.empty() || !teamCanRun(Loops.back()->Inner) || !Kernel.BlockSums.empty() ||
       llvm::any_of(Loops, [](const Loop *Item) { return Item->Asked.any(); }) ||
       !llvm::all_of(declaredVariables(Kernel.Inner), std::mem_fn(&Variable::isTracked)))
-    return {Node};
+    return {};
   std::vector<Loop *> Inner =
       outermostLoops(Loops.back()->Inner, std::mem_fn(&Loop::isIndependent));
   llvm::erase_if(Inner, [](const Loop *Item) { return isTiny(*Item); });
-  if (Inner.empty() || llvm::any_of(Inner, [](Loop *Item) {
-        return Item->Reductions.empty() || !Item->Uncontested.empty() ||
-               !analysis::sharedScalars(*Item).empty() || !collect<Loop>(Item->Inner).empty();
+  const bool AreSums = llvm::all_of(Inner, [](Loop *Item) {
+    return !Item->Reductions.empty() && Item->Uncontested.empty() &&
+           analysis::sharedScalars(*Item).empty() && collect<Loop>(Item->Inner).empty();
+  });
+  return AreSums ? Inner : std::vector<Loop *>();
+}
+
+/// Whether all iterations of \p Loops sweep the same data, as in a sum over all pairs.
+static bool sweepsCommonData(const Chain &Loops, const Loop &Sum, const analysis::Summary &Facts) {
+  return llvm::none_of(Facts.within(Sum), [&](const analysis::Reference *Item) {
+    return analysis::varies(*Item, Sum, Facts) && llvm::any_of(Loops, [&](const Loop *Outer) {
+             return analysis::varies(*Item, *Outer, Facts);
+           });
+  });
+}
+
+/// A version in which each of a few long sums over common data has a block, with the test for it.
+static std::pair<StmtRef, std::vector<ExprRef>> forFewSums(const StmtRef &Node, Launch &Kernel,
+                                                           Region &Code) {
+  const Chain Loops = freeNestOfAnyLength(Code, Kernel);
+  const std::vector<Loop *> Inner = sumsIn(Loops, Kernel);
+  if (Inner.empty() || Kernel.isFallback())
+    return {};
+  const analysis::Summary Facts = analysis::summarise(Kernel.Inner);
+  if (!llvm::all_of(Inner, [&](Loop *Sum) {
+        return analysis::hasHostTrips(*Sum, Kernel) && sweepsCommonData(Loops, *Sum, Facts) &&
+               !walksRows(Loops, *Sum, Facts);
       }))
+    return {};
+  const ExprRef Rows = tripsOf(Loops);
+  const ExprRef Length = tripCount(Inner.front()->Header);
+  if (Rows->constant() >= ManyColumns || Length->constant().value_or(LongSum) < LongSum)
+    return {};
+  const StmtRef Few = Code.addFallback(Node, "_few", "a few long sums need more threads");
+  auto &Own = llvm::cast<Launch>(*Few);
+  Own.Version.Rank = KernelVersion::Fallback;
+  const Chain OwnLoops = findChain(*onlyChild(Own));
+  Chain Trusted = sumsIn(OwnLoops, Own);
+  for (Loop *Sum : Trusted) {
+    Sum->Asked.Vector.IsOn = true;
+    Sum->Asked.Vector.Size = Code.VectorLength;
+  }
+  if (!Code.VectorLength)
+    Own.Fitted = {call("acc2cuda::blockForRows", {Rows, Length}), 1024, false};
+  llvm::append_range(Trusted, OwnLoops);
+  std::vector<ExprRef> Tests = testsFor(Trusted, Code, Own);
+  Tests.insert(Tests.begin(), code("{} < {} && {} >= {}",
+                                   {Rows, constant(ManyColumns), Length, constant(LongSum)}));
+  return {Few, Tests};
+}
+
+static Body share(const StmtRef &Node, Launch &Kernel, Region &Code, PassContext &Context) {
+  const Chain Loops = freeNest(Code, Kernel);
+  const std::vector<Loop *> Inner = sumsIn(Loops, Kernel);
+  if (Inner.empty())
     return {Node};
   const analysis::Summary Facts = analysis::summarise(Kernel.Inner);
   const ExprRef Rows = tripsOf(Loops);
@@ -93,7 +145,9 @@ static Body share(const StmtRef &Node, Launch &Kernel, Region &Code, PassContext
 
 void shareRows(Region &Code, PassContext &Context) {
   rewriteLaunches(Code, [&](const StmtRef &Node, Launch &Kernel) {
-    return share(Node, Kernel, Code, Context);
+    const auto [Few, Tests] = forFewSums(Node, Kernel, Code);
+    const Body Usual = share(Node, Kernel, Code, Context);
+    return Few ? Body{makeVersions(Tests, Few, Usual)} : Usual;
   });
 }
 

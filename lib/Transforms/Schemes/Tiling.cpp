@@ -12,9 +12,13 @@ using namespace ir;
 using namespace analysis;
 
 Chain freeNest(const Region &Code, Launch &Kernel) {
+  return Code.VectorLength ? Chain() : freeNestOfAnyLength(Code, Kernel);
+}
+
+Chain freeNestOfAnyLength(const Region &Code, Launch &Kernel) {
   Loop *Outer = onlyChild(Kernel);
   if (!Outer || !Outer->isIndependent() || Kernel.IsGangRedundant || Code.NumGangs ||
-      Code.NumWorkers || Code.VectorLength || Code.KeepsLoopOrder || hasEffects(Kernel.Inner))
+      Code.NumWorkers || Code.KeepsLoopOrder || hasEffects(Kernel.Inner))
     return {};
   const Chain Loops = findChain(*Outer);
   const bool IsFree = llvm::all_of(collect<Loop>(Kernel.Inner), [&](Loop *Node) {

@@ -12,6 +12,8 @@ namespace acc2cuda::transforms {
 /// The independent loops that are all of the kernel, if the host can count them and no clause gives
 /// a size. Otherwise empty.
 Chain freeNest(const ir::Region &Code, ir::Launch &Kernel);
+/// Likewise, except that the region may have a `vector_length`.
+Chain freeNestOfAnyLength(const ir::Region &Code, ir::Launch &Kernel);
 /// Whether the loop is known to fill less than a quarter of \p Width.
 bool isNarrow(const ir::Loop &Node, std::int64_t Width);
 /// Makes each thread run the loops among \p Statements by itself.
