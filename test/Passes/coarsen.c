@@ -16,3 +16,12 @@ void stays(int n, double *a, const double *b) {
   for (int i = 0; i < n; i++)
     a[i] += b[i];
 }
+
+// One iteration's loads would wait for the stores of another.
+// CHECK-LABEL: function="scattered"
+// CHECK-NOT: per-thread=2
+void scattered(int n, double *a, const int *place) {
+#pragma acc parallel loop
+  for (int i = 0; i < n; i++)
+    a[place[i]] += 1;
+}

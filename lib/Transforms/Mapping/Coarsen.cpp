@@ -5,6 +5,7 @@
 #include "Analysis/Nests.h"
 #include "Analysis/Summary.h"
 #include "Transforms/Passes.h"
+#include "Transforms/Schemes/Tiling.h"
 #include "Tuning/Schedule.h"
 
 #include <climits>
@@ -46,6 +47,19 @@ static std::uint64_t widestElement(const Launch &Kernel) {
   return Widest;
 }
 
+/// The loads of such an iteration cannot pass the stores of the one before it.
+static bool updatesScatteredElements(const Launch &Kernel, const std::vector<Loop *> &Loops) {
+  const analysis::Summary Facts = analysis::summarise(Kernel.Inner);
+  const std::vector<const analysis::Reference *> References = Facts.outside(Kernel.Inner);
+  return llvm::any_of(References, [&](const analysis::Reference *Store) {
+    return Store->Writes && !Store->IsAtomic && !Store->IsConditional && Store->IsCertain &&
+           !isAffineIn(*Store, Loops, Facts) &&
+           llvm::any_of(References, [&](const analysis::Reference *Load) {
+             return Load->Reads && Load->Base == Store->Base;
+           });
+  });
+}
+
 void coarsen(Region &Code, PassContext &Context) {
   for (const Launch *Kernel : collect<Launch>(Code.Statements)) {
     auto *Outer = onlyChild(*Kernel);
@@ -59,7 +73,9 @@ void coarsen(Region &Code, PassContext &Context) {
     if (!isFreeToCoarsen(*Kernel, Loops))
       continue;
     Loop &Chosen = *Loops[Loops.size() > 1 ? Loops.size() - 2 : 0];
-    if (Chosen.Map.IsCollapsed || Loops.back()->Map.IsCollapsed)
+    if (Chosen.Map.IsCollapsed || Loops.back()->Map.IsCollapsed ||
+        (Outer->Reductions.empty() && Kernel->BlockSums.empty() &&
+         updatesScatteredElements(*Kernel, Loops)))
       continue;
     const bool IsWideStream =
         Loops.size() == 1 && Outer->Reductions.empty() && widestElement(*Kernel) >= 8;
