@@ -11,13 +11,14 @@
 #include "Transforms/Loops/Sweeps.h"
 #include "Transforms/Passes.h"
 #include "Transforms/Schemes/Versions.h"
+#include "Tuning/Schedule.h"
 
 namespace acc2cuda::transforms {
 
 using namespace ir;
 
 /// Of each thread. With the most threads that prefetch, that is a third of an H100's L2 cache.
-static constexpr std::uint64_t BytesAhead = 256;
+static constexpr std::int64_t UsualBytesAhead = 256;
 static constexpr std::uint64_t MostIterationsAhead = 16;
 
 static bool isLongSweep(const Loop &Node) {
@@ -41,7 +42,8 @@ static bool isPlainLoad(const analysis::Reference &Item) {
 }
 
 /// Returns how many iterations ahead the loop now fetches.
-static std::int64_t prefetchIn(Loop &Node, const analysis::Summary &Facts) {
+static std::int64_t prefetchIn(Loop &Node, const analysis::Summary &Facts,
+                               llvm::function_ref<std::uint64_t()> BytesAhead) {
   std::vector<const analysis::Reference *> References = Facts.within(Node);
   llvm::erase_if(References, std::not_fn(isInMemory));
   // With no store in the way, nvcc starts loads early by itself.
@@ -57,11 +59,11 @@ static std::int64_t prefetchIn(Loop &Node, const analysis::Summary &Facts) {
     Elements.push_back(Element);
     Bytes += typeOf(Item->Written).Size;
   }
-  if (Elements.empty())
+  if (Elements.empty() || BytesAhead() == 0)
     return 0;
 
   const auto Distance = static_cast<std::int64_t>(
-      std::clamp<std::uint64_t>(BytesAhead / Bytes, 1, MostIterationsAhead));
+      std::clamp<std::uint64_t>(BytesAhead() / Bytes, 1, MostIterationsAhead));
   LoopHeader Rest = Node.Header;
   Rest.First = name(Rest.Index);
   const ExprRef Later = indexAfter(Rest, constant(Distance));
@@ -90,8 +92,11 @@ void prefetchSweeps(Region &Code, PassContext &Context) {
     if (Sweeps.empty())
       continue;
     const analysis::Summary Facts = analysis::summarise(Kernel->Inner);
+    const auto BytesAhead = [&] {
+      return Context.Tuning.choose(Code, *Kernel, "ahead", UsualBytesAhead, {0, 64, 1024});
+    };
     for (Loop *Node : Sweeps)
-      if (const std::int64_t Distance = prefetchIn(*Node, Facts))
+      if (const std::int64_t Distance = prefetchIn(*Node, Facts, BytesAhead))
         Context.Report.remark(Node->Where, "in a small launch, the loop fetches its data " +
                                                std::to_string(Distance) + " ahead");
   }
