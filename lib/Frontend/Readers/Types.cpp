@@ -22,12 +22,45 @@ std::optional<std::int64_t> lengthOf(const ArrayType &Array, const ASTContext &A
   return std::nullopt;
 }
 
+static bool namesMovedType(const TemplateArgument &Argument) {
+  if (Argument.getKind() == TemplateArgument::Pack)
+    return llvm::any_of(Argument.pack_elements(), namesMovedType);
+  const TagDecl *Tag = Argument.getKind() == TemplateArgument::Type
+                           ? innermostOf(Argument.getAsType())->getAsTagDecl()
+                           : nullptr;
+  const auto *Instance = dyn_cast_if_present<ClassTemplateSpecializationDecl>(Tag);
+  return Instance ? llvm::any_of(Instance->getTemplateArgs().asArray(), namesMovedType)
+                  : Tag && !movedName(*Tag).empty();
+}
+
+/// Clang would print a type that has left its function by the name that it had there.
+static void spellArguments(ArrayRef<TemplateArgument> Arguments, const ASTContext &Ast,
+                           std::vector<std::string> &Texts) {
+  for (const TemplateArgument &Item : Arguments) {
+    if (Item.getKind() == TemplateArgument::Pack) {
+      spellArguments(Item.pack_elements(), Ast, Texts);
+    } else if (Item.getKind() == TemplateArgument::Type) {
+      Texts.push_back(readType(Item.getAsType(), Ast).declare(""));
+    } else {
+      llvm::raw_string_ostream Out(Texts.emplace_back());
+      Item.print(Ast.getPrintingPolicy(), Out, /*IncludeType=*/true);
+    }
+  }
+}
+
 /// Keeps a typedef that is visible where the kernel stands.
 static std::string spell(QualType Ty, const ASTContext &Ast) {
   if (std::string Late = lateSpelling(Ty); !Late.empty())
     return Late;
   if (const TagDecl *Tag = Ty->getAsTagDecl(); Tag && !movedName(*Tag).empty())
     return movedName(*Tag);
+  if (const auto *Instance =
+          dyn_cast_if_present<ClassTemplateSpecializationDecl>(Ty->getAsTagDecl());
+      Instance && namesMovedType(TemplateArgument(Ty))) {
+    std::vector<std::string> Arguments;
+    spellArguments(Instance->getTemplateArgs().asArray(), Ast, Arguments);
+    return fullName(*Instance->getSpecializedTemplate()) + "<" + llvm::join(Arguments, ", ") + ">";
+  }
   const auto *Alias = Ty->getAs<TypedefType>();
   while (Alias && (!Alias->getDecl()->getDeclContext()->getRedeclContext()->isFileContext() ||
                    Alias->desugar().hasQualifiers()))
