@@ -69,6 +69,8 @@ public:
   Region &alwaysIn();
   Region &alwaysOut();
   Region &capture();
+  /// Kernels get the object from value(), so it needs no device copy.
+  Region &byValue();
   /// Inside a KeptData, the data may stay on the device when the region ends.
   Region &keep();
   /// The clause also takes in what its objects own. They have \p Size bytes each, and lie behind
@@ -117,6 +119,13 @@ public:
 
   template <typename T> T *device(const char *Name, T *Host) {
     return static_cast<T *>(deviceAddress(Name, Host));
+  }
+
+  /// The bytes that the object's device copy would have, with its pointers attached.
+  template <typename T> Value<T> value(const T &Object) {
+    Value<T> Result;
+    fillValue(whole(Object), Result.Bytes);
+    return Result;
   }
 
   /// For `this`, whose members the kernel may have by value as well.
@@ -269,6 +278,7 @@ private:
   Region &borrowBytes(const char *Name, const Section &Scalar);
   void *deviceAddress(const char *Name, const volatile void *Host, bool IsObject = false);
   void *derivedAddress(const char *Name, const volatile void *Host, const volatile void *Origin);
+  void fillValue(const Section &Object, char *Bytes);
   void *sharedCell(const Section &Scalar, bool IsAddressed);
   void *pointerCell(const Section &Pointer, const volatile void *OnDevice);
   ReductionSpace reductionSpace(const Section &Scalar, long long Blocks);

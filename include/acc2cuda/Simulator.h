@@ -12,6 +12,7 @@
 #define __device__
 #define __host__
 #define __constant__
+#define __grid_constant__
 #define __forceinline__ inline
 #define __launch_bounds__(...)
 // Blocks run one after another, so they can use the same storage. The tag in the variable's symbol

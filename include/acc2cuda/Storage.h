@@ -17,9 +17,7 @@ template <typename T, bool IsEven = sizeof(T) / alignof(T) % 2 == 0> struct Padd
   char Padding[alignof(T)];
 };
 
-template <typename T> struct Padded<T, false> {
-  T Value;
-};
+template <typename T> struct Padded<T, false> { T Value; };
 
 /// A variable in the shared memory that Region::useSharedMemory asks for.
 template <typename T> __device__ T &inSharedMemory(std::size_t Offset) {
@@ -30,6 +28,13 @@ template <typename T> __device__ T &inSharedMemory(std::size_t Offset) {
 #endif
   return *reinterpret_cast<T *>(DynamicSharedMemory + Offset);
 }
+
+/// An object among a kernel's arguments. Like a device copy, it has no constructor or destructor.
+template <typename T> struct Value {
+  /// Only a const object or one that nothing changes is passed so.
+  __device__ T &get() const { return *reinterpret_cast<T *>(const_cast<char *>(Bytes)); }
+  alignas(T) char Bytes[sizeof(T)];
+};
 
 /// Spells any type as one word.
 template <typename T> using Same = T;
@@ -139,9 +144,7 @@ template <typename T> __host__ __device__ decltype(auto) elementsOf(T &&Array) {
 template <typename T> using Plain = std::remove_cv_t<std::remove_reference_t<T>>;
 
 namespace detail {
-template <typename T, bool IsUnaliased> struct PointerTo {
-  using Type = T *;
-};
+template <typename T, bool IsUnaliased> struct PointerTo { using Type = T *; };
 template <typename T> struct PointerTo<T, true> {
   // Given T itself, nvcc writes `struct T` in its launch code, even if that name is a typedef.
   using Target = T;

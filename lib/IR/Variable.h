@@ -86,6 +86,9 @@ struct Variable {
   bool IsOnlyUsedHere = false;
   /// It may be in the present table when the region starts.
   bool MayBePresent = false;
+  /// A struct that is not present, and whose bytes would serve as well in constant memory.
+  bool SuitsArguments = false;
+  bool IsPassedByValue = false;
   /// A C++ reference, so that another name may stand for the same object.
   bool IsAlias = false;
   /// It stands for `this`, or for one of that object's members.

@@ -2,6 +2,7 @@
 #include "Runtime/DataEnvironment.h"
 
 #include <algorithm>
+#include <cstring>
 #include <utility>
 
 namespace acc2cuda::runtime {
@@ -32,15 +33,18 @@ void DataEnvironment::store(const PointerStores &Stores) {
   }
 }
 
+static bool namesTarget(const std::vector<Clause> &Clauses, Address Holder) {
+  return std::any_of(Clauses.begin(), Clauses.end(), [&](const Clause &Item) {
+    return Item.namesData() && addressOf(Item.Data.Holder) == Holder;
+  });
+}
+
 /// Whether a kernel that followed the pointer's device copy would be led to the host's memory.
 bool DataEnvironment::holdsHostPointer(const std::vector<Clause> &Clauses, Mapping &Parent,
                                        Address Holder) {
   const Address Value = pointerAt(Holder);
-  const auto IsNamed = [&](const Clause &Other) {
-    return Other.namesData() && addressOf(Other.Data.Holder) == Holder;
-  };
-  if (Parent.Attached.count(Holder) != 0 || Value == 0 ||
-      std::any_of(Clauses.begin(), Clauses.end(), IsNamed) || Target->owns(pointerTo(Value)))
+  if (Parent.Attached.count(Holder) != 0 || Value == 0 || namesTarget(Clauses, Holder) ||
+      Target->owns(pointerTo(Value)))
     return false;
   Address OnDevice = 0;
   Target->copy(&OnDevice, pointerTo(Parent.toDevice(Holder)), {sizeof OnDevice}, Direction::ToHost,
@@ -72,6 +76,34 @@ void DataEnvironment::pointAgain(std::vector<Clause> &Clauses) {
   store(Stores);
 }
 
+Mapping *DataEnvironment::targetToAttach(Clause &Item, const std::vector<Clause> &Clauses) {
+  const Address Value = pointerAt(addressOf(Item.Data.Holder));
+  Mapping *Data = Item.Entry ? Item.Entry : Table.targetOf(Value);
+  if (!Data && Item.MayBeEnd)
+    Data = Table.at(Value - 1);
+  // The kernel follows this pointer, and an inferred extent covers only the accesses of another.
+  const auto IsInferredFor = [&](const Clause &Other) {
+    return Other.HasCreated && Other.Data.Kind != Section::Extent::Stated &&
+           Other.Data.Kind != Section::Extent::Bounded && addressOf(Other.Data.Base) == Value;
+  };
+  const auto IsWhole = [&](const Clause &Other) {
+    return Data && Other.Entry == Data && !IsInferredFor(Other);
+  };
+  if (Item.Kind == Clause::Follow && !Item.NeedsNewCopy &&
+      std::any_of(Clauses.begin(), Clauses.end(), IsInferredFor) &&
+      std::none_of(Clauses.begin(), Clauses.end(), IsWhole))
+    failForExtent(Item.Name);
+  // The kernel may have a reason not to follow it, such as a length of zero.
+  if (!Data && Item.Kind == Clause::Follow)
+    noticeOnce(currentSite().text() + ": warning: the data that '" + Item.Name +
+               "' points to is not present, so a kernel that uses it will fault; " +
+               "name it in a data clause, as in copy(" + Item.Name + "[0:n])");
+  if (Data)
+    Data->IsExposed = true;
+  Item.Target = Data;
+  return Data;
+}
+
 void DataEnvironment::attachAll(std::vector<Clause> &Clauses) {
   PointerStores Stores;
   for (Clause &Item : Clauses) {
@@ -89,29 +121,9 @@ void DataEnvironment::attachAll(std::vector<Clause> &Clauses) {
       continue;
     }
     const Address Value = pointerAt(Holder);
-    Mapping *Data = Item.Entry ? Item.Entry : Table.targetOf(Value);
-    if (!Data && Item.MayBeEnd)
-      Data = Table.at(Value - 1);
-    // The kernel follows this pointer, and an inferred extent covers only the accesses of another.
-    const auto IsInferredFor = [&](const Clause &Other) {
-      return Other.HasCreated && Other.Data.Kind != Section::Extent::Stated &&
-             Other.Data.Kind != Section::Extent::Bounded && addressOf(Other.Data.Base) == Value;
-    };
-    const auto IsWhole = [&](const Clause &Other) {
-      return Data && Other.Entry == Data && !IsInferredFor(Other);
-    };
-    if (Item.Kind == Clause::Follow && !Item.NeedsNewCopy &&
-        std::any_of(Clauses.begin(), Clauses.end(), IsInferredFor) &&
-        std::none_of(Clauses.begin(), Clauses.end(), IsWhole))
-      failForExtent(Item.Name);
-    // The kernel may have a reason not to follow it, such as a length of zero.
-    if (!Data && Item.Kind == Clause::Follow)
-      noticeOnce(currentSite().text() + ": warning: the data that '" + Item.Name +
-                 "' points to is not present, so a kernel that uses it will fault; " +
-                 "name it in a data clause, as in copy(" + Item.Name + "[0:n])");
+    const Mapping *Data = targetToAttach(Item, Clauses);
     if (!Data)
       continue;
-    Data->IsExposed = true;
     Parent->KnownValue.clear();
     Attachment &Link = Parent->Attached[Holder];
     if (Link.Count == 0 || Link.Target != Data->toDevice(Value)) {
@@ -122,6 +134,30 @@ void DataEnvironment::attachAll(std::vector<Clause> &Clauses) {
     Item.HasAttached = true;
   }
   store(Stores);
+}
+
+void DataEnvironment::readAttached(Range Object, std::vector<Clause> &Clauses, char *Bytes) {
+  if (const Mapping *Entry = Table.containing(Object)) {
+    if (Stream On = stream())
+      Target->synchronize(On);
+    Target->copy(Bytes, pointerTo(Entry->toDevice(Object.Begin)), {Object.size()},
+                 Direction::ToHost, nullptr);
+    return;
+  }
+  std::memcpy(Bytes, pointerTo(Object.Begin), Object.size());
+  for (Clause &Item : Clauses) {
+    const Address Holder = addressOf(Item.Data.Holder);
+    if (!Object.contains(pointerRange(Holder)))
+      continue;
+    const Address Value = pointerAt(Holder);
+    if (Item.Kind == Clause::Follow && (Value == 0 || namesTarget(Clauses, Holder) ||
+                                        (!Table.at(Value) && Target->owns(pointerTo(Value)))))
+      continue;
+    if (const Mapping *Data = targetToAttach(Item, Clauses)) {
+      const Address OnDevice = Data->toDevice(Value);
+      std::memcpy(Bytes + (Holder - Object.Begin), &OnDevice, sizeof OnDevice);
+    }
+  }
 }
 
 void DataEnvironment::detachAll(const std::vector<Clause> &Clauses, Lifetime Kind, bool Finalize) {

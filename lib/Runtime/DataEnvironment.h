@@ -60,6 +60,8 @@ public:
   /// Copies between the host's memory and the device's. \p Name may be null.
   void copy(const char *Name, Address Host, Address OnDevice, const Rows &Shape, Direction Way);
   void readScalar(Mapping &Entry, Range Scalar, void *Value);
+  /// Gives the bytes that a device copy of \p Object has, or would have after \p Clauses.
+  void readAttached(Range Object, std::vector<Clause> &Clauses, char *Bytes);
   void writeScalar(Mapping &Entry, Range Scalar, const void *Value);
 
   ReductionScratch takeScratch(std::size_t TotalsBytes);
@@ -121,6 +123,7 @@ private:
   /// By the host address of each pointer: the mapping that holds it, and its new value there.
   using PointerStores = std::map<Address, std::pair<const Mapping *, Address>>;
   Mapping *parentOf(Address Holder, const std::vector<Clause> &Clauses);
+  Mapping *targetToAttach(Clause &Item, const std::vector<Clause> &Clauses);
   void attachAll(std::vector<Clause> &Clauses);
   void detachAll(const std::vector<Clause> &Clauses, Lifetime Kind, bool Finalize);
   void point(Clause &Item, Mapping &Parent, bool Counts, PointerStores &Stores);

@@ -20,6 +20,7 @@ PassFunction dropCopies;
 PassFunction hoistTransfers;
 PassFunction copyFirstPrivates;
 PassFunction split;
+PassFunction passByValue;
 PassFunction joinRegions;
 PassFunction sinkSweeps;
 PassFunction fuse;

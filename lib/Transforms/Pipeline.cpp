@@ -40,6 +40,7 @@ Pipeline::Pipeline() {
   required("split", split, "cut a region into kernels and the host code between them");
   reaches(Phase::Kernels);
 
+  optional("pass-by-value", passByValue, "make a kernel's argument of a struct that is only read");
   optional("join-regions", joinRegions, "let a light region do the work of those after it");
   Passes.back().SpansRegions = true;
   optional("sink-sweeps", sinkSweeps, "make a loop that updates the same elements innermost");

@@ -28,6 +28,20 @@ static const FieldDecl *flexibleMemberOf(QualType Ty) {
   return isFlexible(Last) ? Last : nullptr;
 }
 
+static bool suitsArguments(QualType Ty, const ir::Type &Known, const ASTContext &Ast) {
+  // Threads that read different elements of a table in constant memory take turns.
+  constexpr std::uint64_t LongestArray = 8;
+  const auto IsUnfit = [&](const FieldDecl *Field) {
+    const ConstantArrayType *Array = Ast.getAsConstantArrayType(Field->getType());
+    return Field->isMutable() || Field->getType().isVolatileQualified() || isFlexible(Field) ||
+           (Array && Ast.getConstantArrayElementCount(Array) > LongestArray);
+  };
+  // A constructor may aim a pointer at the object itself, through which a kernel could change it.
+  return !Known.IsVolatile && (Known.IsConst || Known.IsTrivial || !holdsPointers(Ty)) &&
+         !anyRecord(
+             Ty, [&](const RecordDecl &Record) { return llvm::any_of(Record.fields(), IsUnfit); });
+}
+
 namespace {
 
 /// A visible clause that names a variable, or a member of it.

@@ -32,6 +32,12 @@ std::vector<const VarDecl *> capturesOf(const CXXRecordDecl &Lambda) {
   return {Found.begin(), Found.end()};
 }
 
+bool isCopiedInto(const CXXRecordDecl &Lambda, const VarDecl &Var) {
+  return llvm::any_of(Lambda.captures(), [&](const LambdaCapture &Capture) {
+    return Capture.getCaptureKind() == LCK_ByCopy && Capture.getCapturedVar() == &Var;
+  });
+}
+
 static bool isRepeatable(const LambdaCapture &Capture) {
   const auto *Var =
       Capture.capturesVariable() ? dyn_cast<VarDecl>(Capture.getCapturedVar()) : nullptr;
@@ -66,10 +72,8 @@ unsigned exposeClosure(const CXXRecordDecl &Lambda, Unit &Source) {
     return Entry->second;
   std::string Arguments;
   for (const VarDecl *Var : capturesOf(Lambda)) {
-    const bool IsCopied = llvm::any_of(Lambda.captures(), [&](const LambdaCapture &Capture) {
-      return Capture.getCaptureKind() == LCK_ByCopy && Capture.getCapturedVar() == Var;
-    });
-    Arguments += std::string(IsCopied ? ", acc2cuda::byCopy(" : ", acc2cuda::byReference(") +
+    Arguments += std::string(isCopiedInto(Lambda, *Var) ? ", acc2cuda::byCopy("
+                                                        : ", acc2cuda::byReference(") +
                  (fieldOf(*Var) ? throughThis(*Var, Source.Text) : Var->getNameAsString()) + ")";
   }
   Source.LateEdits.emplace_back([&Text = Source.Text, &Lambda, Arguments, Number = Entry->second] {

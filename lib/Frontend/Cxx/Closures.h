@@ -11,6 +11,7 @@ namespace acc2cuda::frontend {
 const clang::CXXRecordDecl *passedLambda(clang::QualType Ty, const Directive &Construct);
 /// Whether the local variable is of another function, and so reaches the region as a capture.
 bool isCaptured(const clang::VarDecl &Var, const clang::FunctionDecl &Home);
+bool isCopiedInto(const clang::CXXRecordDecl &Lambda, const clang::VarDecl &Var);
 
 /// Turns the lambda into an acc2cuda::closure, and returns its number. Returns 0 if the captures
 /// cannot be taken a second time.

@@ -1,5 +1,6 @@
 #include "Frontend/Host/HostFacts.h"
 
+#include "Frontend/Readers/Types.h"
 #include "Source/Syntax.h"
 
 #include "clang/AST/Attr.h"
@@ -54,8 +55,10 @@ void HostFacts::findAddresses(const Stmt *Node, bool IsValueOnly) {
   if (const auto *Use = dyn_cast<DeclRefExpr>(Node);
       Use && (!IsValueOnly || Use->refersToEnclosingVariableOrCapture()))
     Addressed.insert(dyn_cast<VarDecl>(Use->getDecl()->getCanonicalDecl()));
+  const auto *Member = dyn_cast<MemberExpr>(Node);
+  const bool IsOfField = Member && isa<FieldDecl>(Member->getMemberDecl());
   for (const Stmt *Child : Node->children())
-    findAddresses(Child, takesOnlyValues(*Node, IsValueOnly));
+    findAddresses(Child, IsOfField ? IsValueOnly : takesOnlyValues(*Node, IsValueOnly));
 }
 
 bool HostFacts::isReachableElsewhere(const VarDecl &Var) const {
@@ -84,8 +87,23 @@ bool HostFacts::isOnlyUsedIn(const VarDecl &Var, const Directive &Construct) con
   return Inside.count(&Var) != 0 && Inside.at(&Var) == Mentions.at(&Var);
 }
 
+bool HostFacts::mayMapItself(QualType Ty) const {
+  return anyRecord(Ty, [&](const RecordDecl &Record) {
+    const auto *Class = dyn_cast<CXXRecordDecl>(&Record);
+    const auto IsUnseen = [&](const CXXConstructorDecl *Constructor) {
+      return Constructor->isUserProvided() && !Constructor->isDefined() &&
+             !Constructor->getTemplateInstantiationPattern();
+    };
+    const auto IsInClass = [&](const Directive &Written) {
+      return Written.Function && Written.Function->getParent() == Class && !Written.is(Compute);
+    };
+    return Class &&
+           (llvm::any_of(Class->ctors(), IsUnseen) || llvm::any_of(Source.Directives, IsInClass));
+  });
+}
+
 bool HostFacts::mayBePresent(const VarDecl &Var) const {
-  return isReachableElsewhere(Var) || Mapped.count(&Var) != 0;
+  return isReachableElsewhere(Var) || Mapped.count(&Var) != 0 || mayMapItself(Var.getType());
 }
 
 } // namespace acc2cuda::frontend

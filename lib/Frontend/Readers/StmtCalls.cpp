@@ -317,8 +317,8 @@ bool StmtReader::openClosure(const Expr &Object) {
   for (const auto &[Position, Captured] : llvm::enumerate(capturesOf(*Lambda))) {
     const std::string Value = "acc2cuda::captured<" + std::to_string(Position) + ">(" + Name + ")";
     // Two closures may have captured different values of one variable.
-    if (Names.Captures.try_emplace(Captured, Variables::Capture{Name, Value}).first->second.Value !=
-        Value)
+    const Variables::Capture Own{Name, Value, isCopiedInto(*Lambda, *Captured)};
+    if (Names.Captures.try_emplace(Captured, Own).first->second.Value != Value)
       return false;
     const bool IsContainer = !elementOfContainer(Captured->getType()).isNull();
     const QualType Ty = IsContainer ? elementOfContainer(Captured->getType()) : Captured->getType();

@@ -130,6 +130,16 @@ bool isStandardComplex(QualType Ty) {
   return Record && Record->isInStdNamespace() && Record->getName() == "complex";
 }
 
+bool anyRecord(QualType Ty, llvm::function_ref<bool(const RecordDecl &)> Test) {
+  const RecordDecl *Record = Ty->getBaseElementTypeUnsafe()->getAsRecordDecl();
+  if (!Record || !(Record = Record->getDefinition()))
+    return false;
+  const auto Holds = [&](const auto &Part) { return anyRecord(Part.getType(), Test); };
+  const auto *Class = dyn_cast<CXXRecordDecl>(Record);
+  return Test(*Record) || llvm::any_of(llvm::make_pointee_range(Record->fields()), Holds) ||
+         (Class && llvm::any_of(Class->bases(), Holds));
+}
+
 static bool anyPart(QualType Ty, llvm::function_ref<bool(QualType)> Test) {
   llvm::SmallSetVector<const Type *, 8> Parts;
   const auto Add = [&](QualType Part) { Parts.insert(Part->getBaseElementTypeUnsafe()); };

@@ -12,6 +12,8 @@ ir::Type readType(clang::QualType Ty, const clang::ASTContext &Ast);
 inline bool isNumber(const ir::Variable &Var) {
   return Var.Ty.isScalar() && Var.Ty.Kind != ir::Type::Pointer;
 }
+/// Whether \p Test holds for the type, or for that of a base or a member at any depth.
+bool anyRecord(clang::QualType Ty, llvm::function_ref<bool(const clang::RecordDecl &)> Test);
 /// Whether an object of the type holds a pointer or a reference.
 bool holdsPointers(clang::QualType Ty);
 bool holdsReferences(clang::QualType Ty);

@@ -70,6 +70,7 @@ public:
   /// How the host gets at a captured variable, and what to call it.
   struct Capture {
     std::string Object, Value;
+    bool IsCopy = false;
   };
   std::map<const clang::VarDecl *, Capture> Captures;
   /// The statements are those of an inlined function, whose variables must hide nothing.

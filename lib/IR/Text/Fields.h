@@ -105,6 +105,7 @@ template <typename F> void fields(Of<Variable>, F Field) {
   Field("member", &V::IsMember); Field("device-pointer", &V::IsDevicePointer);
   Field("resident", &V::IsResident); Field("leads-further", &V::LeadsFurther);
   Field("reached-unseen", &V::IsReachedUnseen); Field("addressed", &V::IsAddressed);
+  Field("suits-arguments", &V::SuitsArguments); Field("by-value", &V::IsPassedByValue);
   Field("symbol", &V::Symbol); Field("section", &V::IsSection); Field("escapes", &V::Escapes);
   Field("declared-length", &V::DeclaredLength); Field("array-parameter", &V::IsArrayParameter);
   Field("mapped-part", &V::MappedPart); Field("layout", &V::Members); Field("owned", &V::Owned);

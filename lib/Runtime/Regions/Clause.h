@@ -30,6 +30,8 @@ struct Clause {
   Section Data;
   /// What it holds a reference to. Null for empty sections and null pointers.
   Mapping *Entry = nullptr;
+  /// The data that its pointer has been made to lead to on the device, or null.
+  const Mapping *Target = nullptr;
   /// Where its data must go if it is absent, or null.
   std::shared_ptr<Allocation> Room = nullptr;
   bool Zeroes = false, AlwaysCopiesIn = false, AlwaysCopiesOut = false, Captures = false;
@@ -39,6 +41,8 @@ struct Clause {
   bool MayBeEnd = false;
   /// Its data may stay on the device until a KeptData ends.
   bool MayBeKept = false;
+  /// Its object goes to kernels as an argument.
+  bool IsByValue = false;
   /// It has made the device copy, or has attached its pointer.
   bool HasCreated = false, HasAttached = false;
   /// The size of its elements, if they own other data.

@@ -160,6 +160,11 @@ Region &Region::keep() {
   return *this;
 }
 
+Region &Region::byValue() {
+  Self->modify(&Clause::IsByValue);
+  return *this;
+}
+
 Region &Region::alwaysIn() {
   Self->modify(&Clause::AlwaysCopiesIn);
   return *this;
@@ -201,6 +206,32 @@ Region &Region::borrowBytes(const char *Name, const Section &Scalar) {
   return *this;
 }
 
+/// An object that goes by value still needs a device copy if a pointer leads into it.
+static void dropValues(std::vector<Clause> &Clauses, PresentTable &Table) {
+  const auto TargetOf = [&](const Clause &Item) {
+    const Address Holder = addressOf(Item.Data.Holder);
+    const auto Holds = [&](const Clause &Other) {
+      return hullOf(Other.Data).contains({Holder, Holder + 1});
+    };
+    // Any other holder may lie behind a null pointer.
+    return Item.Kind == Clause::Follow && Holder != 0 &&
+                   (std::any_of(Clauses.begin(), Clauses.end(), Holds) || Table.at(Holder))
+               ? pointerAt(Holder)
+               : addressOf(Item.Data.Base);
+  };
+  const auto IsNeedless = [&](const Clause &Item) {
+    const Range Bytes = hullOf(Item.Data);
+    return std::none_of(Clauses.begin(), Clauses.end(), [&](const Clause &Other) {
+      const Address Target = Other.IsByValue ? 0 : TargetOf(Other);
+      return Bytes.contains({Target, Target + 1});
+    });
+  };
+  for (Clause &Item : Clauses)
+    Item.IsByValue = Item.IsByValue && IsNeedless(Item);
+  Clauses.erase(std::remove_if(Clauses.begin(), Clauses.end(), std::mem_fn(&Clause::IsByValue)),
+                Clauses.end());
+}
+
 bool Region::enter(Construct Kind) {
   static constexpr acc_construct_t Kinds[] = {acc_construct_parallel, acc_construct_kernels,
                                               acc_construct_serial, acc_construct_data,
@@ -227,6 +258,9 @@ bool Region::enter(Construct Kind) {
     if (Enclosing && !Enclosing->Entry && !Self->Data->find(Item))
       Item.Data = Enclosing->Data;
   }
+  // The checks look at device copies.
+  if (!settings().checks())
+    dropValues(Self->Clauses, Self->Data->table());
   Self->Data->enter(Self->Clauses, Lifetime::Structured, /*HostWasIdle=*/Self->Previous != nullptr);
   // Waiting for the region before is left to those inside, and to the DeferredWaits.
   if (Kind == Construct::Data && State::Deferrals > 0) {
@@ -335,6 +369,11 @@ void *Region::derivedAddress(const char *Name, const volatile void *Host,
     return deviceAddress(Name, Host);
   const Address Start = addressOf(deviceAddress(Name, Origin));
   return pointerTo(Self->Translated.emplace_back(Start + (addressOf(Host) - addressOf(Origin))));
+}
+
+void Region::fillValue(const Section &Object, char *Bytes) {
+  const State::Access Locked(*Self);
+  Self->Data->readAttached(hullOf(Object), Self->Clauses, Bytes);
 }
 
 const void *Region::presentScalar(const char *Name, const Section &Scalar) {

@@ -81,6 +81,8 @@ private:
       addPointer(Var, qualified(Var, *Var->Ty.Element), Var->Name, address(Var, name(Var)));
     else if (Var->Ty.isScalar())
       Kernel.Parameters.push_back({Var->Ty, Var->Name, asOnDevice(Var)});
+    else if (Var->IsPassedByValue)
+      passBytes(Var);
     else
       passByReference(Var, qualified(Var, Var->Ty), "_data",
                       address(Var, code("&{}", {name(Var)})));
@@ -110,6 +112,16 @@ private:
         {Ty, Var->Name,
          code(Ty.Name + "{{}, {{}}}",
               {address(Var, code("(const void *){}", {name(Var)})), join(", ", Strides)})});
+  }
+
+  void passBytes(Variable *Var) {
+    const std::string Name = Code.freshName(Var->Name + "_value");
+    Kernel.Parameters.push_back({Type::opaque("const __grid_constant__ acc2cuda::Value<" +
+                                              Var->Ty.withConst(false).declare("") + ">"),
+                                 Name, call(Code.Handle + ".value", {name(Var)})});
+    Prologue.push_back(
+        makeLeaf(code(Type::derived(Type::Reference, qualified(Var, Var->Ty)).declare(Var->Name) +
+                      " = " + Name + ".get()")));
   }
 
   void passAsTexture(Variable *Var) {
