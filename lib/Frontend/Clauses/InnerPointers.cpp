@@ -70,10 +70,13 @@ public:
     };
     const auto VisitField = [&](const FieldDecl *Field) {
       const auto Start = static_cast<std::int64_t>(Ast.getFieldOffset(Field) / 8);
-      return (!isReached(*Field, Source) && !Code.CallsOtherFiles) ||
-             visit(
-                 {Where.Object, Where.Offset + Start, Where.Name + "." + Field->getNameAsString()},
-                 Field->getType());
+      if (!isReached(*Field, Source) && !Code.CallsOtherFiles)
+        return true;
+      if (Field->getType()->isReferenceType())
+        noteReference(*Field, Where.Name);
+      return visit(
+          {Where.Object, Where.Offset + Start, Where.Name + "." + Field->getNameAsString()},
+          Field->getType());
     };
     const std::size_t Known = Clauses.size();
     const bool IsKnown = (!Class || llvm::all_of(Class->bases(), VisitBase)) &&
@@ -84,8 +87,18 @@ public:
   }
 
   std::vector<ir::DataClause> Clauses;
+  std::vector<Referent> Referents;
 
 private:
+  void noteReference(const FieldDecl &Field, const std::string &Object) {
+    const QualType Ty = Field.getType().getNonReferenceType();
+    const CXXRecordDecl *Class = Ty->getAsCXXRecordDecl();
+    Referents.push_back(
+        {Object + "." + Field.getNameAsString(), Ty,
+         !Ty.isConstant(Ast) || (Class && Class->hasDefinition() && Class->hasMutableFields()),
+         Source.MovedPointers.count(&Field) != 0});
+  }
+
   bool visit(const Part &Where, QualType Ty) {
     if (!holdsPointers(Ty) || ownerOf(Ty) || (Ty->isArrayType() && ownsData(Ty, Source)))
       return true;
@@ -167,13 +180,15 @@ bool mayBeLarger(QualType Ty, const Unit &Source) {
 }
 
 bool followInnerPointers(const std::string &Object, const std::string &Name, QualType Ty,
-                         bool IsReference, Unit &Source, ir::Region &Code) {
+                         bool IsReference, Unit &Source, ir::Region &Code,
+                         std::vector<Referent> &Referents) {
   PointerWalk Walk(Source, Code);
   if (IsReference && mayBeLarger(Ty, Source)
           ? !Walk.visitReferred("__builtin_addressof(" + Object + ")", Name, Ty)
           : !Walk.visitRecord({Object, 0, Name}, *Ty->getAsRecordDecl()))
     return false;
   llvm::append_range(Code.Clauses, Walk.Clauses);
+  llvm::append_range(Referents, Walk.Referents);
   return true;
 }
 

@@ -13,11 +13,22 @@ void noteDowncasts(const clang::Stmt *Code, Unit &Source);
 /// Whether device code may take an object of the type for a larger one.
 bool mayBeLarger(clang::QualType Ty, const Unit &Source);
 
+/// What a reference among the members names.
+struct Referent {
+  std::string Name;
+  clang::QualType Ty;
+  /// Device code may store to it through that reference.
+  bool MayChange = false;
+  /// It is a pointer, and some device code does.
+  bool IsMoved = false;
+};
+
 /// Adds clauses that attach each pointer of \p Object, and map what its references name.
 /// If it is the base of a class that passes itself as a template argument, they map all of that.
 /// Returns false, and adds none, if the type does not show all that the object leads to.
 bool followInnerPointers(const std::string &Object, const std::string &Name, clang::QualType Ty,
-                         bool IsReference, Unit &Source, ir::Region &Code);
+                         bool IsReference, Unit &Source, ir::Region &Code,
+                         std::vector<Referent> &Referents);
 
 } // namespace acc2cuda::frontend
 

@@ -118,9 +118,46 @@ public:
     }
     if (!Var.IsDevicePointer)
       reachMembers(Declared, Var, Mentions);
+    const auto Capture = Names.Captures.find(&Declared);
+    const QualType Ty = Declared.getType().getNonReferenceType();
+    const bool IsCopy = Capture != Names.Captures.end() && Capture->second.IsCopy;
     // A struct that is present may have other values on the device.
-    if (Var.Ty.Kind == ir::Type::Record && !Host.mayBePresent(Declared))
-      offerParts(*Declared.getType()->getAsRecordDecl(), Var);
+    if (Var.Ty.Kind != ir::Type::Record ||
+        (IsCopy ? Host.mayMapItself(Ty) : Host.mayBePresent(Declared)))
+      return;
+    offerParts(*Ty->getAsRecordDecl(), Var);
+    Var.SuitsArguments = Var.Symbol.empty() && suitsArguments(Ty, Var.Ty, *Source.Ast);
+  }
+
+  /// A scalar that the region also reaches through a reference must have one place on the device.
+  void shareWithReferences(const VarDecl &Declared, const Variables::Outer &Entry,
+                           const HostFacts &Host) const {
+    ir::Variable &Var = *Entry.Var;
+    const FieldDecl *Field = fieldOf(Declared);
+    const auto Conflicts = [&](const Referent &Other) {
+      const auto HasField = [&](const RecordDecl &Record) { return Field->getParent() == &Record; };
+      return (Other.MayChange || Changed.contains(&Var)) &&
+             (Source.Ast->hasSameUnqualifiedType(Other.Ty,
+                                                 Declared.getType().getNonReferenceType()) ||
+              (Field && anyRecord(Other.Ty, HasField)));
+    };
+    if (!Var.Ty.isScalar() || !Var.IsCopiedBack || (Var.Ty.IsConst && !Var.IsAlias) ||
+        isReduced(Var) || !(Field || Var.IsAlias || Host.isAddressed(Declared)) ||
+        llvm::none_of(Referents, Conflicts))
+      return;
+    if (isNumber(Var))
+      Var.IsResident = Var.Escapes = true;
+    else if (Changed.contains(&Var))
+      Source.Report.unsupported(Entry.Use, "changing the pointer '" + Var.Name +
+                                               "' while a reference in the region may name it");
+  }
+
+  /// The host would get its own address back when such a pointer is detached.
+  void checkMovedPointers() const {
+    for (const Referent &Item : Referents)
+      if (Item.IsMoved)
+        Source.Report.unsupported(Written.Where,
+                                  "changing the pointer that '" + Item.Name + "' refers to");
   }
 
   void checkDefault(const VarDecl &Declared, const Variables::Outer &Entry) const {
@@ -195,20 +232,28 @@ private:
            });
   }
 
-  /// Whether the region follows a stored pointer, and some region takes the address of the scalar.
+  /// Whether the region follows a stored pointer, and its function may store the scalar's address.
+  /// An address that the host only passes to a call is left to the runtime's test.
   bool mayBePointedTo(const VarDecl &Declared) const {
     if (Expressions.pointerLoad().isInvalid() && Expressions.memberPointers().empty())
       return false;
-    bool IsTaken = false;
+    const auto TakesAddress = [&](const Stmt &Node) {
+      const auto *Unary = dyn_cast<UnaryOperator>(&Node);
+      return Unary && Unary->getOpcode() == UO_AddrOf &&
+             variableIn(Unary->getSubExpr()) == &Declared;
+    };
+    int Kept = 0;
+    const auto Count = [&](const Stmt &Node) { Kept += TakesAddress(Node) ? 1 : 0; };
+    forEachNode(Written.Function->getBody(), [&](const Stmt &Node) {
+      Count(Node);
+      if (const auto *Call = dyn_cast<CallExpr>(&Node))
+        for (const Expr *Argument : Call->arguments())
+          Kept -= TakesAddress(*Argument->IgnoreParenCasts()) ? 1 : 0;
+    });
     for (const Directive &Other : Source.Directives)
-      forEachNode(Other.is(Compute) && Other.Function == Written.Function ? &Other.statement()
-                                                                          : nullptr,
-                  [&](const Stmt &Node) {
-                    const auto *Unary = dyn_cast<UnaryOperator>(&Node);
-                    IsTaken |= Unary && Unary->getOpcode() == UO_AddrOf &&
-                               variableIn(Unary->getSubExpr()) == &Declared;
-                  });
-    return IsTaken;
+      if (Other.is(Compute) && Other.Function == Written.Function)
+        forEachNode(&Other.statement(), Count);
+    return Kept > 0;
   }
 
   /// Whether a kernel's own copy of a scalar member could differ from what functions see of it.
@@ -426,9 +471,9 @@ private:
     if (Var.LeadsFurther && (IsThis || Ty->isRecordType()) &&
         llvm::all_of(Mentions, IsCopiedHere) && (!Code.DefaultsToPresent || !Mentions.empty()) &&
         Written.is(Compute))
-      Var.LeadsFurther =
-          !followInnerPointers((IsThis ? "*" : "") + Var.Name, IsThis ? "this" : Var.Name,
-                               IsThis ? Ty->getPointeeType() : Ty, IsIndirect, Source, Code);
+      Var.LeadsFurther = !followInnerPointers(
+          (IsThis ? "*" : "") + Var.Name, IsThis ? "this" : Var.Name,
+          IsThis ? Ty->getPointeeType() : Ty, IsIndirect, Source, Code, Referents);
     Var.LeadsFurther |= PassesTail;
     Var.IsReachedUnseen = Var.Ty.Kind == ir::Type::Pointer && fieldOf(Declared) && ThroughObject &&
                           ThroughObject->mayUse(*fieldOf(Declared));
@@ -442,6 +487,7 @@ private:
   std::vector<const Directive *> Visible;
   ir::VariableSet Changed;
   std::string Default;
+  std::vector<Referent> Referents;
   /// Set if the region uses `this` other than to name a member.
   std::optional<MemberUses> ThroughObject;
 };
@@ -459,6 +505,9 @@ void describeOuterVariables(const Directive &Written, Unit &Source, ir::Region &
     if (Entry.Use.isValid() && Indices.count(Entry.Var) == 0)
       Outside.checkDefault(*Declared, Entry);
   }
+  for (const auto &[Declared, Entry] : Names.outers())
+    Outside.shareWithReferences(*Declared, Entry, Host);
+  Outside.checkMovedPointers();
   Outside.checkArrayLengths();
   Outside.dropScalarCopies();
 }

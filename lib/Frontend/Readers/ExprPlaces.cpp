@@ -8,6 +8,7 @@
 #include "Frontend/Readers/Operators.h"
 #include "Source/Syntax.h"
 #include "clang/AST/ExprCXX.h"
+#include "clang/AST/ParentMapContext.h"
 #include "clang/Basic/Builtins.h"
 
 namespace acc2cuda::frontend {
@@ -176,6 +177,18 @@ ir::Operation memberOperation(const FieldDecl &Field) {
   return Node;
 }
 
+static bool isOnlyLoaded(const Expr &Place, ASTContext &Ast) {
+  return llvm::all_of(Ast.getParents(Place), [&](const DynTypedNode &Parent) {
+    if (const auto *Brackets = Parent.get<ParenExpr>())
+      return isOnlyLoaded(*Brackets, Ast);
+    // An instance shares the node with its template, in which no load shows.
+    if (const auto *Around = Parent.get<Expr>(); Around && Around->isInstantiationDependent())
+      return true;
+    const auto *Load = Parent.get<ImplicitCastExpr>();
+    return Load && (Load->getCastKind() == CK_LValueToRValue || Load->getType().isConstQualified());
+  });
+}
+
 Draft ExprReader::locateMember(const MemberExpr &Code) {
   if (const VarDecl *Own = Callee ? nullptr : memberVariable(Code)) {
     ir::Variable *Var = Names.use(*Own, Code.getExprLoc());
@@ -189,6 +202,9 @@ Draft ExprReader::locateMember(const MemberExpr &Code) {
   if (!Callee)
     makePublic(*Code.getMemberDecl(), Source);
   Source.ReachedFields.insert(Field);
+  if (Field && Field->getType()->isReferenceType() && Code.getType()->isPointerType() &&
+      !Code.getType().isConstQualified() && !isOnlyLoaded(Code, *Source.Ast))
+    Source.MovedPointers.insert(Field);
   spellImplicitObject(Code);
   const ExprRef Object = Code.isArrow() ? pointee(Code.getBase()) : locate(Code.getBase());
   Draft Member(ir::Expr::Opaque, {ir::ValueType::Object});

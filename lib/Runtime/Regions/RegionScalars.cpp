@@ -90,12 +90,16 @@ void RegionScalars::checkAliases(DataEnvironment &Data, const Loan &Item,
         Given.Data.Kind == Section::Extent::Accessed && Type && Type->Kind != ElementType::Other &&
         hullOf(Given.Data).contains(Item.Scalar))
       Refuse(Given.Name);
-  if (!Item.Pointer)
+  const auto Follower = std::find_if(Clauses.begin(), Clauses.end(), [&](const Clause &Given) {
+    return Given.Target == Item.Entry && Given.Kind == Clause::Follow;
+  });
+  const char *Pointer = Follower == Clauses.end() ? Item.Pointer : Follower->Name;
+  if (!Pointer)
     return;
   Bytes Now{};
   Data.readScalar(*Item.Entry, Item.Scalar, Now.data());
   if (Now != Item.DeviceValue || (HasChanged && Item.Entry->Host.size() == Item.Scalar.size()))
-    Refuse(Item.Pointer);
+    Refuse(Pointer);
 }
 
 void RegionScalars::endLoans(DataEnvironment &Data, const std::vector<Clause> &Clauses) {
