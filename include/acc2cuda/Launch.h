@@ -170,10 +170,10 @@ struct ArrayReduction {
 
 /// Tells apart the instances of a template whose argument has no name there.
 template <typename T, typename Plain = std::remove_reference_t<T>>
-constexpr std::size_t
-    ShapeOf = std::is_class_v<Plain> || std::is_union_v<Plain>
-                  ? sizeof(std::conditional_t<std::is_function_v<Plain>, char, Plain>)
-                  : 0;
+constexpr std::size_t ShapeOf =
+    std::is_class_v<Plain> || std::is_union_v<Plain>
+        ? sizeof(std::conditional_t<std::is_function_v<Plain>, char, Plain>)
+        : 0;
 
 /// Likewise where shapes are alike. The end of the file gives each such list of types its number.
 template <int Number> using Numbered = std::integral_constant<int, Number>;

@@ -17,7 +17,9 @@ template <typename T, bool IsEven = sizeof(T) / alignof(T) % 2 == 0> struct Padd
   char Padding[alignof(T)];
 };
 
-template <typename T> struct Padded<T, false> { T Value; };
+template <typename T> struct Padded<T, false> {
+  T Value;
+};
 
 /// A variable in the shared memory that Region::useSharedMemory asks for.
 template <typename T> __device__ T &inSharedMemory(std::size_t Offset) {
@@ -144,7 +146,9 @@ template <typename T> __host__ __device__ decltype(auto) elementsOf(T &&Array) {
 template <typename T> using Plain = std::remove_cv_t<std::remove_reference_t<T>>;
 
 namespace detail {
-template <typename T, bool IsUnaliased> struct PointerTo { using Type = T *; };
+template <typename T, bool IsUnaliased> struct PointerTo {
+  using Type = T *;
+};
 template <typename T> struct PointerTo<T, true> {
   // Given T itself, nvcc writes `struct T` in its launch code, even if that name is a typedef.
   using Target = T;

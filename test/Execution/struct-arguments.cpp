@@ -51,7 +51,7 @@ struct Resident {
   Resident(const Resident &) = delete;
   Resident &operator=(const Resident &) = delete;
   ~Resident() {
-#pragma acc exit data delete(this[0 : 1])
+#pragma acc exit data delete (this[0 : 1])
   }
 
   int n;
