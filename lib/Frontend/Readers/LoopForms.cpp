@@ -175,8 +175,9 @@ ir::LoopHeader readHeader(const ForStmt &Node, const LoopForm &Form, Unit &Sourc
   Header.Where = Source.Report.locate(Node.getBeginLoc());
   // The host counts the trips of a loop before it knows whether that is reached.
   Header.First = ir::speculated(Reader.read(Form.First));
-  Header.Index =
-      Form.DeclaresIndex ? Names.declare(*Form.Index) : Names.use(*Form.Index, Node.getBeginLoc());
+  Header.Index = Form.DeclaresIndex ? Names.declareIndex(*Form.Index, Node)
+                                    : Names.use(*Form.Index, Node.getBeginLoc());
+  Names.noteHeader(Node);
   Header.DeclaresIndex = Form.DeclaresIndex;
   Header.CountsDown = countsDown(Form, Ast);
   Header.IncludesLimit = Form.Comparison == BO_LE || Form.Comparison == BO_GE;

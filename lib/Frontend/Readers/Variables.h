@@ -28,6 +28,10 @@ public:
 
   /// Makes the variable for a declaration inside the region.
   ir::Variable *declare(const clang::VarDecl &Var);
+  /// Likewise for the index that \p Loop declares.
+  ir::Variable *declareIndex(const clang::VarDecl &Var, const clang::ForStmt &Loop);
+  /// Notes the names in the header of \p Loop, which no index inside it may hide.
+  void noteHeader(const clang::ForStmt &Loop);
   /// The variable that the name means here. Null for a constant from outside.
   ir::Variable *use(const clang::VarDecl &Var, clang::SourceLocation Where,
                     bool IsQualified = false);
@@ -89,6 +93,7 @@ private:
   std::set<std::string> LocalNames, InlinedNames;
   llvm::MapVector<const clang::VarDecl *, Outer> Outers;
   ir::Variable *Self = nullptr;
+  std::multimap<std::string, const clang::ForStmt *> NamesInHeaders;
 };
 
 } // namespace acc2cuda::frontend
