@@ -59,11 +59,12 @@ static std::int64_t prefetchIn(Loop &Node, const analysis::Summary &Facts,
     Elements.push_back(Element);
     Bytes += typeOf(Item->Written).Size;
   }
-  if (Elements.empty() || BytesAhead() == 0)
+  // An iteration that loads more than that hides the wait by itself.
+  if (Elements.empty() || Bytes > BytesAhead())
     return 0;
 
-  const auto Distance = static_cast<std::int64_t>(
-      std::clamp<std::uint64_t>(BytesAhead() / Bytes, 1, MostIterationsAhead));
+  const auto Distance =
+      static_cast<std::int64_t>(std::min(BytesAhead() / Bytes, MostIterationsAhead));
   LoopHeader Rest = Node.Header;
   Rest.First = name(Rest.Index);
   const ExprRef Later = indexAfter(Rest, constant(Distance));
