@@ -240,7 +240,7 @@ void staticData() {
 typedef struct {
   double X, Y;
 } Pair;
-typedef enum { Left, Right } Side;
+typedef enum { Left, Right } Side; // NOLINT(performance-enum-size): as C code writes it.
 // NOLINTEND(modernize-use-using)
 
 void swapPairs(int N, Pair *To, const Pair *From, Side *Larger) {

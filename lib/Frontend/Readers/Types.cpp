@@ -132,7 +132,8 @@ bool isStandardComplex(QualType Ty) {
 
 bool anyRecord(QualType Ty, llvm::function_ref<bool(const RecordDecl &)> Test) {
   const RecordDecl *Record = Ty->getBaseElementTypeUnsafe()->getAsRecordDecl();
-  if (!Record || !(Record = Record->getDefinition()))
+  Record = Record ? Record->getDefinition() : nullptr;
+  if (!Record)
     return false;
   const auto Holds = [&](const auto &Part) { return anyRecord(Part.getType(), Test); };
   const auto *Class = dyn_cast<CXXRecordDecl>(Record);
