@@ -87,6 +87,27 @@ static void mappedByRoutine(int n, double *a, double * /*b*/, double * /*c*/) {
 #pragma acc wait(2)
 }
 
+static void makePresent(void *object, size_t bytes) { acc_copyin(object, bytes); }
+
+struct Registered {
+  template <typename Length> explicit Registered(Length length) : n(length) { enter(); }
+  Registered(const Registered &) = delete;
+  Registered &operator=(const Registered &) = delete;
+  ~Registered() { acc_delete(this, sizeof *this); }
+  void enter() { makePresent(this, sizeof *this); }
+
+  int n;
+};
+
+static void mappedByHelper(int n, double *a, double * /*b*/, double * /*c*/) {
+  Registered range(1);
+#pragma acc serial
+  range.n = 20 * n;
+#pragma acc parallel loop copy(a[0 : 20 * n])
+  for (int i = 0; i < range.n; i++)
+    a[i] += 1;
+}
+
 struct SmallList {
   double own[3] = {2, 3, 4};
   const double *first = own;
@@ -123,6 +144,7 @@ int main() {
   COMPARE(changedOnDevice);
   COMPARE(mappedByConstructor);
   COMPARE(mappedByRoutine);
+  COMPARE(mappedByHelper);
   COMPARE(unusualMembers);
   COMPARE(ofLocalType);
   return finish();

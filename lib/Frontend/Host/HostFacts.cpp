@@ -1,5 +1,6 @@
 #include "Frontend/Host/HostFacts.h"
 
+#include "Frontend/Cxx/Constructors.h"
 #include "Frontend/Readers/Types.h"
 #include "Source/Syntax.h"
 
@@ -90,15 +91,10 @@ bool HostFacts::isOnlyUsedIn(const VarDecl &Var, const Directive &Construct) con
 bool HostFacts::mayMapItself(QualType Ty) const {
   return anyRecord(Ty, [&](const RecordDecl &Record) {
     const auto *Class = dyn_cast<CXXRecordDecl>(&Record);
-    const auto IsUnseen = [&](const CXXConstructorDecl *Constructor) {
-      return Constructor->isUserProvided() && !Constructor->isDefined() &&
-             !Constructor->getTemplateInstantiationPattern();
-    };
     const auto IsInClass = [&](const Directive &Written) {
       return Written.Function && Written.Function->getParent() == Class && !Written.is(Compute);
     };
-    return Class &&
-           (llvm::any_of(Class->ctors(), IsUnseen) || llvm::any_of(Source.Directives, IsInClass));
+    return Class && (llvm::any_of(Source.Directives, IsInClass) || mayGiveOutAddress(*Class));
   });
 }
 
