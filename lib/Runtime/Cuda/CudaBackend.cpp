@@ -2,6 +2,7 @@
 #include "Runtime/Cuda/CudaBulkCopy.h"
 #include "Runtime/Cuda/CudaManaged.h"
 #include "Runtime/Cuda/CudaMemory.h"
+#include "Runtime/Cuda/CudaReplay.h"
 #include "Runtime/Cuda/CudaResources.h"
 #include "Runtime/Cuda/CudaSelection.h"
 #include "Runtime/Error.h"
@@ -79,6 +80,7 @@ public:
   ~CudaDevice() override {
     Closing.emplace(Number);
     Background.stop();
+    Repeated.flush();
     checkCudaUnlessGone(cudaDeviceSynchronize(), "the work on the GPU");
     Provided.shrinkStacks();
     for (void *Memory : HostVisible)
@@ -113,23 +115,25 @@ public:
   Stream standInFor(Stream Given) override { return Streams.standInFor(Given); }
 
   void order(Stream Earlier, Stream Later) override {
-    const UsingGpu Current(Number);
+    const InTurn Current(*this);
     Streams.order(Earlier, Later);
   }
 
   bool isIdle(Stream On) override {
     const UsingGpu Current(Number);
+    if (!Streams.isOwn(On))
+      Repeated.flush();
     return Streams.isIdle(On);
   }
 
   void synchronize(Stream On) override {
-    const UsingGpu Current(Number);
+    const InTurn Current(*this);
     Streams.synchronize(On);
     sweep();
   }
 
   Timing time(Stream On, const std::function<void()> &Start) override {
-    const UsingGpu Current(Number);
+    const InTurn Current(*this);
     const auto Mark = [&] {
       cudaEvent_t Event = nullptr;
       checkCuda(cudaEventCreate(&Event), "creating an event");
@@ -153,7 +157,7 @@ public:
   void *allocate(std::size_t Bytes, Stream On) override {
     if (Bytes > Properties.Memory)
       return nullptr;
-    const UsingGpu Current(Number);
+    const InTurn Current(*this);
     // What a compute construct creates, only its own kernels use.
     if (void *Memory = Heap.allocate(Bytes, On, currentSite().isCompute()))
       return Memory;
@@ -163,7 +167,7 @@ public:
   }
 
   void release(void *Memory, Stream On) override {
-    const UsingGpu Current(Number);
+    const InTurn Current(*this);
     Heap.release(Memory, On);
     if (Heap.hasSurplus())
       Background.wake();
@@ -185,12 +189,12 @@ public:
   }
 
   void releaseUnified(void *Memory) override {
-    const UsingGpu Current(Number);
+    const InTurn Current(*this);
     checkCudaUnlessGone(cudaFree(Memory), "freeing unified memory");
   }
 
   void prefetch(const void *Memory, std::size_t Bytes, Direction Way, Stream On) override {
-    const UsingGpu Current(Number);
+    const InTurn Current(*this);
     if (Properties.HasUnifiedMemory &&
         (!hasChunksOnHost() || kindOf(Memory) == cudaMemoryTypeManaged))
       checkCuda(startPrefetch(Memory, Bytes, Way == Direction::ToHost ? cudaCpuDeviceId : Number,
@@ -202,7 +206,7 @@ public:
 
   void copyToConstant(const void *Symbol, std::size_t Offset, const void *From,
                       std::size_t Bytes) override {
-    const UsingGpu Current(Number);
+    const InTurn Current(*this);
     checkCuda(cudaMemcpyToSymbolAsync(Symbol, From, Bytes, Offset, cudaMemcpyDeviceToDevice),
               "filling constant memory");
     if (Streams.hasUnordered())
@@ -212,9 +216,11 @@ public:
   void setPointer(const void *Symbol, const void *Value) override {
     const UsingGpu Current(Number);
     const std::scoped_lock Guard(Lock);
-    if (std::exchange(Pointers[Symbol], Value) != Value)
-      checkCuda(cudaMemcpyToSymbol(Symbol, static_cast<const void *>(&Value), sizeof Value),
-                "setting a global variable");
+    if (std::exchange(Pointers[Symbol], Value) == Value)
+      return;
+    Repeated.flush();
+    checkCuda(cudaMemcpyToSymbol(Symbol, static_cast<const void *>(&Value), sizeof Value),
+              "setting a global variable");
   }
 
   bool owns(const void *Address) override {
@@ -223,7 +229,7 @@ public:
   }
 
   void copy(void *To, const void *From, const Rows &Shape, Direction Way, Stream On) override {
-    const UsingGpu Current(Number);
+    const InTurn Current(*this);
     auto *Source = static_cast<char *>(const_cast<void *>(From));
     auto *Target = static_cast<char *>(To);
     const bool IsUpload = Way == Direction::ToDevice;
@@ -259,7 +265,7 @@ public:
   }
 
   void clear(void *Memory, std::size_t Bytes, Stream On) override {
-    const UsingGpu Current(Number);
+    const InTurn Current(*this);
     checkCuda(cudaMemsetAsync(Memory, 0, Bytes, native(On)), "clearing device memory");
     if (!On && Streams.hasUnordered())
       synchronize(On);
@@ -280,7 +286,15 @@ public:
                                    SharedBytes, native(On)),
                   Kernel);
     };
-    if (Wanted.Flags == 0 && Wanted.FrameBytes < LargeFrameBytes) {
+    const bool IsPlain = Wanted.Flags == 0 && Wanted.FrameBytes < LargeFrameBytes;
+    // The program may wait for a queue through CUDA itself, which would miss a launch held back.
+    if (IsPlain && !On && SharedBytes == 0 && isShort(Blocks, Threads) && Replay::isWanted()) {
+      noteLaunch(nullptr, /*Recurses=*/false);
+      Repeated.launch(Call, toDim3(Blocks), toDim3(Threads));
+      return;
+    }
+    Repeated.flush();
+    if (IsPlain) {
       Start();
       return;
     }
@@ -302,6 +316,7 @@ public:
   }
 
   void await(const Mailbox &Box, Stream On) override {
+    const InTurn Current(*this);
     // A longer kernel gains little from this, and one that has failed never answers.
     const auto Deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(1);
     while ((Box.Words[0] & Box.Words[1] & Mailbox::Mark) == 0)
@@ -313,6 +328,16 @@ public:
   }
 
 private:
+  /// Makes the GPU current, for work that comes after all launches so far.
+  struct InTurn : UsingGpu {
+    explicit InTurn(CudaDevice &Gpu) : UsingGpu(Gpu.Number) { Gpu.Repeated.flush(); }
+  };
+
+  /// Whether the kernel may take little longer than its launch.
+  bool isShort(const Grid &Blocks, const Block &Threads) const {
+    return Blocks.size() <= 4 * Properties.ResidentThreads / Threads.size();
+  }
+
   /// Gives back what is no longer wanted, unless that would wait. Returns whether some is left.
   bool sweep() {
     const auto HasSurplus = [&] { return Heap.hasSurplus() || Provided.hasSurplus(); };
@@ -339,6 +364,7 @@ private:
   DeviceProperties Properties;
   std::size_t WidestPitch;
   GpuStreams Streams;
+  Replay Repeated;
   GpuMemory Heap{Streams, Properties.Memory};
   GpuResources Provided{*this};
   Staging Pinned;

@@ -58,9 +58,9 @@ void GpuStreams::adopt(Stream Given) {
   HasLent = true;
 }
 
-Stream GpuStreams::standInFor(Stream Given) {
+bool GpuStreams::isOwn(Stream Given) {
   const std::scoped_lock Guard(Lock);
-  return !Given || std::find(Own.begin(), Own.end(), Given) != Own.end() ? Given : everyStream();
+  return std::find(Own.begin(), Own.end(), Given) != Own.end();
 }
 
 StreamMark GpuStreams::mark(Stream On) {

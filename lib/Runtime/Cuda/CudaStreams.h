@@ -30,7 +30,8 @@ public:
 
   Stream create();
   void adopt(Stream Given);
-  Stream standInFor(Stream Given);
+  bool isOwn(Stream Given);
+  Stream standInFor(Stream Given) { return !Given || isOwn(Given) ? Given : everyStream(); }
   /// Some stream of the program's does not wait for the null stream by itself.
   bool hasUnordered() const { return HasUnordered; }
 

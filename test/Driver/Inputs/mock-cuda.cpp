@@ -23,6 +23,12 @@ struct CUevent_st {
   std::map<cudaStream_t, int> Work;
 };
 
+struct CUgraph_st {
+  int Kernels = 0;
+};
+
+struct CUgraphExec_st : CUgraph_st {};
+
 namespace {
 
 struct State {
@@ -227,6 +233,18 @@ MOCK(cudaLaunchKernel(const void *Kernel, dim3, dim3, void **, size_t, cudaStrea
      if (alive(On))
        ++On->Given;
      protectManaged(isConcurrent()))
+MOCK(cudaGraphCreate(cudaGraph_t *New, unsigned), *New = new CUgraph_st)
+MOCK(cudaGraphAddKernelNode(cudaGraphNode_t *New, cudaGraph_t Graph, const cudaGraphNode_t *, size_t Earlier,
+                            const cudaKernelNodeParams *),
+     if (Earlier != (Graph->Kernels++ == 0 ? 0U : 1U))
+       return cudaErrorInvalidValue;
+     *New = reinterpret_cast<cudaGraphNode_t>(Graph))
+MOCK(cudaGraphInstantiate(cudaGraphExec_t *New, cudaGraph_t Graph, unsigned long long), *New = new CUgraphExec_st{*Graph})
+MOCK(cudaGraphLaunch(cudaGraphExec_t Graph, cudaStream_t),
+     if (std::getenv("MOCK_SHOWS_LAUNCHES"))
+       std::printf("graph of %d\n", Graph->Kernels))
+MOCK(cudaGraphDestroy(cudaGraph_t Graph), delete Graph)
+MOCK(cudaGraphExecDestroy(cudaGraphExec_t Graph), delete Graph)
 
 // What the code that nvcc adds to a file calls.
 void **__cudaRegisterFatBinary(void *Binary) { return static_cast<void **>(Binary); }
