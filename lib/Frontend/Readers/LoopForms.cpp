@@ -175,9 +175,8 @@ ir::LoopHeader readHeader(const ForStmt &Node, const LoopForm &Form, Unit &Sourc
   Header.Where = Source.Report.locate(Node.getBeginLoc());
   // The host counts the trips of a loop before it knows whether that is reached.
   Header.First = ir::speculated(Reader.read(Form.First));
-  Header.Index = Form.DeclaresIndex ? Names.declareIndex(*Form.Index, Node)
-                                    : Names.use(*Form.Index, Node.getBeginLoc());
-  Names.noteHeader(Node);
+  Header.Index =
+      Form.DeclaresIndex ? Names.declare(*Form.Index) : Names.use(*Form.Index, Node.getBeginLoc());
   Header.DeclaresIndex = Form.DeclaresIndex;
   Header.CountsDown = countsDown(Form, Ast);
   Header.IncludesLimit = Form.Comparison == BO_LE || Form.Comparison == BO_GE;

@@ -1,5 +1,6 @@
 #include "Frontend/Readers/RegionReader.h"
 #include "Frontend/Host/HostReader.h"
+#include "Frontend/Names/Hiding.h"
 
 #include "Frontend/Cxx/LateTypes.h"
 #include "Frontend/Cxx/LocalDeclarations.h"
@@ -69,6 +70,7 @@ public:
     ExprReader Expressions(Source, Names, Functions);
     StmtReader Statements(Source, Written, Code, Names, Expressions, Clauses, Privates);
     markDependentNames(Written.statement(), Source);
+    Names.Hiding = findHidingVariables(*Written.Carrier);
     readPrivates(Privates[&Written], Expressions);
     const bool HasPrivates = !Code.Statements.empty();
     const ir::Body Inner = Statements.read();

@@ -61,8 +61,13 @@ ir::Variable *Variables::declare(const VarDecl &Var) {
   New->Ty.IsRestrict = false;
   dropRestrict(Var, Var.getType(), Source.Text);
   bind(Var, New);
-  if (!IsInlining)
+  if (!IsInlining) {
+    if (Hiding.count(&Var) != 0) {
+      New->Name = Code.freshName(New->Name);
+      respell(Var, Var.getLocation());
+    }
     return New;
+  }
   const auto Declares = [&](const DeclContext *Scope) {
     return !Scope->getRedeclContext()->lookup(Var.getDeclName()).empty();
   };
@@ -73,31 +78,6 @@ ir::Variable *Variables::declare(const VarDecl &Var) {
     New->Name = Code.freshName(New->Name);
   if (!isa<ParmVarDecl>(Var))
     respell(Var, Var.getLocation());
-  return New;
-}
-
-void Variables::noteHeader(const ForStmt &Loop) {
-  for (const Stmt *Part : {Loop.getInit(), static_cast<const Stmt *>(Loop.getCond()),
-                           static_cast<const Stmt *>(Loop.getInc())})
-    forEachNode(Part, [&](const Stmt &Node) {
-      if (const auto *Use = dyn_cast<DeclRefExpr>(&Node))
-        NamesInHeaders.emplace(Source.Text.nameOf(*Use->getDecl()), &Loop);
-      else if (const auto *Member = dyn_cast<MemberExpr>(&Node); Member && memberVariable(*Member))
-        NamesInHeaders.emplace(Source.Text.nameOf(*Member->getMemberDecl()), &Loop);
-    });
-}
-
-/// A pass may move the header of an outer loop inside this one, where its names must mean the same.
-ir::Variable *Variables::declareIndex(const VarDecl &Var, const ForStmt &Loop) {
-  ir::Variable *New = declare(Var);
-  bool Hides = false;
-  for (const auto &[Name, Outer] : llvm::make_range(NamesInHeaders.equal_range(New->Name)))
-    if (Home && Outer != &Loop && !Source.isBefore(Outer->getEndLoc(), Loop.getBeginLoc()))
-      forEachNode(Outer->getBody(), [&](const Stmt &Node) { Hides |= &Node == &Loop; });
-  if (Hides) {
-    New->Name = Code.freshName(New->Name);
-    respell(Var, Var.getLocation());
-  }
   return New;
 }
 

@@ -28,10 +28,6 @@ public:
 
   /// Makes the variable for a declaration inside the region.
   ir::Variable *declare(const clang::VarDecl &Var);
-  /// Likewise for the index that \p Loop declares.
-  ir::Variable *declareIndex(const clang::VarDecl &Var, const clang::ForStmt &Loop);
-  /// Notes the names in the header of \p Loop, which no index inside it may hide.
-  void noteHeader(const clang::ForStmt &Loop);
   /// The variable that the name means here. Null for a constant from outside.
   ir::Variable *use(const clang::VarDecl &Var, clang::SourceLocation Where,
                     bool IsQualified = false);
@@ -79,6 +75,8 @@ public:
   std::map<const clang::VarDecl *, Capture> Captures;
   /// The statements are those of an inlined function, whose variables must hide nothing.
   bool IsInlining = false;
+  /// The region's own variables that get new names, since they would hide others.
+  std::set<const clang::VarDecl *> Hiding;
 
   const llvm::MapVector<const clang::VarDecl *, Outer> &outers() const { return Outers; }
 
@@ -93,7 +91,6 @@ private:
   std::set<std::string> LocalNames, InlinedNames;
   llvm::MapVector<const clang::VarDecl *, Outer> Outers;
   ir::Variable *Self = nullptr;
-  std::multimap<std::string, const clang::ForStmt *> NamesInHeaders;
 };
 
 } // namespace acc2cuda::frontend

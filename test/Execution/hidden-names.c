@@ -1,4 +1,4 @@
-// Nests in which an index hides another, or hides a bound of an outer loop.
+// Regions in which an index or a local variable hides another variable that they use.
 // RUN: %execute %s %t
 #include "check.h"
 
@@ -56,7 +56,23 @@ static void deepNest(int n, double *a, double *b, double *c) {
             b[(i * 9 + j) * 9 + k] += a[k];
 }
 
+static void usedAndThenHidden(int n, double *a, double *b, double *c) {
+  int last = -1, step = 2;
+  double sum = 0;
+#pragma acc kernels copyin(a[0 : n]) copy(b[0 : n])
+  for (int i = 0; i < n; i++) {
+    last = i;
+    sum += a[i] * step;
+    double *last = b + i;
+    const double sum = a[i] + 1, step = sum * 2;
+    *last += sum + step;
+  }
+  c[0] = last;
+  c[1] = sum;
+}
+
 int main(void) {
+  COMPARE(usedAndThenHidden);
   COMPARE(repeatedNest);
   COMPARE(hiddenBound);
   COMPARE(hiddenInRows);
