@@ -3,6 +3,7 @@
 import re
 
 from cases import Case, Dice
+from hiding import with_hidden_names
 
 TOKEN = re.compile(
     r'"[^"]*"|[\w@.]*\d\.\d*\w*|[\w@]+|->|\+\+|--|<<|>>|&&|\|\||::|[-+*/%&|^<>=!]=|\S'
@@ -112,5 +113,7 @@ class Respelling:
 
 
 def respelled(case: Case) -> Case:
-    fallback = case.fallback and Respelling(case.seed).text(case.fallback)
-    return Case(case.seed, Respelling(case.seed).text(case.text), fallback)
+    def respell(text: str) -> str:
+        return Respelling(case.seed).text(with_hidden_names(text, case.seed))
+
+    return Case(case.seed, respell(case.text), case.fallback and respell(case.fallback))
