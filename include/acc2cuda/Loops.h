@@ -20,6 +20,15 @@ template <typename T> __host__ __device__ constexpr const T &maximum(const T &A,
 }
 // NOLINTEND(bugprone-return-const-ref-from-parameter)
 
+/// The same value, of which nvcc's optimiser knows nothing.
+template <typename T> __device__ __forceinline__ long long shielded(T Offset) {
+  auto Value = static_cast<long long>(Offset);
+#ifdef __CUDA_ARCH__
+  asm("" : "+l"(Value));
+#endif
+  return Value;
+}
+
 __host__ __device__ constexpr long long floorDivide(long long Dividend, long long Divisor) {
   return Dividend / Divisor - (Dividend % Divisor < 0 ? 1 : 0);
 }

@@ -67,6 +67,7 @@ PassFunction prefetchSweeps;
 PassFunction allocateStorage;
 PassFunction lowerLoops;
 PassFunction lowerSums;
+PassFunction shieldSubscripts;
 PassFunction outline;
 PassFunction nameExtents;
 

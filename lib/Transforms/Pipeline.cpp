@@ -97,6 +97,7 @@ Pipeline::Pipeline() {
   reaches(Phase::Lowered);
 
   required("lower-sums", lowerSums, "set up the copies of privatise-sums, and add them up");
+  required("shield-subscripts", shieldSubscripts, "keep nvcc from misreading narrow subscripts");
   required("outline", outline, "find each kernel's parameters");
   reaches(Phase::Outlined);
 
