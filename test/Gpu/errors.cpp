@@ -52,6 +52,8 @@ int main(int /*Count*/, char **Words) {
     [[maybe_unused]] char *Data = Words[1];
 #pragma acc enter data create(Data[0 : Bytes + 1]) // memory
   } else if (Case == "launch") {
+    // The largest GPUs would have room for the stacks of all their threads.
+    acc_malloc(acc_get_property(0, acc_device_nvidia, acc_property_free_memory) / 2);
 #pragma acc serial copy(Result) // launch
     Result[0] = deepStack(Result[0]);
   } else if (Case == "architecture") {
