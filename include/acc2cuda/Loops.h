@@ -20,13 +20,20 @@ template <typename T> __host__ __device__ constexpr const T &maximum(const T &A,
 }
 // NOLINTEND(bugprone-return-const-ref-from-parameter)
 
-/// The same value, of which nvcc's optimiser knows nothing.
-template <typename T> __device__ __forceinline__ long long shielded(T Offset) {
-  auto Value = static_cast<long long>(Offset);
 #ifdef __CUDA_ARCH__
+__device__ __forceinline__ long long throughRegister(long long Value) {
   asm("" : "+l"(Value));
-#endif
   return Value;
+}
+#endif
+
+/// The same value, of which nvcc's optimiser knows nothing.
+__host__ __device__ constexpr long long shielded(long long Offset) {
+#ifdef __CUDA_ARCH__
+  if (!__builtin_is_constant_evaluated())
+    return throughRegister(Offset);
+#endif
+  return Offset;
 }
 
 __host__ __device__ constexpr long long floorDivide(long long Dividend, long long Divisor) {

@@ -23,6 +23,19 @@ static void wrapping(int n, double *a, double *b, double *c) {
   }
 }
 
+// CHECK: middle[acc2cuda::shielded(at)]
+static void spin(int n, double *middle) {
+  for (int i = n; i > 0; i--) {
+    const int at = (signed char)(i * 64);
+    middle[at] += i;
+  }
+}
+
+static void inRoutine(int n, double *a, double *b, double *c) {
+#pragma acc serial copy(a[0 : 256])
+  spin(n, a + 128);
+}
+
 // CHECK: b[order[i]] = a[i];
 static void loaded(int n, double *a, double *b, double *c) {
   short order[67];
@@ -35,6 +48,7 @@ static void loaded(int n, double *a, double *b, double *c) {
 
 int main(void) {
   COMPARE(wrapping);
+  COMPARE(inRoutine);
   COMPARE(loaded);
   return finish();
 }

@@ -1,4 +1,5 @@
 #include "Frontend/Functions/DeviceFunctions.h"
+#include "Frontend/Functions/NarrowSubscripts.h"
 
 #include "Frontend/Clauses/InnerPointers.h"
 #include "Frontend/Cxx/Functors.h"
@@ -348,6 +349,7 @@ const FunctionFacts &DeviceFunctions::require(const FunctionDecl &Function, Sour
   } else {
     readCalled(*Definition, Call, Facts);
     annotate(*Definition);
+    shieldNarrowSubscripts(*Definition, Source, Edited);
     Source.OnDevice.insert(Definition);
   }
   if (Method && Method->isVirtual())
