@@ -5,6 +5,7 @@
 #include "Frontend/Clauses/MappedRows.h"
 #include "Frontend/Clauses/OwnedData.h"
 #include "Frontend/Cxx/Closures.h"
+#include "Frontend/Cxx/Constructors.h"
 #include "Frontend/Cxx/Containers.h"
 #include "Frontend/Cxx/MemberSpellings.h"
 #include "Frontend/Cxx/MemberUses.h"
@@ -121,11 +122,12 @@ public:
     const auto Capture = Names.Captures.find(&Declared);
     const QualType Ty = Declared.getType().getNonReferenceType();
     const bool IsCopy = Capture != Names.Captures.end() && Capture->second.IsCopy;
-    // A struct that is present may have other values on the device.
     if (Var.Ty.Kind != ir::Type::Record ||
-        (IsCopy ? Host.mayMapItself(Ty) : Host.mayBePresent(Declared)))
+        (IsCopy ? Host.hasDataDirectives(Ty) : Host.isLikelyPresent(Declared)))
       return;
-    offerParts(*Ty->getAsRecordDecl(), Var);
+    // A struct that is present may have other values on the device. An argument gets those.
+    if (!mayGiveOutAddress(Ty))
+      offerParts(*Ty->getAsRecordDecl(), Var);
     Var.SuitsArguments = Var.Symbol.empty() && suitsArguments(Ty, Var.Ty, *Source.Ast);
   }
 

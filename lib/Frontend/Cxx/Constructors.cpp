@@ -1,5 +1,6 @@
 #include "Frontend/Cxx/Constructors.h"
 
+#include "Frontend/Readers/Types.h"
 #include "Source/Syntax.h"
 
 #include "clang/AST/DeclTemplate.h"
@@ -60,7 +61,7 @@ private:
 
 } // namespace
 
-bool mayGiveOutAddress(const CXXRecordDecl &Class) {
+static bool givesOutAddress(const RecordDecl &Class) {
   AddressFinder Finder;
   const auto GivesOut = [&](const Decl *Member) {
     const auto *Constructor = dyn_cast<CXXConstructorDecl>(Member);
@@ -71,5 +72,7 @@ bool mayGiveOutAddress(const CXXRecordDecl &Class) {
     return Template ? llvm::any_of(Template->specializations(), GivesOut) : GivesOut(Member);
   });
 }
+
+bool mayGiveOutAddress(QualType Ty) { return anyRecord(Ty, givesOutAddress); }
 
 } // namespace acc2cuda::frontend

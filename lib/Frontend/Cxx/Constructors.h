@@ -7,8 +7,8 @@
 
 namespace acc2cuda::frontend {
 
-/// Whether a constructor may store or pass on the address of its object, or of a member.
-bool mayGiveOutAddress(const clang::CXXRecordDecl &Class);
+/// Whether a constructor of the type, or of a part, may store or pass on an address in its object.
+bool mayGiveOutAddress(clang::QualType Ty);
 
 } // namespace acc2cuda::frontend
 

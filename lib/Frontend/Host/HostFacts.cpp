@@ -88,18 +88,20 @@ bool HostFacts::isOnlyUsedIn(const VarDecl &Var, const Directive &Construct) con
   return Inside.count(&Var) != 0 && Inside.at(&Var) == Mentions.at(&Var);
 }
 
-bool HostFacts::mayMapItself(QualType Ty) const {
+bool HostFacts::hasDataDirectives(QualType Ty) const {
   return anyRecord(Ty, [&](const RecordDecl &Record) {
-    const auto *Class = dyn_cast<CXXRecordDecl>(&Record);
-    const auto IsInClass = [&](const Directive &Written) {
-      return Written.Function && Written.Function->getParent() == Class && !Written.is(Compute);
-    };
-    return Class && (llvm::any_of(Source.Directives, IsInClass) || mayGiveOutAddress(*Class));
+    return llvm::any_of(Source.Directives, [&](const Directive &Written) {
+      return Written.Function && Written.Function->getParent() == &Record && !Written.is(Compute);
+    });
   });
 }
 
+bool HostFacts::isLikelyPresent(const VarDecl &Var) const {
+  return isReachableElsewhere(Var) || Mapped.count(&Var) != 0 || hasDataDirectives(Var.getType());
+}
+
 bool HostFacts::mayBePresent(const VarDecl &Var) const {
-  return isReachableElsewhere(Var) || Mapped.count(&Var) != 0 || mayMapItself(Var.getType());
+  return isLikelyPresent(Var) || mayGiveOutAddress(Var.getType());
 }
 
 } // namespace acc2cuda::frontend

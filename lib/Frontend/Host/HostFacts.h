@@ -22,8 +22,10 @@ public:
   /// Whether the host code of the function takes the address, or binds a reference.
   bool isAddressed(const clang::VarDecl &Var) const { return Addressed.count(&Var) != 0; }
   bool mayBePresent(const clang::VarDecl &Var) const;
-  /// Whether a constructor may put an object of the type on the device.
-  bool mayMapItself(clang::QualType Ty) const;
+  /// An estimate, which overlooks what constructors do without a directive.
+  bool isLikelyPresent(const clang::VarDecl &Var) const;
+  /// Whether the methods of the type, or of its parts, have directives that move data.
+  bool hasDataDirectives(clang::QualType Ty) const;
   /// Whether \p Var is an array or a struct that gets no value, and gives none, outside the
   /// construct.
   bool isOnlyUsedIn(const clang::VarDecl &Var, const Directive &Construct) const;
