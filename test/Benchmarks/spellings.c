@@ -211,3 +211,23 @@ void sumsRewritten(int n, int depth, float *out, float *in) {
     out[j] = sum;
   }
 }
+
+void rowsAsWritten(int n, int depth, float *out, float *in) {
+#pragma acc parallel loop vector_length(256)
+  for (int row = 0; row < n * depth; row++) {
+    float sum = 0;
+    for (int i = 0; i < n; i++)
+      sum += in[row * n + i];
+    out[row] = sum;
+  }
+}
+
+void rowsRewritten(int n, int depth, float *out, float *in) {
+#pragma acc parallel loop
+  for (int row = 0; row < n * depth; row++) {
+    float sum = 0;
+    for (int i = 0; i < n; i++)
+      sum += in[row * n + i];
+    out[row] = sum;
+  }
+}

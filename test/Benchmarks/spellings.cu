@@ -5,7 +5,7 @@ extern "C" {
 Version flagAsWritten, flagRewritten, indexAsWritten, indexRewritten, windowAsWritten,
     windowRewritten, productAsWritten, productRewritten, levelsAsWritten, linesAsWritten,
     linesRewritten, regionsAsWritten, regionsRewritten, callsAsWritten, callsRewritten,
-    partsAsWritten, partsRewritten, sumsAsWritten, sumsRewritten;
+    partsAsWritten, partsRewritten, sumsAsWritten, sumsRewritten, rowsAsWritten, rowsRewritten;
 }
 
 static void comparePair(const char *Name, Version &AsWritten, Version &Rewritten, int Side = 512,
@@ -39,4 +39,6 @@ int main() {
   comparePair("2,000 regions in calls, against async", callsAsWritten, callsRewritten);
   comparePair("Two vector loops in a gang, against two nests", partsAsWritten, partsRewritten);
   comparePair("Column sums on lanes, against seq", sumsAsWritten, sumsRewritten);
+  comparePair("Short rows under vector_length, against none", rowsAsWritten, rowsRewritten, 32,
+              25600);
 }

@@ -175,7 +175,8 @@ private:
           return Node->Asked.Worker.IsOn || Node->Asked.Gang.IsOn;
         }))
       return false;
-    return Code.NumWorkers || (Place == ThreadPlace::WarpPerIteration && !Code.VectorLength);
+    return Code.NumWorkers || (Place == ThreadPlace::WarpPerIteration &&
+                               (!Code.VectorLength || lengthOfWholeGang(Code, Loops) != 0));
   }
 
   const Region &Code;

@@ -130,6 +130,13 @@ bool teamCanRun(const Body &Statements) {
   });
 }
 
+std::int64_t lengthOfWholeGang(const Region &Code, const Chain &Loops) {
+  const std::int64_t Length = Code.VectorLength ? Code.VectorLength->constant().value_or(0) : 0;
+  const bool IsForChain =
+      llvm::none_of(collect<Loop>(Loops.back()->Inner), std::mem_fn(&Loop::HasDirective));
+  return IsForChain && !Code.NumWorkers && Length % 32 == 0 && Length <= 1024 ? Length : 0;
+}
+
 bool isTiny(const Loop &Node) {
   return tripCount(Node.Header)->constant().value_or(LLONG_MAX) < 16;
 }
@@ -166,6 +173,12 @@ bool walksRows(const Chain &Loops, Loop &Inner, const analysis::Summary &Facts) 
         llvm::ArrayRef(Item->Loops).take_until([&](const Stmt *Node) { return Node == &Inner; });
     return std::any_of(llvm::find(Between, Loops.back()) + 1, Between.end(), [&](const Stmt *Node) {
       return llvm::isa<Loop>(Node) && !analysis::varies(*Item, *llvm::cast<Loop>(Node), Facts);
+    });
+  });
+  // So is an element that stays the same throughout.
+  llvm::erase_if(References, [&](const analysis::Reference *Item) {
+    return std::none_of(llvm::find(Item->Loops, &Inner), Item->Loops.end(), [&](const Stmt *Node) {
+      return !llvm::isa<Loop>(Node) || analysis::varies(*Item, *llvm::cast<Loop>(Node), Facts);
     });
   });
   unsigned Outside = UINT_MAX;

@@ -4,6 +4,7 @@
 //
 // If a thread loop has others inside it, it has the rows of the block and they have the lanes.
 #include "Analysis/Nests.h"
+#include "Transforms/Mapping/LevelPolicy.h"
 #include "Transforms/Passes.h"
 #include "Tuning/Schedule.h"
 #include "acc2cuda/Launch.h"
@@ -329,6 +330,11 @@ private:
         Sizes[0] = larger(Sizes[0], Lanes);
       else if (Chain->Map.LeavesLanes)
         Sizes[1] = larger(Sizes[1], Workers ? Workers : Loops.front()->Given.Vector.Size);
+    }
+    if (const std::int64_t Whole = lengthOfWholeGang(Code, chainOf(*ThreadChains.front()));
+        Whole != 0 && !Sizes[1]) {
+      Sizes = {constant(WarpLanes), constant(Whole / WarpLanes)};
+      return;
     }
     const std::int64_t Lanes = Sizes[0] ? Sizes[0]->constant().value_or(0) : WarpLanes;
     const bool FitsWarp = Lanes > 0 && WarpLanes % Lanes == 0;

@@ -38,7 +38,9 @@ static ExprRef lengthOf(const Loop &Row, const ExprRef &Rows, const Region &Code
 
 static void giveWorkers(const Region &Code, Schedule &Tuning, Launch &Kernel,
                         const std::string &Function, const ExprRef &Size) {
-  const unsigned Threads = Tuning.choose(Code, Kernel, "threads", BlockThreads, {128, 512});
+  const unsigned Threads = Code.VectorLength
+                               ? Code.VectorLength->Value
+                               : Tuning.choose(Code, Kernel, "threads", BlockThreads, {128, 512});
   Kernel.Fitted = {call("acc2cuda::" + Function, {constant(Threads), Size}), Threads, true};
 }
 
@@ -103,9 +105,9 @@ static std::pair<StmtRef, std::vector<ExprRef>> forFewSums(const StmtRef &Node, 
 }
 
 static Body share(const StmtRef &Node, Launch &Kernel, Region &Code, PassContext &Context) {
-  const Chain Loops = freeNest(Code, Kernel);
+  const Chain Loops = freeNestOfAnyLength(Code, Kernel);
   const std::vector<Loop *> Inner = sumsIn(Loops, Kernel);
-  if (Inner.empty())
+  if (Inner.empty() || (Code.VectorLength && lengthOfWholeGang(Code, Loops) == 0))
     return {Node};
   const analysis::Summary Facts = analysis::summarise(Kernel.Inner);
   const ExprRef Rows = tripsOf(Loops);
@@ -124,7 +126,10 @@ static Body share(const StmtRef &Node, Launch &Kernel, Region &Code, PassContext
         code("{} < {} && {} >= {}", {Rows, constant(ManyColumns), Length, constant(LongColumn)}),
         "one thread for each sum is enough");
   }
-  const Launch::FittedBlock ForFew{call("acc2cuda::blockForRows", {Rows, Length}), 1024, false};
+  const Launch::FittedBlock ForFew{Code.VectorLength
+                                       ? call("acc2cuda::Block", {Code.VectorLength})
+                                       : call("acc2cuda::blockForRows", {Rows, Length}),
+                                   1024, false};
   if (Rows->constant().value_or(ManyRows) < ManyRows &&
       analysis::hasHostTrips(*Inner.front(), Kernel)) {
     Kernel.Fitted = ForFew;
