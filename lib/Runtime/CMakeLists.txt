@@ -3,7 +3,7 @@ set(Headers Error.h Settings.h Events.h Device.h PresentTable.h Profile/Wording.
             Profile/Recording.h Checks/Contents.h Checks/PageGuards.h Checks/MissingWaits.h Checks/StaleData.h Queues.h
             ManagedHeap.h Regions/Clause.h DataEnvironment.h HostMemory.h DeviceSelection.h Checks/Reach.h
             Checks/Comparison.h Checks/Digests.h Checks/RegionCheck.h Regions/RegionScalars.h Regions/RegionState.h
-            Regions/KernelNeeds.h Regions/KernelOutput.h Modules.h)
+            Regions/KernelNeeds.h Regions/KernelOutput.h Modules.h CopyCrew.h)
 file(GLOB_RECURSE Sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.cpp)
 list(FILTER Sources EXCLUDE REGEX "^(Cuda|HostBackend|ManagedRoutines)")
 add_library(RuntimeCore OBJECT ${Sources})
@@ -25,7 +25,7 @@ endfunction()
 add_runtime(RuntimeHost acc2cuda-host HostBackend.cpp)
 file(GLOB CudaSources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS Cuda/*.cpp)
 set(CudaFiles CudaErrors.h CudaSelection.h CudaStaging.h CudaBulkCopy.h CudaStreams.h CudaSurplus.h CudaMemory.h
-              CudaManaged.h CudaResources.h)
+              CudaManaged.h CudaResources.h CudaReplay.h)
 list(TRANSFORM CudaFiles PREPEND Cuda/)
 list(APPEND CudaFiles ${CudaSources})
 add_runtime(RuntimeCuda acc2cuda ${CudaFiles})

@@ -89,7 +89,10 @@ public:
     OpenGpus::get().List.erase(this);
   }
 
-  void stopSweeping() { Background.stop(); }
+  void stopThreads() {
+    Background.stop();
+    Crew.stop();
+  }
   std::string shortage() const { return Provided.shortage(); }
 
   const DeviceProperties &properties() const override { return Properties; }
@@ -240,7 +243,8 @@ public:
     if (Shape.Count > 1 && Shape.Pitch > WidestPitch)
       for (std::size_t Row = 0; Row < Shape.Count; ++Row)
         copy(Target + Row * Shape.Pitch, Source + Row * Shape.Pitch, {Shape.Bytes}, Way, On);
-    else if (!On && Shape.Count == 1 && Shape.Bytes >= BulkCopier::LeastBytes && IsPageable())
+    else if (!On && Shape.Count == 1 && Shape.Bytes >= BulkCopier::LeastBytes && IsPageable() &&
+             Bulk.paysFor(Shape.Bytes))
       Bulk.copy(Target, Source, Shape.Bytes, Way);
     else if (!On)
       checkCuda(Shape.Count == 1 ? cudaMemcpy(To, From, Shape.Bytes, copyKind(Way))
@@ -367,8 +371,9 @@ private:
   Replay Repeated;
   GpuMemory Heap{Streams, Properties.Memory};
   GpuResources Provided{*this};
-  Staging Pinned;
-  BulkCopier Bulk{Number};
+  CopyCrew Crew;
+  Staging Pinned{Crew};
+  BulkCopier Bulk{Number, Crew};
   std::mutex Lock;
   std::vector<void *> HostVisible;
   /// The value of each `__device__` pointer.
@@ -388,7 +393,7 @@ void finishWhileCudaWorks() {
     return;
   std::unique_lock Guard(OpenGpus::get().Lock);
   for (CudaDevice *Gpu : OpenGpus::get().List)
-    Gpu->stopSweeping();
+    Gpu->stopThreads();
   Guard.unlock();
   checkLastKernels();
   destroyStaticObjects();

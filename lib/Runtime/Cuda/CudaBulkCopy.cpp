@@ -3,8 +3,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <future>
-#include <sched.h>
 #include <utility>
 
 namespace acc2cuda::runtime {
@@ -14,13 +12,13 @@ static constexpr std::size_t BulkPiece = 1 << 20;
 struct BulkCopier::Job {
   /// The next piece, which is empty at the end.
   std::pair<std::size_t, std::size_t> take() {
-    const std::size_t Offset = std::min(Taken.fetch_add(BulkPiece), Bytes);
-    return {Offset, std::min(BulkPiece, Bytes - Offset)};
+    const std::size_t Offset = std::min(Taken.fetch_add(Piece), Bytes);
+    return {Offset, std::min(Piece, Bytes - Offset)};
   }
 
   char *To;
   const char *From;
-  std::size_t Bytes;
+  std::size_t Bytes, Piece;
   Direction Way;
   std::atomic<std::size_t> Taken{0};
 };
@@ -59,13 +57,9 @@ cudaError_t BulkCopier::work(const Lane &Own, Job &Shared) const {
 }
 
 void BulkCopier::copy(char *To, const char *From, std::size_t Bytes, Direction Way) {
-  constexpr int MostThreads = 8;
   const std::scoped_lock Guard(Lock);
   if (Lanes.empty()) {
-    cpu_set_t Cores;
-    Lanes.resize(sched_getaffinity(0, sizeof Cores, &Cores) == 0
-                     ? std::min(CPU_COUNT(&Cores), MostThreads)
-                     : MostThreads);
+    Lanes.resize(CopyCrew::size());
     char *Memory = nullptr;
     checkCuda(cudaMallocHost(reinterpret_cast<void **>(&Memory), Lanes.size() * 2 * BulkPiece),
               "allocating pinned memory");
@@ -75,15 +69,12 @@ void BulkCopier::copy(char *To, const char *From, std::size_t Bytes, Direction W
     }
   }
   checkCuda(cudaStreamSynchronize(nullptr), "the work on the GPU");
-  Job Shared{To, From, Bytes, Way};
-  std::vector<std::future<cudaError_t>> Helpers;
-  for (std::size_t Number = 1; Number < Lanes.size(); ++Number)
-    Helpers.push_back(std::async(std::launch::async | std::launch::deferred,
-                                 [&, Number] { return work(Lanes[Number], Shared); }));
-  cudaError_t Status = work(Lanes.front(), Shared);
-  for (std::future<cudaError_t> &Helper : Helpers)
-    Status = std::max(Status, Helper.get());
-  checkCuda(Status, "copying data");
+  Job Shared{To, From, Bytes, Bytes >= 16 * BulkPiece ? BulkPiece : BulkPiece / 2, Way};
+  std::vector<cudaError_t> Statuses(std::min(Lanes.size(), (Bytes - 1) / Shared.Piece + 1));
+  Crew.share(Statuses.size(),
+             [&](std::size_t Part) { Statuses[Part] = work(Lanes[Part], Shared); });
+  for (const cudaError_t Status : Statuses)
+    checkCuda(Status, "copying data");
 }
 
 } // namespace acc2cuda::runtime

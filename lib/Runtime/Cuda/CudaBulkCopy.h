@@ -12,14 +12,17 @@ namespace acc2cuda::runtime {
 
 class BulkCopier {
 public:
-  /// Below this, starting the threads takes longer than they save.
-  static constexpr std::size_t LeastBytes = 16 << 20;
+  /// Below this, the threads take longer to meet than they save.
+  static constexpr std::size_t LeastBytes = 2 << 20;
 
-  explicit BulkCopier(int Device) : Device(Device) {}
+  BulkCopier(int Device, CopyCrew &Crew) : Device(Device), Crew(Crew) {}
   BulkCopier(const BulkCopier &) = delete;
   BulkCopier &operator=(const BulkCopier &) = delete;
   ~BulkCopier();
 
+  /// Counts a copy of at least LeastBytes, and says whether the program's have come to enough to
+  /// pay for the threads and the buffers.
+  bool paysFor(std::size_t Bytes) { return (Seen += Bytes) >= 64 << 20 || Bytes >= 16 << 20; }
   /// Waits for the work of all queues first, and returns when the data has arrived.
   void copy(char *To, const char *From, std::size_t Bytes, Direction Way);
 
@@ -33,6 +36,8 @@ private:
   cudaError_t work(const Lane &Own, Job &Shared) const;
 
   int Device;
+  CopyCrew &Crew;
+  std::atomic<std::size_t> Seen{0};
   std::mutex Lock;
   std::vector<Lane> Lanes;
 };

@@ -1,7 +1,6 @@
 #include "Runtime/Cuda/CudaStaging.h"
 
 #include <algorithm>
-#include <cstring>
 
 namespace acc2cuda::runtime {
 
@@ -30,6 +29,7 @@ Staging::Buffer &Staging::take(std::size_t Bytes) {
     return List.back();
   }
   Buffer &New = List.emplace_back();
+  New.Crew = &Crew;
   checkCuda(cudaMallocHost(reinterpret_cast<void **>(&New.Memory), Size),
             "allocating pinned memory");
   checkCuda(cudaEventCreateWithFlags(&New.Done, cudaEventDisableTiming), "creating an event");
@@ -41,7 +41,7 @@ void Staging::deliver(void *Arrived) {
   Buffer &Item = *static_cast<Buffer *>(Arrived);
   const Rows &Shape = Item.Shape;
   for (std::size_t Row = 0; Row < Shape.Count; ++Row)
-    std::memcpy(Item.Target + Row * Shape.Pitch, Item.Memory + Row * Shape.Bytes, Shape.Bytes);
+    Item.Crew->copy(Item.Target + Row * Shape.Pitch, Item.Memory + Row * Shape.Bytes, Shape.Bytes);
   Item.Target = nullptr;
 }
 
@@ -51,7 +51,7 @@ void Staging::copyPiece(char *Host, char *Device, const Rows &Shape, Direction W
   const std::size_t Pitch = Shape.Count == 1 ? Shape.Bytes : Shape.Pitch;
   if (Way == Direction::ToDevice) {
     for (std::size_t Row = 0; Row < Shape.Count; ++Row)
-      std::memcpy(Item.Memory + Row * Shape.Bytes, Host + Row * Pitch, Shape.Bytes);
+      Crew.copy(Item.Memory + Row * Shape.Bytes, Host + Row * Pitch, Shape.Bytes);
     checkCuda(cudaMemcpy2DAsync(Device, Pitch, Item.Memory, Shape.Bytes, Shape.Bytes, Shape.Count,
                                 cudaMemcpyHostToDevice, On),
               "copying data");

@@ -3,6 +3,7 @@
 #ifndef ACC2CUDA_RUNTIME_CUDA_CUDASTAGING_H
 #define ACC2CUDA_RUNTIME_CUDA_CUDASTAGING_H
 
+#include "Runtime/CopyCrew.h"
 #include "Runtime/Cuda/CudaErrors.h"
 #include "Runtime/Device.h"
 
@@ -15,7 +16,7 @@ namespace acc2cuda::runtime {
 
 class Staging {
 public:
-  Staging() = default;
+  explicit Staging(CopyCrew &Crew) : Crew(Crew) {}
   Staging(const Staging &) = delete;
   Staging &operator=(const Staging &) = delete;
   ~Staging();
@@ -31,12 +32,14 @@ private:
     /// Where a download goes. It becomes null when the data is there.
     std::atomic<char *> Target{nullptr};
     Rows Shape{0};
+    CopyCrew *Crew = nullptr;
   };
 
   Buffer &take(std::size_t Bytes);
   void copyPiece(char *Host, char *Device, const Rows &Shape, Direction Way, cudaStream_t On);
   static void deliver(void *Arrived);
 
+  CopyCrew &Crew;
   std::recursive_mutex Lock;
   /// By size, with the least recently used first.
   std::map<std::size_t, std::list<Buffer>> Buffers;
