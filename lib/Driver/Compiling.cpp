@@ -226,8 +226,8 @@ private:
       Command = Command +
                 defaultArchitectures(Work.Cuda, Note.starts_with(support::CopiesAsynchronously));
     // The C compiler has warned of the user's text, and unused variables are its business anyway.
-    return Work.run(Command + Arguments{Language == "c" ? "-w" : "-diag-suppress=177,550,2464"} +
-                    Files);
+    const bool IsQuiet = Language == "c" || llvm::is_contained(Given.Warnings, "-w");
+    return Work.run(Command + Arguments{IsQuiet ? "-w" : "-diag-suppress=177,550,2464"} + Files);
   }
 
   Job &Work;
