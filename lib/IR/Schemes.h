@@ -32,6 +32,8 @@ struct Contraction {
   std::vector<Panel> Panels;
   /// The scalars that each cell keeps in registers.
   std::vector<Variable *> Carried;
+  /// A step only adds the product of two panels of `double` to the one carried scalar.
+  bool UsesTensorCores = false;
 };
 
 /// Elements are read down the columns of a square, and used along its rows.
@@ -95,8 +97,32 @@ struct Wavefront {
   std::vector<Window> Windows;
 };
 
+/// A thread has a line, and the rows that its loops walk pass through shared memory in strips.
+struct Lines {
+  /// It is the window's first element of that many steps later.
+  struct Neighbour {
+    ExprRef Element;
+    int Offset = 0;
+  };
+  /// The part of a row that one step uses.
+  struct Window {
+    /// Which of the line's own loops moves it, from zero.
+    unsigned Sweep = 0;
+    std::vector<Neighbour> Elements;
+    /// How far a step moves it in memory: 1 or -1.
+    int Direction = 1;
+    /// The offsets at which each step stores, upwards.
+    std::vector<int> Stored;
+    /// Otherwise a step reads only what lies behind its stores.
+    bool IsFetchedWhole = true;
+  };
+
+  int Steps = 0;
+  std::vector<Window> Windows;
+};
+
 struct Scheme {
-  std::variant<OrderedRuns, Contraction, Transpose, AllPairs, Packets, Scan, Wavefront> Plan;
+  std::variant<OrderedRuns, Contraction, Transpose, AllPairs, Packets, Scan, Wavefront, Lines> Plan;
   /// How many tightly nested loops it covers.
   unsigned Loops = 1;
   std::string Description;

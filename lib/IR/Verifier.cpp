@@ -58,6 +58,14 @@ static bool fits(const Wavefront &Plan, unsigned Loops) {
          });
 }
 
+static bool fits(const Lines &Plan, unsigned /*Loops*/) {
+  return Plan.Steps > 0 && llvm::all_of(Plan.Windows, [](const auto &Part) {
+           return !Part.Elements.empty() && (Part.IsFetchedWhole || !Part.Stored.empty()) &&
+                  llvm::all_of(Part.Elements,
+                               [](const auto &Item) { return namesElement(Item.Element); });
+         });
+}
+
 static const char *missingPartOf(const Loop &Node) {
   const LoopHeader &Header = Node.Header;
   if (!Header.Index || !Header.Test || !Header.Advance)

@@ -38,6 +38,7 @@ PassFunction privatiseSums;
 PassFunction tileContractions;
 PassFunction tileAllPairs;
 PassFunction stageTransposes;
+PassFunction stageSweeps;
 PassFunction widenAccesses;
 PassFunction shareRows;
 PassFunction keepLoopsInThread;

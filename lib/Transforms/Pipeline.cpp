@@ -23,6 +23,11 @@ void Pipeline::optional(const char *Name, PassFunction *Run, const char *Purpose
 }
 
 Pipeline::Pipeline() {
+  addRestructuring();
+  addMappingAndLowering();
+}
+
+void Pipeline::addRestructuring() {
   optional("separate-members", separateMembers,
            "treat the members of a struct that is only read as variables");
   required("find-barriers", findBarriers, "find the loops whose iterations meet at barriers");
@@ -60,12 +65,15 @@ Pipeline::Pipeline() {
   optional("tile-all-pairs", tileAllPairs, "stage what every iteration sweeps over");
   optional("stage-transposes", stageTransposes,
            "turn data that is read across the order of the stores");
+  optional("stage-sweeps", stageSweeps, "move the rows of a line solver through shared memory");
   optional("widen-accesses", widenAccesses, "load and store 16 bytes at a time");
   optional("share-rows", shareRows, "fit the threads of an inner reduction to its size");
   optional("keep-in-thread", keepLoopsInThread, "let one thread run short inner loops");
   required("choose-levels", chooseLevels, "share gangs and threads among the loops");
   reaches(Phase::Levels);
+}
 
+void Pipeline::addMappingAndLowering() {
   optional("drop-stores", dropStores, "leave out the stores that a test at launch has ruled out");
   optional("interchange", interchange, "make the unit-stride loop the innermost");
   optional("carry-elements", carryElements, "keep what a recurrence reuses in registers");

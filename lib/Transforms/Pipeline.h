@@ -29,6 +29,8 @@ public:
   void list(llvm::raw_ostream &Out) const;
 
 private:
+  void addRestructuring();
+  void addMappingAndLowering();
   void required(const char *Name, PassFunction *Run, const char *Purpose);
   void optional(const char *Name, PassFunction *Run, const char *Purpose);
   /// The last pass so far leaves regions in this phase.

@@ -206,7 +206,9 @@ private:
     for (const ir::Region &Code : Regions.Code->Regions)
       for (const ir::Launch *Kernel : ir::collect<ir::Launch>(Code.Statements))
         Source->CopiesAsynchronously |=
-            Kernel->Nest && std::holds_alternative<ir::Contraction>(Kernel->Nest->Plan) &&
+            Kernel->Nest &&
+            (std::holds_alternative<ir::Contraction>(Kernel->Nest->Plan) ||
+             std::holds_alternative<ir::Lines>(Kernel->Nest->Plan)) &&
             !Given.Writing.IsHostOnly;
     // The remarks so far are about kernels.
     if (Given.Writing.IsHostOnly)

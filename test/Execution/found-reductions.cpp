@@ -3,7 +3,7 @@
 // RUN: acc2cuda-c++ -acc=multicore -Minfo=accel %s -o %t.cores 2> %t.log
 // RUN: FileCheck --check-prefix=CORES %s < %t.log
 // RUN: env OMP_NUM_THREADS=5 %t.cores
-// RUN: acc2cuda -Minfo=accel %s -o /dev/null 2>&1 | FileCheck %s
+// RUN: acc2cuda --disable-pass=stage-sweeps -Minfo=accel %s -o /dev/null 2>&1 | FileCheck %s
 #include "check.h"
 
 #include <algorithm>

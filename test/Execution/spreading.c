@@ -86,7 +86,7 @@ static void lines(int n, double *a, double *b, double *c) {
       }
       // CHECK-DAG: spreading.c:[[@LINE+1]]: remark: elements of 'c' stay in registers
       for (int i = n - 2; i >= 0; i--)
-        c[(k * n + j) * n + i] -= c[(k * n + j) * n + i + 1];
+        c[(k * n + i) * n + j] -= c[(k * n + i + 1) * n + j];
     }
 }
 

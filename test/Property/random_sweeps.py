@@ -77,6 +77,33 @@ class Sweep:
     def lines(self) -> str:
         return f"{self.loop(0, 'j', 'n')} {self.recurrence(1)}"
 
+    def rows(self) -> str:
+        """Sweeps along the rows of both arrays, among other statements of a line."""
+        self.levels = self.draw.pick(LEVELS[0], LEVELS[0], LEVELS[5])
+
+        def element(array: str) -> str:
+            row = "j" if array == "r" else self.near("j")
+            start = "" if array == "r" or is_ahead else "m + 9 - "
+            return self.cell(array, row, f"{start}({self.near('i')})")
+
+        def statement() -> str:
+            value = f"{element('r')} * 3u + {element('p')} + t"
+            return self.draw.pick(
+                *[f"{element('r')} {self.draw.pick('=', '=', '+=')} {value};"] * 4,
+                f"{element('r')} = {element('p')} + t;",
+                f"t = {value};",
+                f"if (t % 2) {element('r')} = t;",
+            )
+
+        pieces = []
+        for _ in range(self.draw.randint(1, 3)):
+            is_ahead = self.draw.chance(0.7)
+            body = " ".join(statement() for _ in range(self.draw.randint(1, 3)))
+            pieces.append(f"{self.loop(1, 'i', 'm')} {{ {body} }}")
+            pieces.append(self.draw.pick("", "", f"t += {self.cell('r', 'j', 'm + 3')}++;"))
+        start = f"T t = {self.draw.pick('j', self.cell('r', 'j', '4'))};"
+        return f"{self.loop(0, 'j', 'n')} {{ {start} {' '.join(pieces)} }}"
+
     def parts(self) -> str:
         def part() -> str:
             edge = f"{self.cell('r', 'j', '3')} += {self.cell('r', 'j', '5')};"
@@ -100,7 +127,8 @@ class Sweep:
         return f"{outer} {{ T s = 1; {inner} {self.cell('r', 'j', 'i')} = s; }}"
 
     def function(self, name: str) -> str:
-        nest = self.draw.choice([*[self.lines] * 3, self.parts, self.volume, self.windows])()
+        shapes = [*[self.lines, self.rows] * 3, self.parts, self.volume, self.windows]
+        nest = self.draw.choice(shapes)()
         other = self.draw.pick(*["2"] * 5, "0", "1")
         lines = [
             f"static void {name}(int n, double *a, double *b, double *c) {{",

@@ -61,7 +61,7 @@ inline llvm::StringRef wordsOf(Of<HostStmt::Form>) {
   return "code call block choice loop construct";
 }
 inline llvm::StringRef wordsOf(Of<decltype(Scheme::Plan)>) {
-  return "ordered-runs contraction transpose all-pairs packets scan wavefront";
+  return "ordered-runs contraction transpose all-pairs packets scan wavefront lines";
 }
 llvm::StringRef wordsOf(Of<Expr::Operator>);
 
@@ -204,6 +204,7 @@ template <typename F> void fields(Of<Contraction>, F Field) {
   using C = Contraction;
   Field(Inline(), &C::Tile); Field("run", &C::Run); Field("depth", &C::Depth);
   Field("stages", &C::Stages); Field("panels", &C::Panels); Field("carried", &C::Carried);
+  Field("tensor-cores", &C::UsesTensorCores);
 }
 template <typename F> void fields(Of<Transpose>, F Field) {
   Field(Inline(), &Transpose::Tile); Field("elements", &Transpose::Elements);
@@ -237,6 +238,17 @@ template <typename F> void fields(Of<Wavefront::Window>, F Field) {
 template <typename F> void fields(Of<Wavefront>, F Field) {
   using W = Wavefront;
   Field("wave", &W::Wave); Field("skew", &W::Skew); Field("windows", &W::Windows);
+}
+template <typename F> void fields(Of<Lines::Neighbour>, F Field) {
+  Field("element", &Lines::Neighbour::Element); Field("offset", &Lines::Neighbour::Offset);
+}
+template <typename F> void fields(Of<Lines::Window>, F Field) {
+  using W = Lines::Window;
+  Field("sweep", &W::Sweep); Field("elements", &W::Elements); Field("direction", &W::Direction);
+  Field("stored", &W::Stored); Field("fetched-whole", &W::IsFetchedWhole);
+}
+template <typename F> void fields(Of<Lines>, F Field) {
+  Field("steps", &Lines::Steps); Field("windows", &Lines::Windows);
 }
 template <typename F> void fields(Of<Scheme>, F Field) {
   using S = Scheme;

@@ -88,6 +88,7 @@ ir::Body lower(const ir::AllPairs &Plan, const Chain &Loops, ir::Launch &Kernel,
 ir::Body lower(const ir::Packets &Plan, const Chain &Loops, ir::Launch &Kernel, ir::Region &Code);
 ir::Body lower(const ir::Scan &Plan, const Chain &Loops, ir::Launch &Kernel, ir::Region &Code);
 ir::Body lower(const ir::Wavefront &Plan, const Chain &Loops, ir::Launch &Kernel, ir::Region &Code);
+ir::Body lower(const ir::Lines &Plan, const Chain &Loops, ir::Launch &Kernel, ir::Region &Code);
 
 } // namespace acc2cuda::transforms
 
