@@ -9,6 +9,7 @@
 #include "acc2cuda/Loops.h"
 #include "acc2cuda/Packet.h"
 #include "acc2cuda/Storage.h"
+#include "acc2cuda/TensorCores.h"
 
 namespace acc2cuda {
 
@@ -22,16 +23,16 @@ struct Cell {
 
 namespace detail {
 
-/// One side of a tile. Sixteen threads share it, each in runs of \p Run neighbours.
-template <int Each, int Run> struct TileSide {
-  static constexpr int Width = 16 * Each;
+/// One side of a tile. Sixteen threads share it, each in runs of \p Neighbours that start \p Apart.
+template <int Cells, int Neighbours, int Apart> struct TileSide {
+  static constexpr int Each = Cells, Run = Neighbours, Stride = Apart, Width = 16 * Each;
 
-  __device__ int offset(int Own) const { return Own / Run * 16 * Run + Thread * Run + Own % Run; }
+  __device__ int offset(int Own) const { return Own / Run * Stride + Start + Own % Run; }
   __device__ bool has(int Own) const { return offset(Own) < Count; }
   /// A cell past the end repeats the last one, so that it computes with real data.
   __device__ int position(int Own) const { return First + (has(Own) ? offset(Own) : Count - 1); }
 
-  int First, Count, Thread;
+  int First, Count, Start;
 };
 
 template <typename T, int Each, bool IsOfRows> struct Fragment {
@@ -39,10 +40,11 @@ template <typename T, int Each, bool IsOfRows> struct Fragment {
   T Values[Each];
 };
 
-template <typename T, int Each, int Run, int Depth, Layout Order, bool IsOfRows> class Panel {
-  static constexpr int Threads = 256, Width = 16 * Each, Wide = 16 / sizeof(T);
-  /// The padding spreads the steps of one row over the banks.
-  static constexpr int Pitch = Width + Wide;
+/// The bytes of \p Padding spread the steps of one row over the banks.
+template <typename T, typename Sides, int Depth, int Padding, Layout Order, bool IsOfRows>
+class Panel {
+  static constexpr int Each = Sides::Each, Run = Sides::Run, Width = Sides::Width;
+  static constexpr int Threads = 256, Wide = 16 / sizeof(T), Pitch = Width + Padding / sizeof(T);
 
   static constexpr bool IsAlong = Order == Layout::AlongSweep;
   /// Along the sweep, eight threads copy neighbours, so a pass of the block takes this many rows.
@@ -52,9 +54,9 @@ public:
   static constexpr std::size_t StageBytes = sizeof(T) * Depth * Pitch;
 
   template <typename Address>
-  __device__ Panel(std::size_t Offset, const TileSide<Each, Run> &Side, Address At)
-      : Own(&inSharedMemory<T>(Offset) + Side.offset(0)), Across(At(1, 0) - At(0, 0)),
-        Along(IsAlong ? 1 : At(0, 1) - At(0, 0)),
+  __device__ Panel(std::size_t Offset, const Sides &Side, Address At)
+      : Values(&inSharedMemory<T>(Offset)), Own(Values + Side.offset(0)),
+        Across(At(1, 0) - At(0, 0)), Along(IsAlong ? 1 : At(0, 1) - At(0, 0)),
         IsWide(!IsAlong && Across == 1 && Along % Wide == 0 && Side.Count % Wide == 0 &&
                isAligned<16>(At(Side.First, 0))) {
     const int Thread = static_cast<int>(threadIdx.x);
@@ -92,13 +94,17 @@ public:
     Fragment<T, Each, IsOfRows> Result;
     ACC2CUDA_UNROLL
     for (int Part = 0; Part < Each / Run; ++Part) {
-      const auto Values =
-          Packet<T, Run>::at(Own + (Stage * Depth + Step) * Pitch + Part * 16 * Run);
+      const auto Loaded =
+          Packet<T, Run>::at(Own + (Stage * Depth + Step) * Pitch + Part * Sides::Stride);
       ACC2CUDA_UNROLL
       for (int Lane = 0; Lane < Run; ++Lane)
-        Result.Values[Part * Run + Lane] = Values.Values[Lane];
+        Result.Values[Part * Run + Lane] = Loaded.Values[Lane];
     }
     return Result;
+  }
+
+  __device__ T at(int Stage, int Step, int Place) const {
+    return Values[(Stage * Depth + Step) * Pitch + Place];
   }
 
 private:
@@ -114,7 +120,7 @@ private:
         startCopy<Size * sizeof(T)>(Target + Step * Pitch * static_cast<int>(sizeof(T)), Source);
   }
 
-  const T *Own, *From;
+  const T *Values, *Own, *From;
   SharedAddress To;
   long long Across, Along;
   bool IsWide;
@@ -127,8 +133,12 @@ template <typename T> constexpr bool IsPanel<T, decltype(void(T::StageBytes))> =
 } // namespace detail
 
 /// The tile of one block of 256 threads. A thread has \p Each by \p Each cells, and
-/// shared memory holds \p Stages panels of \p Depth steps for each operand.
-template <int Each, int Run, int Depth, int Stages> class Contraction {
+/// shared memory holds \p Stages panels of \p Depth steps for each operand. With \p ForTensorCores,
+/// a thread has the cells in which those leave their results.
+template <int Each, int Run, int Depth, int Stages, bool ForTensorCores = false> class Contraction {
+  using RowSide = detail::TileSide<Each, ForTensorCores ? 1 : Run, ForTensorCores ? 8 : 16 * Run>;
+  using ColumnSide = detail::TileSide<Each, Run, ForTensorCores ? 8 : 16 * Run>;
+
 public:
   /// A value for each of the thread's cells.
   template <typename T> struct Cells {
@@ -148,10 +158,12 @@ public:
     Batch = blockIdx.x / (Down * Across);
     Rows.First = static_cast<int>(Top + InBand % Height) * Rows.Width;
     Rows.Count = static_cast<int>(minimum(RowCount - Rows.First, 0LL + Rows.Width));
-    Rows.Thread = Warp / 2 * 4 + Lane / 16 * 2 + Lane % 2;
+    Rows.Start = ForTensorCores ? Warp / 4 * 8 * Each + Lane / 4
+                                : (Warp / 2 * 4 + Lane / 16 * 2 + Lane % 2) * Run;
     Columns.First = static_cast<int>(InBand / Height) * Columns.Width;
     Columns.Count = static_cast<int>(minimum(ColumnCount - Columns.First, 0LL + Columns.Width));
-    Columns.Thread = Warp % 2 * 8 + Lane % 16 / 2;
+    Columns.Start =
+        ForTensorCores ? Warp % 4 * 4 * Each + Lane % 4 * 2 : (Warp % 2 * 8 + Lane % 16 / 2) * Run;
   }
 
   /// The position in the other loops of the nest.
@@ -186,7 +198,44 @@ public:
     if constexpr (detail::IsPanel<Plain<First>>)
       sweep(Steps, Others..., Head);
     else
-      sweepWith(Steps, Head, Others...);
+      sweepWith(
+          Steps,
+          [&](int Stage, int Start) {
+            ACC2CUDA_UNROLL
+            for (int Step = 0; Step < Depth; ++Step)
+              fold(Head, Start + Step, Others.fragment(Stage, Step)...);
+          },
+          Head, Others...);
+  }
+
+  /// Like sweep, where \p Fold adds `RowFactor(row's element) * ColumnFactor(column's element)` to
+  /// the cell of \p Sums. Tensor cores do just that, at full precision.
+  template <typename RowPanel, typename ColumnPanel, typename OfRow, typename OfColumn,
+            typename Function>
+  __device__ __forceinline__ void
+  addProducts(long long Steps, [[maybe_unused]] Cells<double> &Sums, RowPanel &Left,
+              ColumnPanel &Right, [[maybe_unused]] OfRow RowFactor,
+              [[maybe_unused]] OfColumn ColumnFactor, Function Fold) const {
+    static_assert(ForTensorCores && Run == 2 && Depth % 8 == 0);
+#ifdef ACC2CUDA_HAS_TENSOR_CORES
+    const int Lane = static_cast<int>(threadIdx.x % 32);
+    const int Column = Columns.Start - Lane % 4 * 2 + Lane / 4;
+    const auto MultiplyStage = [&](int Stage, int /*First*/) {
+      ACC2CUDA_UNROLL
+      for (int Step = 0; Step < Depth; Step += 8)
+        detail::multiplyPatches(
+            Sums.Values,
+            [&](int Part, int Half) {
+              return RowFactor(Left.at(Stage, Step + 4 * Half + Lane % 4, Rows.offset(Part)));
+            },
+            [&](int Part, int Half) {
+              return ColumnFactor(Right.at(Stage, Step + 4 * Half + Lane % 4, Column + 8 * Part));
+            });
+    };
+    sweepWith(Steps, MultiplyStage, Fold, Left, Right);
+#else
+    sweep(Steps, Left, Right, Fold);
+#endif
   }
 
   template <typename Function> __device__ __forceinline__ void finish(Function Visit) const {
@@ -197,15 +246,17 @@ public:
   }
 
 private:
-  template <Layout Order, bool IsOfRows, typename Address>
-  __device__ auto panel(const detail::TileSide<Each, Run> &Side, Address At) {
-    using Panel = detail::Panel<Plain<decltype(*At(0, 0))>, Each, Run, Depth, Order, IsOfRows>;
+  template <Layout Order, bool IsOfRows, typename Sides, typename Address>
+  __device__ auto panel(const Sides &Side, Address At) {
+    using Panel = detail::Panel<Plain<decltype(*At(0, 0))>, Sides, Depth, ForTensorCores ? 32 : 16,
+                                Order, IsOfRows>;
     SharedBytes += Stages * Panel::StageBytes;
     return Panel(SharedBytes - Stages * Panel::StageBytes, Side, At);
   }
 
-  template <typename Function, typename... Panels>
-  __device__ __forceinline__ void sweepWith(long long Steps, Function Fold,
+  /// \p FoldStage takes each full stage, with its first step, and \p Fold the steps that are left.
+  template <typename OfStage, typename Function, typename... Panels>
+  __device__ __forceinline__ void sweepWith(long long Steps, OfStage FoldStage, Function &Fold,
                                             Panels &...Operands) const {
     int Left = static_cast<int>(Steps);
     ACC2CUDA_UNROLL
@@ -223,9 +274,7 @@ private:
       else
         (Operands.template fetch<false>(Free, Left - (Stages - 1) * Depth), ...);
       detail::commitCopies();
-      ACC2CUDA_UNROLL
-      for (int Step = 0; Step < Depth; ++Step)
-        fold(Fold, static_cast<int>(Steps) - Left + Step, Operands.fragment(Stage, Step)...);
+      FoldStage(Stage, static_cast<int>(Steps) - Left);
       Stage = Stage == Stages - 1 ? 0 : Stage + 1;
     }
     detail::awaitCopies<0>();
@@ -240,7 +289,8 @@ private:
     start([&](Cell At) { Fold(At, Step, Values[At]...); });
   }
 
-  detail::TileSide<Each, Run> Rows, Columns;
+  RowSide Rows;
+  ColumnSide Columns;
   unsigned Batch;
   /// What the panels so far have taken.
   std::size_t SharedBytes = 0;

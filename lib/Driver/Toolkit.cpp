@@ -77,14 +77,16 @@ static std::set<unsigned> localGpus(const Toolkit &Cuda) {
 }
 
 Arguments defaultArchitectures(const Toolkit &Cuda, bool CopiesAsynchronously) {
-  constexpr unsigned FirstWithAsyncCopies = 80;
-  const unsigned Newest =
-      CopiesAsynchronously ? std::max(Cuda.Oldest, FirstWithAsyncCopies) : Cuda.Oldest;
-  std::map<unsigned, std::string> MachineCode{{Cuda.Oldest, ""}, {Newest, ""}};
+  constexpr unsigned FirstWithAsyncCopies = 80, FirstWithWideTensorCores = 90;
+  std::map<unsigned, std::string> MachineCode{{Cuda.Oldest, ""}};
+  for (const unsigned Level : {FirstWithAsyncCopies, FirstWithWideTensorCores})
+    if (CopiesAsynchronously && Level > Cuda.Oldest)
+      MachineCode[Level];
   // Only the making of machine code finds a kernel that needs too much, or a missing function.
   const std::set<unsigned> Local = localGpus(Cuda);
   for (const unsigned Gpu : Local.empty() ? std::set{Cuda.Oldest} : Local)
-    MachineCode[Gpu >= Newest ? Newest : Cuda.Oldest] += ",sm_" + std::to_string(Gpu);
+    std::prev(MachineCode.upper_bound(std::max(Gpu, Cuda.Oldest)))->second +=
+        ",sm_" + std::to_string(Gpu);
   Arguments Options;
   for (const auto &[Level, Code] : MachineCode)
     Options.push_back(

@@ -9,6 +9,7 @@
 #include "Analysis/Extents.h"
 #include "IR/Elements.h"
 #include "Transforms/Passes.h"
+#include "Transforms/Schemes/Factors.h"
 #include "Transforms/Schemes/Tiling.h"
 #include "Transforms/Schemes/Versions.h"
 #include "Tuning/Schedule.h"
@@ -45,7 +46,8 @@ struct Product : Contraction, SquaredNest {
   }
   int cellsEach() const { return Tile.Side / 16; }
   std::int64_t bytesOf(const Panel &Item) const {
-    return static_cast<std::int64_t>(Tile.Side * typeOf(Item).Size + 16) * Depth * Stages;
+    return static_cast<std::int64_t>(Tile.Side * typeOf(Item).Size + (UsesTensorCores ? 32 : 16)) *
+           Depth * Stages;
   }
 
   SweptBody Parts;
@@ -126,6 +128,22 @@ bool chooseShape(Product &Plan, Scheme &Nest) {
   return CellBytes <= 32;
 }
 
+/// The factors of the term that a step adds, if tensor cores could take the step. The first is of
+/// the row's panel, which comes first in \p Plan.
+std::optional<Factors> factorsOf(const Product &Plan, const Launch &Kernel) {
+  Body Steps = withPrivates(*Plan.Parts.Sweep);
+  const VariableSet Defined = declaredVariables(Plan.StepDefinitions);
+  llvm::erase_if(Steps, [&](const StmtRef &Node) {
+    const auto *Declaration = llvm::dyn_cast<Declare>(Node.get());
+    return llvm::is_contained(Plan.StepDefinitions, Node) ||
+           (Declaration && Defined.contains(Declaration->Var));
+  });
+  if (Steps.size() != 1 || Plan.Carried.size() != 1 || Plan.Panels.size() != 2)
+    return std::nullopt;
+  return findFactors(*Steps.front(), Plan.Carried.front(), *placeOf(Plan.Panels.front().Element),
+                     *placeOf(Plan.Panels.back().Element), changedOrDeclared(Kernel.Inner));
+}
+
 void tuneShape(Product &Plan, const Region &Code, const Launch &Kernel, Schedule &Tuning) {
   const auto Choose = [&](const char *Name, int Default, std::vector<std::int64_t> Options) {
     return static_cast<int>(Tuning.choose(Code, Kernel, Name, Default, std::move(Options)));
@@ -137,7 +155,8 @@ void tuneShape(Product &Plan, const Region &Code, const Launch &Kernel, Schedule
 
 class Lowerer {
 public:
-  Lowerer(Region &Code, const Product &Plan) : Code(Code), Plan(Plan) {}
+  Lowerer(Region &Code, const Product &Plan, std::optional<Factors> Term)
+      : Code(Code), Plan(Plan), Term(std::move(Term)) {}
 
   Body run() {
     Body Result{construct(Tile, {tripCount(Plan.Rows->Header), tripCount(Plan.Columns->Header)})};
@@ -148,6 +167,7 @@ public:
         Steps.insert(Steps.begin(), makeDeclare(Var, nullptr));
     std::vector<Variable *> Parameters{Cell, Step};
     std::string Panels;
+    std::vector<ExprRef> Sides;
     for (const Panel &Item : Plan.Panels) {
       const Place What = *placeOf(Item.Element);
       const std::string Name = Code.freshName(What.Var->Name + "_panel");
@@ -156,6 +176,8 @@ public:
           Code.addTemporary(What.Var->Name + "_value", typeOf(Item).withConst(false)));
       replaceElements(Steps, {{What, variable(Value)}});
       Panels += Name + ", ";
+      if (Term)
+        Sides.push_back(factorFunction(Item.IsOfRows ? Term->OfRow : Term->OfColumn, What, Value));
     }
     Body Start = without(Plan.Parts.Before, Plan.Definitions);
     for (Variable *Var : Plan.Carried) {
@@ -164,6 +186,7 @@ public:
                                                        Var->Ty.withConst(false).declare("") + ">"));
       const ExprRef Own = code("{}[{}]", {mention(Cells), name(Cell)});
       Result.push_back(makeDeclare(Cells, nullptr));
+      Sides.push_back(mention(Cells));
       Start.push_back(makeLeaf(code("{} = {}", {Own, takeInitialValue(Var, Start)})));
       auto &Alias = llvm::cast<Declare>(*Aliases.emplace_back(makeDeclare(Var, Own)));
       Alias.spell(Type::derived(Type::Reference, Var->Ty).declare(Var->Name) + " = ", ";");
@@ -171,9 +194,12 @@ public:
     Body OfStep{indexAt(*Plan.Parts.Sweep, name(Step))};
     llvm::append_range(OfStep, Plan.StepDefinitions);
     Result.push_back(withLambda(code("{}.start(", {name(Tile)}), {Cell}, inCell(Start)));
-    Result.push_back(withLambda(
-        code("{}.sweep({}, " + Panels, {name(Tile), tripCount(Plan.Parts.Sweep->Header)}),
-        Parameters, inCell(withDefinitions(Aliases, withDefinitions(OfStep, Steps)))));
+    const ExprRef Trips = tripCount(Plan.Parts.Sweep->Header);
+    Result.push_back(withLambda(Term ? code("{}.addProducts({}, {}, " + Panels + "{}, {}, ",
+                                            {name(Tile), Trips, Sides[2], Sides[0], Sides[1]})
+                                     : code("{}.sweep({}, " + Panels, {name(Tile), Trips}),
+                                Parameters,
+                                inCell(withDefinitions(Aliases, withDefinitions(OfStep, Steps)))));
     Result.push_back(withLambda(code("{}.finish(", {name(Tile)}), {Cell},
                                 inCell(withDefinitions(Aliases, Plan.Parts.After))));
     return Result;
@@ -184,6 +210,14 @@ private:
     llvm::erase_if(Statements,
                    [&](const StmtRef &Node) { return llvm::is_contained(Dropped, Node); });
     return Statements;
+  }
+
+  /// A lambda that gives \p Factor from the \p Value of its element.
+  static ExprRef factorFunction(const ExprRef &Factor, const Place &Element, Variable *Value) {
+    const Body Holder{makeLeaf(Factor)};
+    replaceElements(Holder, {{Element, code(Value->Name)}});
+    return code("[&](double " + Value->Name + ") { return {}; }",
+                {llvm::cast<Leaf>(*Holder.front()).Code});
   }
 
   /// Its value after \p Start. A declaration that only sets it to a constant is not needed then.
@@ -222,10 +256,13 @@ private:
 
   Region &Code;
   const Product &Plan;
+  std::optional<Factors> Term;
   Variable *Tile = Code.addTemporary(
-      "tile", Type::opaque(llvm::formatv(
-                  "acc2cuda::Contraction</*Each=*/{0}, /*Run=*/{1}, /*Depth=*/{2}, /*Stages=*/{3}>",
-                  Plan.cellsEach(), Plan.Run, Plan.Depth, Plan.Stages)));
+      "tile",
+      Type::opaque(llvm::formatv(
+          "acc2cuda::Contraction</*Each=*/{0}, /*Run=*/{1}, /*Depth=*/{2}, /*Stages=*/{3}{4}>",
+          Plan.cellsEach(), Plan.Run, Plan.Depth, Plan.Stages,
+          Plan.UsesTensorCores ? ", /*ForTensorCores=*/true" : "")));
   Variable *Cell = Code.addTemporary("cell", Type::opaque("acc2cuda::Cell"));
   Variable *Step = Code.addTemporary("step", Type::signedInt());
   Variable *Across = Code.addTemporary("across", Type::signedInt());
@@ -269,6 +306,9 @@ std::optional<Product> match(const Chain &Loops, const Launch &Kernel, Scheme &N
   Plan.Tests = analysis::assumeNoWrapping(Facts);
   if (!chooseSides(Plan, Loops, Facts) || !chooseShape(Plan, Nest))
     return std::nullopt;
+  if (Plan.Panels.size() == 2 && !Plan.Panels.front().IsOfRows)
+    std::swap(Plan.Panels.front(), Plan.Panels.back());
+  Plan.UsesTensorCores = factorsOf(Plan, Kernel).has_value();
   return Plan;
 }
 
@@ -278,7 +318,7 @@ Body lower(const Contraction &Plan, const Chain &Loops, Launch &Kernel, Region &
   Product Whole(Loops, Kernel);
   static_cast<Contraction &>(Whole) = Plan;
   Whole.cut(Loops);
-  return Lowerer(Code, Whole).run();
+  return Lowerer(Code, Whole, Plan.UsesTensorCores ? factorsOf(Whole, Kernel) : std::nullopt).run();
 }
 
 void tileContractions(Region &Code, PassContext &Context) {
@@ -291,9 +331,9 @@ void tileContractions(Region &Code, PassContext &Context) {
     tuneShape(*Plan, Code, Kernel, Context.Tuning);
     const StmtRef Original = clone({Node}).front();
 
-    Nest.Description =
-        llvm::formatv("in tiles of {0} x {0} through shared memory, {1} x {1} cells a thread",
-                      Plan->Tile.Side, Plan->cellsEach());
+    Nest.Description = llvm::formatv(
+        "in tiles of {0} x {0} through shared memory, {1} x {1} cells a thread{2}", Plan->Tile.Side,
+        Plan->cellsEach(), Plan->UsesTensorCores ? ", on tensor cores where the GPU has them" : "");
     Nest.Blocks = Plan->blocks(Plan->Tile.Side);
     for (const Panel &Item : Plan->Panels)
       Nest.SharedBytes += Plan->bytesOf(Item);
