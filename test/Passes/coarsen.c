@@ -25,3 +25,13 @@ void scattered(int n, double *a, const int *place) {
   for (int i = 0; i < n; i++)
     a[place[i]] += 1;
 }
+
+// One iteration has enough loads in flight.
+// CHECK-LABEL: function="manyFields"
+// CHECK-NOT: per-thread
+void manyFields(int n, double (*u)[512][512]) {
+#pragma acc parallel loop collapse(2)
+  for (int j = 0; j < n; j++)
+    for (int i = 0; i < n; i++)
+      u[0][j][i] += u[1][j][i] * u[2][j][i] + u[3][j][i] * u[4][j][i];
+}

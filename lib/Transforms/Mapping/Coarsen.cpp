@@ -39,17 +39,48 @@ static bool isFreeToCoarsen(const Launch &Kernel, const std::vector<Loop *> &Loo
          Kernel.MostThreads <= 512 && isLight(Loops.back()->Inner);
 }
 
-static std::uint64_t widestElement(const Launch &Kernel) {
+static std::uint64_t elementSize(const analysis::Reference &Item) {
+  return Item.Base.Var ? Item.Base.Var->Ty.innermost().Size : 0;
+}
+
+static std::uint64_t widestElement(const analysis::Summary &Facts) {
   std::uint64_t Widest = 0;
-  for (const analysis::Reference &Item : analysis::summarise(Kernel.Inner).References)
-    if (Item.Base.Var)
-      Widest = std::max(Widest, Item.Base.Var->Ty.innermost().Size);
+  for (const analysis::Reference &Item : Facts.References)
+    Widest = std::max(Widest, elementSize(Item));
   return Widest;
 }
 
+/// Whether one iteration has enough loads in flight, and shares none with the next of \p Chosen.
+/// Taking several would then only cost registers and threads.
+static bool loadsEnoughAlone(const Launch &Kernel, const Loop &Chosen,
+                             const analysis::Summary &Facts) {
+  constexpr std::uint64_t EnoughBytes = 40;
+  const analysis::SymbolId Counter = Facts.Counters.at(&Chosen);
+  std::vector<const analysis::Reference *> Loads;
+  const auto IsLoaded = [&](const analysis::Element &Wanted) {
+    return llvm::any_of(Loads, [&](const analysis::Reference *Known) {
+      return Known->Base == Wanted.Base && Known->Subscripts == Wanted.Subscripts &&
+             Known->Member == Wanted.Member;
+    });
+  };
+  std::uint64_t Bytes = 0;
+  for (const analysis::Reference *Item : Facts.outside(Kernel.Inner)) {
+    if (!Item->Reads || !Item->IsCertain || Item->IsInside || IsLoaded(*Item))
+      continue;
+    Loads.push_back(Item);
+    Bytes += elementSize(*Item);
+  }
+  return Bytes >= EnoughBytes && llvm::none_of(Loads, [&](const analysis::Reference *Item) {
+           analysis::Element Next = *Item;
+           for (analysis::Polynomial &Subscript : Next.Subscripts)
+             Subscript = Subscript.with(Counter, analysis::Polynomial::symbol(Counter) + 1);
+           return IsLoaded(Next);
+         });
+}
+
 /// The loads of such an iteration cannot pass the stores of the one before it.
-static bool updatesScatteredElements(const Launch &Kernel, const std::vector<Loop *> &Loops) {
-  const analysis::Summary Facts = analysis::summarise(Kernel.Inner);
+static bool updatesScatteredElements(const Launch &Kernel, const std::vector<Loop *> &Loops,
+                                     const analysis::Summary &Facts) {
   const std::vector<const analysis::Reference *> References = Facts.outside(Kernel.Inner);
   return llvm::any_of(References, [&](const analysis::Reference *Store) {
     return Store->Writes && !Store->IsAtomic && !Store->IsConditional && Store->IsCertain &&
@@ -73,15 +104,18 @@ void coarsen(Region &Code, PassContext &Context) {
     if (!isFreeToCoarsen(*Kernel, Loops))
       continue;
     Loop &Chosen = *Loops[Loops.size() > 1 ? Loops.size() - 2 : 0];
-    if (Chosen.Map.IsCollapsed || Loops.back()->Map.IsCollapsed ||
-        (Outer->Reductions.empty() && Kernel->BlockSums.empty() &&
-         updatesScatteredElements(*Kernel, Loops)))
+    if (Chosen.Map.IsCollapsed || Loops.back()->Map.IsCollapsed)
+      continue;
+    const analysis::Summary Facts = analysis::summarise(Kernel->Inner);
+    const bool AddsUp = !Outer->Reductions.empty() || !Kernel->BlockSums.empty();
+    if (!AddsUp && updatesScatteredElements(*Kernel, Loops, Facts))
       continue;
     const bool IsWideStream =
-        Loops.size() == 1 && Outer->Reductions.empty() && widestElement(*Kernel) >= 8;
+        Loops.size() == 1 && Outer->Reductions.empty() && widestElement(Facts) >= 8;
     // A gang with its own sums stays for many iterations anyway.
     const unsigned OtherCount = Kernel->BlockSums.empty() || Loops.size() > 1 ? 4 : 16;
-    const unsigned Count = IsWideStream && Kernel->BlockSums.empty() ? 2 : OtherCount;
+    const unsigned Several = IsWideStream && Kernel->BlockSums.empty() ? 2 : OtherCount;
+    const unsigned Count = !AddsUp && loadsEnoughAlone(*Kernel, Chosen, Facts) ? 1 : Several;
     if (tripCount(Chosen.Header)->constant().value_or(INT_MAX) >= std::int64_t{4} * Count)
       Chosen.Map.PerThread = Context.Tuning.choose(Code, *Kernel, "each", Count, {1, 2, 4, 8, 16});
   }
