@@ -6,6 +6,7 @@
 #define ACC2CUDA_CONTRACTION_H
 
 #include "acc2cuda/AsyncCopy.h"
+#include "acc2cuda/Launch.h"
 #include "acc2cuda/Loops.h"
 #include "acc2cuda/Packet.h"
 #include "acc2cuda/Storage.h"
@@ -133,9 +134,15 @@ template <typename T> constexpr bool IsPanel<T, decltype(void(T::StageBytes))> =
 } // namespace detail
 
 /// The tile of one block of 256 threads. A thread has \p Each by \p Each cells, and
-/// shared memory holds \p Stages panels of \p Depth steps for each operand. With \p ForTensorCores,
-/// a thread has the cells in which those leave their results.
-template <int Each, int Run, int Depth, int Stages, bool ForTensorCores = false> class Contraction {
+/// shared memory holds \p Stages panels of \p FullDepth steps for each operand. With \p
+/// ForTensorCores, a thread has the cells in which those leave their results.
+template <int Each, int Run, int FullDepth, int Stages, bool ForTensorCores = false>
+class Contraction {
+#if __CUDA_ARCH__ >= 800
+  static constexpr int Depth = FullDepth;
+#else
+  static constexpr int Depth = ForTensorCores ? DepthOnOldGpus<FullDepth> : FullDepth;
+#endif
   using RowSide = detail::TileSide<Each, ForTensorCores ? 1 : Run, ForTensorCores ? 8 : 16 * Run>;
   using ColumnSide = detail::TileSide<Each, Run, ForTensorCores ? 8 : 16 * Run>;
 
@@ -200,7 +207,8 @@ public:
     else
       sweepWith(
           Steps,
-          [&](int Stage, int Start) {
+          [&](int Stage, int Start, auto Fetch) {
+            Fetch();
             ACC2CUDA_UNROLL
             for (int Step = 0; Step < Depth; ++Step)
               fold(Head, Start + Step, Others.fragment(Stage, Step)...);
@@ -220,17 +228,23 @@ public:
 #ifdef ACC2CUDA_HAS_TENSOR_CORES
     const int Lane = static_cast<int>(threadIdx.x % 32);
     const int Column = Columns.Start - Lane % 4 * 2 + Lane / 4;
-    const auto MultiplyStage = [&](int Stage, int /*First*/) {
+    const auto MultiplyStage = [&](int Stage, int /*Start*/, auto Fetch) {
       ACC2CUDA_UNROLL
-      for (int Step = 0; Step < Depth; Step += 8)
-        detail::multiplyPatches(
-            Sums.Values,
-            [&](int Part, int Half) {
-              return RowFactor(Left.at(Stage, Step + 4 * Half + Lane % 4, Rows.offset(Part)));
-            },
-            [&](int Part, int Half) {
-              return ColumnFactor(Right.at(Stage, Step + 4 * Half + Lane % 4, Column + 8 * Part));
-            });
+      for (int Step = 0; Step < Depth; Step += 8) {
+        detail::Patches<Each> Operands;
+        ACC2CUDA_UNROLL
+        for (int Part = 0; Part < Each; ++Part) {
+          const int Own = Step + Lane % 4;
+          Operands.Columns[Part / 2][Part % 2] =
+              ColumnFactor(Right.at(Stage, Own + Part % 2 * 4, Column + Part / 2 * 8));
+          Operands.Rows[Part][0] = RowFactor(Left.at(Stage, Own, Rows.offset(Part)));
+          Operands.Rows[Part][1] = RowFactor(Left.at(Stage, Own + 4, Rows.offset(Part)));
+        }
+        // Loads from shared memory would queue behind the copies, while the products need not.
+        if (Step == Depth - 8)
+          Fetch();
+        Operands.addTo(Sums.Values);
+      }
     };
     sweepWith(Steps, MultiplyStage, Fold, Left, Right);
 #else
@@ -254,7 +268,8 @@ private:
     return Panel(SharedBytes - Stages * Panel::StageBytes, Side, At);
   }
 
-  /// \p FoldStage takes each full stage, with its first step, and \p Fold the steps that are left.
+  /// \p FoldStage takes each full stage, with its first step and a function that it must call to
+  /// start the next copies. \p Fold takes the steps that are left.
   template <typename OfStage, typename Function, typename... Panels>
   __device__ __forceinline__ void sweepWith(long long Steps, OfStage FoldStage, Function &Fold,
                                             Panels &...Operands) const {
@@ -269,12 +284,13 @@ private:
       detail::awaitCopies<Stages - 2>();
       __syncthreads();
       const int Free = Stage == 0 ? Stages - 1 : Stage - 1;
-      if (Left >= Stages * Depth)
-        (Operands.template fetch<true>(Free, Depth), ...);
-      else
-        (Operands.template fetch<false>(Free, Left - (Stages - 1) * Depth), ...);
-      detail::commitCopies();
-      FoldStage(Stage, static_cast<int>(Steps) - Left);
+      FoldStage(Stage, static_cast<int>(Steps) - Left, [&] {
+        if (Left >= Stages * Depth)
+          (Operands.template fetch<true>(Free, Depth), ...);
+        else
+          (Operands.template fetch<false>(Free, Left - (Stages - 1) * Depth), ...);
+        detail::commitCopies();
+      });
       Stage = Stage == Stages - 1 ? 0 : Stage + 1;
     }
     detail::awaitCopies<0>();

@@ -144,6 +144,12 @@ constexpr bool suitsParts(long long Outer, long long Inner, bool HasTeams) {
          static_cast<double>(Outer) * static_cast<double>(Inner) >= 1 << 16;
 }
 
+/// Panels for tensor cores may fill the shared memory that each GPU has from compute capability 8.0
+/// on. Code for older ones, which have less, takes fewer steps at a time.
+inline constexpr std::size_t SharedBytesOfNewGpus = 99 << 10;
+constexpr int depthOnOldGpus(int Depth) { return Depth > 8 ? Depth / 2 : Depth; }
+template <int Depth> inline constexpr int DepthOnOldGpus = depthOnOldGpus(Depth);
+
 /// Host memory in which a kernel leaves a scalar. Each word has 32 bits of it and a mark, so the
 /// host can see it arrive without a fence, and sooner than it could learn of the kernel's end.
 struct Mailbox {

@@ -198,6 +198,9 @@ public:
 
   /// Asks for more shared memory than the next kernel could declare.
   void useSharedMemory(std::size_t Bytes);
+  /// Likewise for a kernel that declares none, and that needs less on a GPU older than
+  /// SharedBytesOfNewGpus says.
+  void useSharedMemory(std::size_t Bytes, std::size_t OnOldGpus);
   /// Global memory for the private data of the next kernel.
   template <typename T> T *scratch(const char *Name, long long Count) {
     return static_cast<T *>(scratchBytes(Name, Count, sizeof(T)));

@@ -138,6 +138,14 @@ void Region::useSharedMemory(std::size_t Bytes) {
   Self->SharedBytes = Bytes;
 }
 
+void Region::useSharedMemory(std::size_t Bytes, std::size_t OnOldGpus) {
+  const std::size_t Most = Self->Data->device().properties().SharedMemory;
+  if (Most >= SharedBytesOfNewGpus && Bytes <= Most)
+    Self->SharedBytes = Bytes;
+  else
+    useSharedMemory(Most < SharedBytesOfNewGpus ? OnOldGpus : Bytes);
+}
+
 void *Region::scratchBytes(const char *Name, long long Count, std::size_t Size) {
   const State::Access Locked(*Self);
   if (Count < 0)

@@ -80,9 +80,14 @@ private:
     Kernel.Grid = analysis::gridReductions(Kernel).empty() && Kernel.BlockSums.empty()
                       ? declare("grid", "Grid", "({})", {Nest.Blocks})
                       : thinnedGrid(Nest.Blocks);
-    if (Nest.SharedBytes != 0)
-      Kernel.Prelude.push_back(makeLeaf(
-          code(Code.Handle + ".useSharedMemory(/*Bytes=*/{})", {constant(Nest.SharedBytes)})));
+    if (Nest.SharedBytes == 0)
+      return;
+    std::vector<ExprRef> Sizes{code("/*Bytes=*/{}", {constant(Nest.SharedBytes)})};
+    if (const auto *Product = std::get_if<Contraction>(&Nest.Plan);
+        Product && Product->UsesTensorCores && Product->Depth > 0)
+      Sizes.push_back(code("/*OnOldGpus=*/{}", {constant(Nest.SharedBytes / Product->Depth *
+                                                         depthOnOldGpus(Product->Depth))}));
+    Kernel.Prelude.push_back(makeLeaf(call(Code.Handle + ".useSharedMemory", Sizes)));
   }
 
   ExprRef thinnedGrid(const ExprRef &Sizes) {

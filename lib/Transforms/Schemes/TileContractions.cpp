@@ -149,7 +149,7 @@ void tuneShape(Product &Plan, const Region &Code, const Launch &Kernel, Schedule
     return static_cast<int>(Tuning.choose(Code, Kernel, Name, Default, std::move(Options)));
   };
   Plan.Tile.Side = Choose("tile", Plan.Tile.Side, {64});
-  Plan.Depth = Choose("depth", Plan.Depth, {8, 2LL * Plan.Depth});
+  Plan.Depth = Choose("depth", Plan.UsesTensorCores ? 16 : Plan.Depth, {8, 2LL * Plan.Depth});
   Plan.Stages = Choose("stages", Plan.Stages, {2, 4});
 }
 
