@@ -134,7 +134,9 @@ class Kernel:
             f"{'unsigned' if overlaps else 'double'} sum = 0;",
             mapped if "atomic" in nest and self.draw.random() < 0.3 else "",
             "for (int pass = 0; pass < 2; pass++) {",
-            f"#pragma acc kernels{' copy(r[0:40])' if 'atomic' in nest else ''}\n{{\n{nest}\n}}",
+            f"#pragma acc kernels{' copy(r[0:40])' if 'atomic' in nest else ''}"
+            + self.draw.choice(["", "", " vector_length(256)", " vector_length(96)"]),
+            f"{{\n{nest}\n}}",
             "}",
             "for (i = 0; i < 3 * room; i++) a[i] = data[i];",
             "a[0] += sum;",

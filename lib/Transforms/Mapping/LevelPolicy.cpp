@@ -132,8 +132,9 @@ bool teamCanRun(const Body &Statements) {
 
 std::int64_t lengthOfWholeGang(const Region &Code, const Chain &Loops) {
   const std::int64_t Length = Code.VectorLength ? Code.VectorLength->constant().value_or(0) : 0;
-  const bool IsForChain =
-      llvm::none_of(collect<Loop>(Loops.back()->Inner), std::mem_fn(&Loop::HasDirective));
+  const bool IsForChain = llvm::none_of(collect<Loop>(Loops.back()->Inner), [](const Loop *Node) {
+    return Node->HasDirective && Node->isIndependent();
+  });
   return IsForChain && !Code.NumWorkers && Length % 32 == 0 && Length <= 1024 ? Length : 0;
 }
 

@@ -28,8 +28,8 @@ bool onlySetsOwnScalars(ir::Stmt &Node, const ir::VariableSet &Own);
 
 /// Whether several threads can run \p Statements together, up to the independent loops in them.
 bool teamCanRun(const ir::Body &Statements);
-/// The `vector_length`, if it is whole warps and only the loops of the chain have directives. It
-/// then asks for the size of a gang, however the threads share the loops inside. Otherwise zero.
+/// The `vector_length`, if it is whole warps and no parallel loop inside the chain has a directive.
+/// It then asks for the size of a gang, however the threads share the loops inside. Otherwise zero.
 std::int64_t lengthOfWholeGang(const ir::Region &Code, const Chain &Loops);
 /// Too short to be worth any threads.
 bool isTiny(const ir::Loop &Node);

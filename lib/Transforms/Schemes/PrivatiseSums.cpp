@@ -82,8 +82,9 @@ void privatiseSums(Region &Code, PassContext &Context) {
   rewriteLaunches(Code, [&](const StmtRef &Node, Launch &Kernel) -> Body {
     makeAtomic(Kernel, Context.Report);
     const std::vector<Variable *> Arrays = onlyAddedTo(Kernel);
-    const Chain Loops =
-        Arrays.empty() || !hasKnownObjects(Kernel.Inner) ? Chain() : freeNest(Code, Kernel);
+    const Chain Loops = Arrays.empty() || !hasKnownObjects(Kernel.Inner)
+                            ? Chain()
+                            : freeNest(Code, Kernel, threadsOfGang(Code, 0));
     if (Loops.empty() || !llvm::all_of(declaredVariables(Kernel.Inner),
                                        [](const Variable *Var) { return Var->Ty.Size <= 1024; }))
       return {Node};

@@ -44,7 +44,7 @@ static void giveWorkers(const Region &Code, Schedule &Tuning, Launch &Kernel,
   Kernel.Fitted = {call("acc2cuda::" + Function, {constant(Threads), Size}), Threads, true};
 }
 
-/// The inner reductions that threads could share, or none.
+/// The inner loops that threads could share, if some are reductions. Otherwise none.
 static std::vector<Loop *> sumsIn(const Chain &Loops, const Launch &Kernel) {
   if (Loops.empty() || !teamCanRun(Loops.back()->Inner) || !Kernel.BlockSums.empty() ||
       llvm::any_of(Loops, [](const Loop *Item) { return Item->Asked.any(); }) ||
@@ -53,11 +53,13 @@ static std::vector<Loop *> sumsIn(const Chain &Loops, const Launch &Kernel) {
   std::vector<Loop *> Inner =
       outermostLoops(Loops.back()->Inner, std::mem_fn(&Loop::isIndependent));
   llvm::erase_if(Inner, [](const Loop *Item) { return isTiny(*Item); });
-  const bool AreSums = llvm::all_of(Inner, [](Loop *Item) {
-    return !Item->Reductions.empty() && Item->Uncontested.empty() &&
-           analysis::sharedScalars(*Item).empty() && collect<Loop>(Item->Inner).empty();
+  const bool AreFlat = llvm::all_of(Inner, [](Loop *Item) {
+    return Item->Uncontested.empty() && analysis::sharedScalars(*Item).empty() &&
+           collect<Loop>(Item->Inner).empty();
   });
-  return AreSums ? Inner : std::vector<Loop *>();
+  const bool HasSum =
+      llvm::any_of(Inner, [](const Loop *Item) { return !Item->Reductions.empty(); });
+  return AreFlat && HasSum ? Inner : std::vector<Loop *>();
 }
 
 /// Whether all iterations of \p Loops sweep the same data, as in a sum over all pairs.
@@ -74,7 +76,7 @@ static std::pair<StmtRef, std::vector<ExprRef>> forFewSums(const StmtRef &Node, 
                                                            Region &Code) {
   const Chain Loops = freeNestOfAnyLength(Code, Kernel);
   const std::vector<Loop *> Inner = sumsIn(Loops, Kernel);
-  if (Inner.empty() || Kernel.isFallback())
+  if (Inner.empty())
     return {};
   const analysis::Summary Facts = analysis::summarise(Kernel.Inner);
   if (!llvm::all_of(Inner, [&](Loop *Sum) {

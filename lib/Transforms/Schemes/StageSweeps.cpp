@@ -322,7 +322,7 @@ Body lower(const Lines &Plan, const Chain &Loops, Launch &Kernel, Region &Code) 
 
 void stageSweeps(Region &Code, PassContext &Context) {
   rewriteLaunches(Code, [&](const StmtRef &Node, Launch &Kernel) -> Body {
-    const Chain Loops = freeNest(Code, Kernel);
+    const Chain Loops = freeNest(Code, Kernel, /*Threads=*/32);
     LineMatch Found = Loops.empty() ? LineMatch() : matchLines(Loops, Kernel);
     if (!Found.Recurrence || tripsOf(Loops)->constant().value_or(8) < 8 ||
         !chooseSteps(Found.Plan, Code, Kernel, Context.Tuning))

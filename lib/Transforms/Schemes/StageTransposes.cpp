@@ -100,7 +100,7 @@ Body lower(const Transpose &Plan, const Chain &Loops, Launch &Kernel, Region &Co
 
 void stageTransposes(Region &Code, PassContext &Context) {
   rewriteLaunches(Code, [&](const StmtRef &Node, Launch &Kernel) -> Body {
-    const Chain Loops = freeNest(Code, Kernel);
+    const Chain Loops = freeNest(Code, Kernel, Scheme().Threads);
     std::optional<Transpose> Plan = Loops.size() < 2 ? std::nullopt : match(Loops, Kernel);
     if (!Plan)
       return {Node};

@@ -181,16 +181,18 @@ Body lower(const AllPairs &Plan, const Chain &Loops, Launch &Kernel, Region &Cod
 
 void tileAllPairs(Region &Code, PassContext &Context) {
   rewriteLaunches(Code, [&](const StmtRef &Node, Launch &Kernel) -> Body {
-    const Chain Loops = freeNest(Code, Kernel);
+    Scheme Nest;
+    Nest.Threads = threadsOfGang(Code, Nest.Threads);
+    const Chain Loops = freeNest(Code, Kernel, Nest.Threads);
     const std::optional<AllPairs> Plan =
         Loops.empty() ? std::nullopt : matchAllPairs(Loops, Kernel);
     if (!Plan || isNarrow(*Loops.front(), 512))
       return {Node};
     const StmtRef Original = clone({Node}).front();
-    Scheme Nest;
     Nest.Plan = *Plan;
-    Nest.Threads =
-        Context.Tuning.choose(Code, Kernel, "threads", Nest.Threads, {64, 128, 512, 1024});
+    if (!Code.VectorLength)
+      Nest.Threads =
+          Context.Tuning.choose(Code, Kernel, "threads", Nest.Threads, {64, 128, 512, 1024});
     Nest.Description = "a thread an iteration, with '" + Plan->Strips.front().Array->Name +
                        "' in strips of shared memory";
 

@@ -323,8 +323,8 @@ Body lower(const Contraction &Plan, const Chain &Loops, Launch &Kernel, Region &
 
 void tileContractions(Region &Code, PassContext &Context) {
   rewriteLaunches(Code, [&](const StmtRef &Node, Launch &Kernel) -> Body {
-    const Chain Loops = freeNest(Code, Kernel);
     Scheme Nest;
+    const Chain Loops = freeNest(Code, Kernel, Nest.Threads);
     std::optional<Product> Plan = Loops.size() < 2 ? std::nullopt : match(Loops, Kernel, Nest);
     if (!Plan || Plan->isNarrowFor(Plan->Tile.Side))
       return {Node};

@@ -11,8 +11,15 @@ namespace acc2cuda::transforms {
 using namespace ir;
 using namespace analysis;
 
-Chain freeNest(const Region &Code, Launch &Kernel) {
-  return Code.VectorLength ? Chain() : freeNestOfAnyLength(Code, Kernel);
+Chain freeNest(const Region &Code, Launch &Kernel, std::int64_t Threads) {
+  return Code.VectorLength && Code.VectorLength->constant() != Threads
+             ? Chain()
+             : freeNestOfAnyLength(Code, Kernel);
+}
+
+std::int64_t threadsOfGang(const Region &Code, std::int64_t Usual) {
+  const std::int64_t Length = Code.VectorLength ? Code.VectorLength->constant().value_or(0) : 0;
+  return Length > 0 && Length <= 1024 && Length % 32 == 0 ? Length : Usual;
 }
 
 Chain freeNestOfAnyLength(const Region &Code, Launch &Kernel) {

@@ -125,12 +125,15 @@ Body lower(const Packets &Plan, const Chain &Loops, Launch &Kernel, Region &Code
 
 void widenAccesses(Region &Code, PassContext &Context) {
   rewriteLaunches(Code, [&](const StmtRef &Node, Launch &Kernel) -> Body {
-    const Chain Loops = freeNest(Code, Kernel);
+    Scheme Nest;
+    Nest.Threads = threadsOfGang(Code, Nest.Threads);
+    const Chain Loops = freeNest(Code, Kernel, Nest.Threads);
     if (const std::optional<Streaming> Plan =
             Loops.size() == 1 ? match(*Loops.front(), Kernel) : std::nullopt) {
-      Scheme Nest;
       Nest.Plan = Packets(*Plan);
-      Nest.Threads = Context.Tuning.choose(Code, Kernel, "threads", Nest.Threads, {128, 512, 1024});
+      if (!Code.VectorLength)
+        Nest.Threads =
+            Context.Tuning.choose(Code, Kernel, "threads", Nest.Threads, {128, 512, 1024});
       Nest.Description = std::to_string(Plan->Lanes) +
                          " neighbouring iterations a thread, in wide loads and stores";
       Nest.Blocks = blocksFor(tripsOf(Loops), constant(std::int64_t{Plan->Lanes} * Nest.Threads));
