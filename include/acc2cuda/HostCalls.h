@@ -2,6 +2,7 @@
 #ifndef ACC2CUDA_HOSTCALLS_H
 #define ACC2CUDA_HOSTCALLS_H
 
+#include "acc2cuda/Announce.h"
 #include "acc2cuda/QuietFunctions.h"
 
 #ifdef __cplusplus

@@ -166,6 +166,8 @@ template <typename T> struct Reduction {
   T Initial;
   T *BlockTotals;
   unsigned *FinishedBlocks;
+  /// Where a result for the host also stays for the next kernels, or null.
+  T *Kept;
 };
 
 /// The working space for the reduction of an array or a struct.

@@ -154,7 +154,7 @@ __device__ __forceinline__ void reduceGrid(const InOrder<Op, T> &Gathered, Reduc
     if (threadIdx.x == 0 && Into.OnDevice)
       *Into.OnDevice = Total.appliedTo(*Into.OnDevice);
     else if (threadIdx.x == 0)
-      detail::post(Total.appliedTo(Into.Initial), *Into.ForHost);
+      detail::post(Total.appliedTo(Into.Initial), Into);
   }
   __syncthreads();
 }

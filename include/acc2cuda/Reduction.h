@@ -169,7 +169,10 @@ __device__ inline bool isLastToFinish(unsigned *Finished, unsigned Blocks) {
   return Before == Blocks - 1;
 }
 
-template <typename T> __device__ void post(T Value, Mailbox &Box) {
+template <typename T> __device__ void post(T Value, const Reduction<T> &Into) {
+  if (Into.Kept)
+    *Into.Kept = Value;
+  Mailbox &Box = *Into.ForHost;
   unsigned Halves[2] = {};
   // A larger total always has a place on the device.
   if constexpr (sizeof Value <= sizeof Halves)
@@ -226,7 +229,7 @@ __device__ __forceinline__ void reduceGrid(T Value, Reduction<T> Into) {
     if (Thread == 0 && Into.OnDevice)
       *Into.OnDevice = Op<T>::combine(*Into.OnDevice, Value);
     else if (Thread == 0)
-      detail::post(Op<T>::combine(Into.Initial, Value), *Into.ForHost);
+      detail::post(Op<T>::combine(Into.Initial, Value), Into);
   }
   __syncthreads();
 }

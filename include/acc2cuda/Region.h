@@ -2,6 +2,7 @@
 #ifndef ACC2CUDA_REGION_H
 #define ACC2CUDA_REGION_H
 
+#include "acc2cuda/Announce.h"
 #include "acc2cuda/Launch.h"
 #include "acc2cuda/Section.h"
 #include "acc2cuda/Storage.h"
@@ -14,6 +15,14 @@ namespace acc2cuda {
 
 enum class Use : unsigned char { Reads, Writes, Updates, Changes, Spoils };
 enum class Construct : unsigned char { Parallel, Kernels, Serial, Data, Declare };
+
+template <typename T> class Late;
+
+struct Announced {
+  const void *Pointer = nullptr;
+  long Integer = 0;
+  double Real = 0;
+};
 
 /// Clauses are collected first and act together in enter(), enterData(), exitData() or update(),
 /// so that two names for the same memory share one device copy.
@@ -154,8 +163,9 @@ public:
 
   template <typename T> Reduction<T> reduction(T &Scalar, const Grid &Blocks) {
     const ReductionSpace Space = reductionSpace(whole(Scalar), Blocks.size());
-    return {static_cast<T *>(Space.OnDevice), Space.ForHost, Space.OnDevice ? T() : Scalar,
-            static_cast<T *>(Space.BlockTotals), Space.FinishedBlocks};
+    return {
+        static_cast<T *>(Space.OnDevice),    Space.ForHost,        Space.OnDevice ? T() : Scalar,
+        static_cast<T *>(Space.BlockTotals), Space.FinishedBlocks, static_cast<T *>(Space.Kept)};
   }
   /// Room for \p Bytes of totals from each block.
   ArrayReduction arrayReduction(long long Bytes, const Grid &Blocks);
@@ -234,11 +244,39 @@ public:
     launchCall(Call, Blocks, Threads);
   }
 
-  /// Whether the next launch may do the work of the \p Regions that follow, which use \p Data. If
-  /// so, it must.
-  bool runsAhead(int Regions, std::initializer_list<Section> Data);
+  /// Whether the next region will find the copies of \p Data that this one's kernels get.
+  bool sharesWithNext(std::initializer_list<Section> Data);
+  /// Whether none of \p Scalars is present.
+  bool lacks(std::initializer_list<Section> Scalars);
+  /// Whether the next launch may do the work of the \p Regions that follow. If so, it must.
+  bool runsAhead(int Regions);
   /// Whether an earlier region has done this one's work.
   static bool wasRunAhead();
+  /// Whether the caller of this function has called acc2cuda_announce.
+  bool isAnnounced() const;
+  /// One of the values that it gave, or else zero.
+  template <typename T> T announced(std::size_t Position) const {
+    const Announced Value = announcedAt(Position);
+    if constexpr (std::is_pointer_v<T>)
+      return static_cast<T>(const_cast<void *>(Value.Pointer));
+    else if constexpr (std::is_integral_v<T>)
+      return static_cast<T>(Value.Integer);
+    else
+      return static_cast<T>(Value.Real);
+  }
+
+  /// Asks that launches leave their totals on the device, and that the host gets them at the end.
+  void keepTotals();
+  /// Whether they do, so that the next region's kernel can be launched from here.
+  bool mayStartNext();
+  template <typename T> Late<T> keptTotal(T &Scalar) {
+    const void *OnDevice = keptTotalAt(whole(Scalar));
+    return OnDevice ? Late<T>(static_cast<const T *>(OnDevice)) : Late<T>(Scalar);
+  }
+  /// The last launch was that of the next region, and these stand for its results.
+  void handOver(std::initializer_list<Section> Results);
+  /// Whether the region before has handed over. If so, this one gets the \p Results.
+  bool wasStartedEarly(std::initializer_list<Section> Results);
 
   /// The next launch is the last, and this thread's next region waits for it and stores its totals.
   void leaveWaitToNextRegion();
@@ -253,6 +291,7 @@ private:
     Mailbox *ForHost;
     void *BlockTotals;
     unsigned *FinishedBlocks;
+    void *Kept;
   };
 
   template <typename... Parameters, std::size_t... Positions>
@@ -287,6 +326,8 @@ private:
   ReductionSpace reductionSpace(const Section &Scalar, long long Blocks);
   void *scratchBytes(const char *Name, long long Count, std::size_t Size);
   void *workspaceBytes(std::size_t Size);
+  Announced announcedAt(std::size_t Position) const;
+  const void *keptTotalAt(const Section &Scalar);
   void checkPointer(const volatile void *Argument);
   void launchCall(const KernelCall &Call, const Grid &Blocks, const Block &Threads);
 

@@ -10,11 +10,25 @@ static bool isCompute(const HostStmt &Node) {
   return Node.Directive && Node.Directive->isCompute();
 }
 
+HostStmt *constructOf(const HostStmt &Call) {
+  if (Call.Kind != HostStmt::Call || !Call.Callee || Call.Callee->Body.Parts.empty() ||
+      Call.Arguments.size() != Call.Callee->Parameters.size())
+    return nullptr;
+  HostStmt &Last = Call.Callee->Body.Parts.back();
+  return isCompute(Last) && !Last.SeesKernels && !Call.SeesKernels && Call.CanBeSurrounded &&
+                 Call.CanBeJoined
+             ? &Last
+             : nullptr;
+}
+
 HostFlow::HostFlow(Module &Program) {
   for (Function &Item : Program.Functions) {
     walk(Item.Body, [&](HostStmt &Node) {
-      if (Node.Kind == HostStmt::Block)
-        findNeighbours(Node);
+      if (Node.Kind != HostStmt::Block)
+        return;
+      findNeighbours(Node);
+      findInterludes(Node);
+      findCallsInRow(Node);
     });
     // The instances of a template share the text of a loop, and may not agree about it.
     if (Item.IsInstance)
@@ -65,6 +79,24 @@ void HostFlow::findNeighbours(HostStmt &Block) {
     Found[First.Directive].Own = &First;
     Found[First.Directive].Next = &Second;
     Found[Second.Directive].RegionsBefore = Found[First.Directive].RegionsBefore + 1;
+  }
+}
+
+void HostFlow::findInterludes(HostStmt &Block) {
+  const HostStmt *Before = nullptr;
+  for (const HostStmt &Part : llvm::make_filter_range(Block.Parts, isCompute)) {
+    if (Before && Part.FollowsInterlude && !Part.SeesKernels && !Before->Directive->Queue)
+      Found[Before->Directive].AfterInterlude = &Part;
+    Before = &Part;
+  }
+}
+
+void HostFlow::findCallsInRow(HostStmt &Block) {
+  for (llvm::MutableArrayRef<HostStmt> Rest = Block.Parts; !Rest.empty();) {
+    const auto Row = Rest.take_while(constructOf);
+    for (auto Calls = Row; Calls.size() > 1; Calls = Calls.drop_front())
+      Found[constructOf(Calls.front())->Directive].Calls.push_back(Calls);
+    Rest = Rest.drop_front(std::max<std::size_t>(Row.size(), 1));
   }
 }
 

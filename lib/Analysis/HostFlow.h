@@ -22,6 +22,10 @@ struct Surroundings {
   /// The compute construct that the host starts next, with nothing in between that could tell
   /// whether this one has finished. Null if there is none.
   const ir::HostStmt *Next = nullptr;
+  /// The one that it starts after the Region::Interlude, or null.
+  const ir::HostStmt *AfterInterlude = nullptr;
+  /// Each call that does nothing but start it, with the calls of that kind that directly follow.
+  std::vector<llvm::MutableArrayRef<ir::HostStmt>> Calls;
   /// How many lead up to it in that way.
   unsigned RegionsBefore = 0;
   /// The outermost loops and calls that start it and other work, in any function, and in which
@@ -35,6 +39,9 @@ struct Surroundings {
   const ir::HostStmt *BusyLoop = nullptr;
 };
 
+/// The compute construct that is all of the function of \p Call, or null.
+ir::HostStmt *constructOf(const ir::HostStmt &Call);
+
 class HostFlow {
 public:
   explicit HostFlow(ir::Module &Program);
@@ -47,6 +54,8 @@ public:
 
 private:
   void findNeighbours(ir::HostStmt &Block);
+  void findInterludes(ir::HostStmt &Block);
+  void findCallsInRow(ir::HostStmt &Block);
   bool isQuiet(const ir::HostStmt &Node);
   void findQuietCode(ir::HostStmt &Node);
   void findLoopsAcrossFiles(ir::HostStmt &Node);

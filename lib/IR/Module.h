@@ -31,11 +31,19 @@ struct HostStmt {
   Function *Callee = nullptr;
   /// Null for a directive that has no region.
   Region *Directive = nullptr;
-  /// The scalars that a compute construct names, in its clauses too.
+  /// The scalars that a compute construct names, in its clauses too, or that a call passes.
   std::vector<std::string> Names;
   /// No other pragma applies to that construct, and its text has the same meaning at one that it
-  /// directly follows.
+  /// directly follows. For a call, its function is one such construct, which has the same meaning
+  /// in the functions of the calls that it directly follows.
   bool CanBeJoined = false;
+  /// Likewise for a construct that follows another's Region::Interlude.
+  bool FollowsInterlude = false;
+  /// For a call that can be joined, a number for each argument. Equal ones have equal values.
+  std::vector<unsigned> Arguments;
+  /// Set if the call's region may do the work of the calls after it. It is then told these
+  /// arguments, each as the distance of its call and its position there.
+  std::optional<std::vector<std::pair<unsigned, unsigned>>> Announced;
 
   /// Statements can be put before and after the loop or the call.
   bool CanBeSurrounded = false;
@@ -55,6 +63,9 @@ struct Function {
   bool IsElsewhere = false;
   /// Other files may learn what it does, and they are told that it only starts regions.
   bool CanBeOffered = false, IsOffered = false;
+  /// These two are known if it is one compute construct, which changes no parameter.
+  std::vector<std::pair<std::string, Type>> Parameters;
+  std::vector<std::string> Locals;
   HostStmt Body;
 };
 

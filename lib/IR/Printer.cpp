@@ -164,6 +164,33 @@ std::string print(const Body &Statements, const PrintOptions &Options) {
   return Out.Text;
 }
 
+std::string templateList(const Region &Code, const Launch &Kernel, const std::string &First,
+                         const std::string &Before) {
+  std::vector<std::string> Names(Kernel.UnaliasedTest ? 1 : 0, First);
+  for (const std::string &Name : Code.TypeParameters)
+    Names.push_back(Before + Name);
+  return Names.empty() ? "" : "<" + llvm::join(Names, ", ") + ">";
+}
+
+std::string printForHost(const Region &Code) {
+  PrintOptions Options;
+  Options.LaunchText = [&](const Launch &Kernel) {
+    const auto Entry = [&](const char *Unaliased) {
+      return Kernel.Name + templateList(Code, Kernel, Unaliased);
+    };
+    std::vector<std::string> Arguments{Entry(""), Kernel.Grid->Text, Kernel.Block->Text};
+    if (Kernel.UnaliasedTest)
+      Arguments.front() =
+          Kernel.UnaliasedTest->Text + " ? &" + Entry("true") + " : &" + Entry("false");
+    for (const Parameter &Item : Kernel.Parameters)
+      Arguments.push_back(Item.Argument->Text);
+    // What a kernel prints must come before what the host prints next.
+    const std::string Wait = hasEffects(Kernel.Inner) ? "\n" + Code.Handle + ".wait();" : "";
+    return Code.Handle + ".launch(" + llvm::join(Arguments, ", ") + ");" + Wait;
+  };
+  return print(Code.Aliases) + print(Code.Statements, Options);
+}
+
 std::string dump(const Region &Code) {
   std::string Text =
       "region at line " + std::to_string(Code.Where.Line) + describe(Code.Reductions) + "\n";

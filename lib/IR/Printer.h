@@ -19,6 +19,11 @@ std::string print(const Body &Statements, const PrintOptions &Options = {});
 /// The first line of a leaf, a declaration, an `if` or a loop, with no brace.
 std::string headOf(const Stmt &Node);
 std::string dump(const Region &Code);
+/// The statements as the host runs them, once the kernels have their parameters.
+std::string printForHost(const Region &Code);
+/// Such as `<true, T, Self>`, or nothing. \p First is for a kernel with two entry points.
+std::string templateList(const Region &Code, const Launch &Kernel, const std::string &First,
+                         const std::string &Before = "");
 
 /// Such as `gang vector(32)`.
 std::string describe(const Levels &Which);

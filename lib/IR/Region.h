@@ -165,8 +165,13 @@ struct Region {
   /// What the host runs, if the user's own text would not do.
   Body HostVersion;
   std::vector<CoreLoop> CoreLoops;
-  /// How many of the regions that follow it may leave their work to it.
-  unsigned RunsAhead = 0;
+  /// The regions after it that may leave their work to its kernel.
+  std::vector<Region *> Followers;
+  bool IsFollower = false;
+  /// The assignments to scalars that are all that the host does before the next region.
+  Body Interlude;
+  /// That region, if this one may launch its kernel.
+  Region *StartsEarly = nullptr;
 
   /// Host names for the globals and members that the region cannot name plainly. The clauses use
   /// them.

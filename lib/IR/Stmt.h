@@ -387,6 +387,8 @@ struct Launch : StmtOf<StmtKind::Launch> {
   const Hint *hintFor(const std::string &Variable, std::initializer_list<Hint::Clause> Kinds) const;
 
   std::string Name;
+  /// What it does, if that is not the work of its directive.
+  std::string Purpose;
   std::vector<Parameter> Parameters;
 };
 

@@ -171,6 +171,13 @@ std::string verify(const Region &Code) {
       llvm::any_of(Code.Parts, [](const Variable *Var) { return !Var || !Var->Whole; }) ||
       llvm::any_of(Code.Clauses, [](const DataClause &Item) { return !Item.Var; }))
     return "a clause has no variable";
+  if (hasNull(Code.Followers))
+    return "the list of followers has a gap";
+  for (const StmtRef &Step : Code.Interlude)
+    if (const auto *Simple = dyn_cast<Leaf>(Step.get());
+        !Simple || !Simple->Code || Simple->Code->Kind != Expr::Assign ||
+        Simple->Code->Operands.front()->Kind != Expr::Named)
+      return "an interlude may only assign variables";
   const char *Problem = nullptr;
   walk(Code.Statements,
        [&](Stmt &Node) { Problem = Problem ? Problem : problemWith(Node, Code.Reached); });

@@ -22,6 +22,7 @@ PassFunction copyFirstPrivates;
 PassFunction split;
 PassFunction passByValue;
 PassFunction joinRegions;
+PassFunction keepTotals;
 PassFunction sinkSweeps;
 PassFunction fuse;
 PassFunction promoteElements;

@@ -109,6 +109,8 @@ void Pipeline::addMappingAndLowering() {
   required("outline", outline, "find each kernel's parameters");
   reaches(Phase::Outlined);
 
+  optional("keep-totals", keepTotals, "start the next kernel while a total is still on the device");
+  Passes.back().SpansRegions = true;
   optional("name-extents", nameExtents, "compute each trip count and extent once on the host");
 }
 

@@ -1,7 +1,7 @@
 // RUN: %opt --through=join-regions | FileCheck %s
 
 // CHECK-LABEL: function="fires"
-// CHECK: runs-ahead=1
+// CHECK: followers=[2]
 // CHECK: function="fires"
 // CHECK: wasRunAhead
 void fires(int n, float *a, float *b) {
@@ -15,7 +15,7 @@ void fires(int n, float *a, float *b) {
 
 // The second region needs a later iteration of the first.
 // CHECK-LABEL: function="stays"
-// CHECK-NOT: runs-ahead
+// CHECK-NOT: followers
 void stays(int n, float *a, float *b) {
 #pragma acc parallel loop
   for (int i = 0; i < n; i++)

@@ -84,7 +84,7 @@ static std::string deviceRun(const ir::Region &Code) {
   return ir::print(Code.BeforeClauses) +
          (IsLong ? clauses(Code, Start, ";\n") + "if (" + Start : "if (" + Start + clauses(Code)) +
          action(Code) + ") {\n" + (Code.Uses.empty() ? "" : Code.Handle + Code.Uses + ";\n") +
-         printLaunches(Code) + "}\n";
+         ir::printForHost(Code) + "}\n";
 }
 
 static std::string byInstance(const std::vector<ir::Region *> &Instances,

@@ -11,15 +11,6 @@ namespace acc2cuda::codegen {
 
 using namespace ir;
 
-/// Such as `<true, T, Self>`, or nothing. \p First is for a kernel with two entry points.
-static std::string templateList(const Region &Code, const Launch &Kernel, const std::string &First,
-                                const std::string &Before = "") {
-  std::vector<std::string> Names(Kernel.UnaliasedTest ? 1 : 0, First);
-  for (const std::string &Name : Code.TypeParameters)
-    Names.push_back(Before + Name);
-  return Names.empty() ? "" : "<" + llvm::join(Names, ", ") + ">";
-}
-
 static std::string declarationOf(const Parameter &Item, const Launch &Kernel) {
   if (Item.IsUnaliased && Kernel.UnaliasedTest)
     return "acc2cuda::Pointer<" + Item.Ty.Element->declare("") + ", " + Kernel.UnaliasedTest->Text +
@@ -48,6 +39,13 @@ static std::string prototype(const Region &Code, const Launch &Kernel) {
          Kernel.Name + "(" + llvm::join(Parameters, ", ") + ")";
 }
 
+static std::string commentOf(const Region &Code, const Launch &Kernel) {
+  if (!Kernel.Purpose.empty())
+    return "// " + Kernel.Purpose + ".";
+  return Kernel.isFallback() ? "// The version for when " + Kernel.Version.Reason + "."
+                             : Code.Comment;
+}
+
 static std::string printKernel(const Region &Code, const Launch &Kernel, bool IsDeclared) {
   PrintOptions Options;
   Options.LineFile = Code.File;
@@ -65,8 +63,7 @@ static std::string printKernel(const Region &Code, const Launch &Kernel, bool Is
   const std::string Heading =
       "#line " + std::to_string(Kernel.Where.Line) + " " + quoted(Code.File) + "\n" +
       (IsDeclared || Kernel.Globals.empty() ? "" : print(Kernel.Globals) + "\n") +
-      (Kernel.isFallback() ? "// The version for when " + Kernel.Version.Reason + "."
-                           : Code.Comment);
+      commentOf(Code, Kernel);
   return Heading + "\n" + prototype(Code, Kernel) + " {\n" + Body + "}\n\n";
 }
 
@@ -97,25 +94,6 @@ std::string printKernels(const Region &Code, const Options &Settings, bool AreDe
   for (const Launch *Kernel : collect<Launch>(Code.Statements))
     Text += printKernel(Code, *Kernel, AreDeclared);
   return withWantedLines(layOut(Text), Code, Settings) + "\n";
-}
-
-std::string printLaunches(const Region &Code) {
-  PrintOptions Options;
-  Options.LaunchText = [&](const Launch &Kernel) {
-    const auto Entry = [&](const char *Unaliased) {
-      return Kernel.Name + templateList(Code, Kernel, Unaliased);
-    };
-    std::vector<std::string> Arguments{Entry(""), Kernel.Grid->Text, Kernel.Block->Text};
-    if (Kernel.UnaliasedTest)
-      Arguments.front() =
-          Kernel.UnaliasedTest->Text + " ? &" + Entry("true") + " : &" + Entry("false");
-    for (const Parameter &Item : Kernel.Parameters)
-      Arguments.push_back(Item.Argument->Text);
-    // What a kernel prints must come before what the host prints next.
-    const std::string Wait = hasEffects(Kernel.Inner) ? "\n" + Code.Handle + ".wait();" : "";
-    return Code.Handle + ".launch(" + llvm::join(Arguments, ", ") + ");" + Wait;
-  };
-  return print(Code.Aliases) + print(Code.Statements, Options);
 }
 
 } // namespace acc2cuda::codegen

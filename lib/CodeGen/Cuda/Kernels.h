@@ -11,8 +11,6 @@ namespace acc2cuda::codegen {
 std::string printKernels(const ir::Region &Code, const Options &Settings, bool AreDeclared = false);
 /// For kernels that are defined after their launches.
 std::string declareKernels(const ir::Region &Code);
-/// The host statements that run a region on the device.
-std::string printLaunches(const ir::Region &Code);
 
 } // namespace acc2cuda::codegen
 

@@ -258,10 +258,12 @@ private:
                  false);
       return;
     }
+    const ir::Region *Next = Item.Code->StartsEarly;
     const std::string Kernels =
         Settings.IsHostOnly
             ? ""
-            : withoutHiddenMacros(Source, Written, printKernels(*Item.Code, Settings, false));
+            : withoutHiddenMacros(Source, Written, printKernels(*Item.Code, Settings, false)) +
+                  (Next ? declareKernels(*Next) : "");
     Result.add({Written.Where, Text.extentOf(Written.statement()).getEnd()},
                Kernels + Place + StringRef(layOut(Head + "}")).drop_back().rtrim().str() + "\n" +
                    Files.textOf(Lines.bytesOf(Written)) + "\n" + Variables.After + "}\n\n",

@@ -163,6 +163,38 @@ void DirectiveEditor::surround(const HostStretch &Code, const std::string &Keepe
             Indent + "}" + resume(Range.File, Range.End));
 }
 
+void DirectiveEditor::announce(llvm::ArrayRef<ir::HostStmt> Calls, const Program &Regions) {
+  const auto CallAt = [&](unsigned Distance) {
+    return llvm::cast<clang::CallExpr>(Regions.Surroundable.at(Calls[Distance].Where.Encoded));
+  };
+  std::string Kinds;
+  std::string Values;
+  for (const auto &[Distance, Position] : *Calls.front().Announced) {
+    const clang::Expr &Argument = *CallAt(Distance)->getArg(Position);
+    const clang::QualType Ty = Argument.getType();
+    const char *Cast = Ty->isFloatingType() ? "double" : "long";
+    // The parameter's type comes first, since a number may be rounded to that.
+    const std::string Rounding =
+        Ty->isSpecificBuiltinType(clang::BuiltinType::Float) ? "(float)" : "";
+    Kinds += Ty->isPointerType() ? 'p' : *Cast;
+    Values += ", (" + std::string(Ty->isPointerType() ? "const void *" : Cast) + ")" + Rounding +
+              "(" + Text.tokensOf(Argument.getSourceRange()) + ")";
+  }
+  const FileRange Range = Text.bytesOf(Text.extentOf(*CallAt(0)));
+  Text.edit(Range, Range.Begin,
+            "acc2cuda_announce(\"" + Kinds + "\"" + Values + ");\n" +
+                indentAt(Range.File, Range.Begin).str() + resume(Range.File, Range.Begin));
+}
+
+void DirectiveEditor::announceCalls(const Program &Regions) {
+  for (ir::Function &Function : Regions.Code->Functions)
+    ir::walk(Function.Body, [&](const ir::HostStmt &Node) {
+      for (llvm::ArrayRef<ir::HostStmt> Rest = Node.Parts; !Rest.empty(); Rest = Rest.drop_front())
+        if (Rest.front().Announced)
+          announce(Rest, Regions);
+    });
+}
+
 void DirectiveEditor::hideAnnotations() {
   for (const Annotation &Item : Source.Annotations)
     Text.edit(Item.Bytes, Item.Bytes.End,

@@ -46,8 +46,11 @@ public:
   void surround(const HostStretch &Code, const std::string &Keeper, const std::string &Waiter);
   /// Turns OpenARC's pragmas into comments.
   void hideAnnotations();
+  /// Tells each region that may do the work of the next calls what their arguments will be.
+  void announceCalls(const frontend::Program &Regions);
 
 private:
+  void announce(llvm::ArrayRef<ir::HostStmt> Calls, const frontend::Program &Regions);
   std::string comment(const std::string &Line) const;
   llvm::StringRef indentAt(clang::FileID File, unsigned Offset) const;
   std::string indentOf(const frontend::Directive &Written) const;

@@ -20,14 +20,24 @@ std::string Interface::symbolOf(const DeclaratorDecl &Item) const {
   return Label ? Label->getLabel().str() : originalName(Item);
 }
 
-/// A region that does the work of those after it needs their variables too.
-static void addLaterVariables(MutableArrayRef<Entry> Entries) {
-  for (auto [Position, Item] : llvm::enumerate(Entries))
-    for (const Entry &Later :
-         Entries.drop_front(Position + 1).take_front(Item.Code ? Item.Code->RunsAhead : 0))
-      for (const VarDecl *Var : Later.Variables)
-        if (!llvm::is_contained(Item.Variables, Var))
-          Item.Variables.push_back(Var);
+/// A region that does the work of those after it needs their variables too, as far as it sees them.
+static void addLaterVariables(Entry &Item, const Unit &Source, const Program &Regions,
+                              const std::map<const ir::Region *, Entry> &Originals) {
+  std::vector<ir::Region *> Others = Item.Code->Followers;
+  std::vector<const VarDecl *> Wanted;
+  if (ir::Region *Next = Item.Code->StartsEarly) {
+    Others.push_back(Next);
+    llvm::append_range(Others, Next->Followers);
+    Wanted = Regions.InterludeVariables.at(Item.Written);
+  }
+  for (const ir::Region *Other : Others)
+    llvm::append_range(Wanted, Originals.at(Other).Variables);
+  for (const VarDecl *Var : Wanted)
+    if ((Var->isFileVarDecl() || Var->getLexicalDeclContext() == Item.Written->Function) &&
+        Source.isBefore(Var->getLocation(), Item.Written->Where) &&
+        llvm::none_of(Item.Variables,
+                      [&](const VarDecl *Own) { return declaresSameEntity(Own, Var); }))
+      Item.Variables.push_back(Var);
 }
 
 Interface planInterface(const Unit &Source, const DeviceParts &Parts, Program &Regions,
@@ -55,7 +65,12 @@ Interface planInterface(const Unit &Source, const DeviceParts &Parts, Program &R
                               Name + Result.Suffix,
                               {Arguments.begin(), Arguments.end()}});
   }
-  addLaterVariables(Result.Entries);
+  std::map<const ir::Region *, Entry> Originals;
+  for (const Entry &Item : Result.Entries)
+    Originals.emplace(Item.Code, Item);
+  for (Entry &Item : Result.Entries)
+    if (Item.Code)
+      addLaterVariables(Item, Source, Regions, Originals);
   return Result;
 }
 

@@ -60,6 +60,7 @@ public:
 
 private:
   void surroundHostCode() {
+    announceCalls(Regions);
     for (const HostStretch &Code : findStretchesToSurround(Regions))
       surround(Code,
                "const acc2cuda::KeptData " + Code.Keeper + "(" +

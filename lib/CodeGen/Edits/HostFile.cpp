@@ -22,6 +22,7 @@ public:
     hideAnnotations();
   }
 
+  using DirectiveEditor::announceCalls;
   using DirectiveEditor::surround;
 
   /// \p Target is null if the directive needs no call.
@@ -248,6 +249,7 @@ std::string hostFile(Unit &Source, const DeviceParts &Parts, const Interface &Ca
   for (const Directive &Written : Source.Directives)
     Writer.edit(Written, Targets[&Written]);
   if (!Settings.IsHostOnly) {
+    Writer.announceCalls(Regions);
     for (const HostStretch &Code : findStretchesToSurround(Regions))
       Writer.surround(Code,
                       "ACC2CUDA_KEEP_DATA(" + Code.Keeper + ", " +

@@ -1,6 +1,8 @@
 #include "Frontend/Host/HostReader.h"
 
+#include "Frontend/Host/CallsInRow.h"
 #include "Frontend/Host/HostEffects.h"
+#include "Frontend/Host/Interludes.h"
 #include "Source/Syntax.h"
 
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
@@ -99,9 +101,9 @@ private:
            Source.TokensAfterPragmas.count(Node.getBeginLoc()) == 0;
   }
 
-  /// \p Before is the directive of the statement before it, or null.
+  /// \p Before is the construct to which it would move, or null.
   bool canJoin(const Directive &Written, const Directive *Before) const {
-    const SourceLocation Start = Before && Before->is(Compute) ? Before->Where : Written.Where;
+    const SourceLocation Start = Before ? Before->Where : Written.Where;
     const SourceLocation End = Source.Text.extentOf(Written.statement()).getEnd();
     return Source.TokensAfterPragmas.count(Written.Carrier->getBeginLoc()) == 0 &&
            Source.TokensAfterPragmas.count(Written.statement().getBeginLoc()) == 0 &&
@@ -155,12 +157,23 @@ private:
 
   void readBlock(const CompoundStmt &Block, HostStmt &Whole) {
     const SourceManager &Sources = Source.Text.sources();
+    // The last compute construct, and the statements since.
     const Directive *Before = nullptr;
+    std::vector<const Stmt *> Between;
+    CallsInRow Calls(Source);
     for (const Stmt *Node : Block.body()) {
       HostStmt Part = read(Node);
-      const Directive *Written = Source.directiveAt(Node);
-      Part.CanBeJoined = Written && Written->is(Compute) && canJoin(*Written, Before);
-      Before = Written;
+      if (const Directive *Written = Source.directiveAt(Node); Written && Written->is(Compute)) {
+        Part.CanBeJoined = canJoin(*Written, Between.empty() ? Before : nullptr);
+        Part.FollowsInterlude =
+            Before && canJoin(*Before, nullptr) && canJoin(*Written, Before) &&
+            llvm::all_of(Between, [&](auto *Step) { return canSurround(*Step); }) &&
+            readInterlude(Between, *Before, Source, Result);
+        Before = Written;
+        Between.clear();
+      } else {
+        Between.push_back(Node);
+      }
       // The last statement of a block may give it its value.
       if (calleeOf(*Node) && canSurround(*Node) &&
           Sources.isWrittenInSameFile(Node->getBeginLoc(), Block.getBeginLoc()) &&
@@ -168,6 +181,7 @@ private:
         Part.CanBeSurrounded = true;
         Result.Surroundable[Part.Where.Encoded] = Node;
       }
+      Calls.add(*Node, Part);
       add(std::move(Part), Whole);
     }
   }

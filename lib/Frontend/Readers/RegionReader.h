@@ -16,6 +16,8 @@ struct Program {
   std::unique_ptr<ir::Region> Orphans = std::make_unique<ir::Region>();
   /// The host loops and calls that can be surrounded, by their ir::Location.
   std::map<unsigned, const clang::Stmt *> Surroundable;
+  /// Those that the ir::Region::Interlude of each directive names.
+  std::map<const Directive *, std::vector<const clang::VarDecl *>> InterludeVariables;
 };
 
 Program readRegions(Unit &Source);

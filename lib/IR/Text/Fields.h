@@ -318,7 +318,7 @@ template <typename F> void fields(Of<Launch>, F Field) {
   Field("changed", &L::Changed); Field("unaliased", &L::Unaliased);
   Field("unaliased-test", &L::UnaliasedTest); Field("hints", &L::Hints);
   Field("textures", &L::Textures); Field("constants", &L::Constants);
-  Field("parameters", &L::Parameters); Field("globals", &L::Globals);
+  Field("parameters", &L::Parameters); Field("globals", &L::Globals); Field("purpose", &L::Purpose);
   Field("prelude", &L::Prelude); Field("", &Stmt::Inner);
 }
 
@@ -351,7 +351,9 @@ template <typename F> void fields(Of<Region>, F Field) {
   Field("firstprivates", &R::FirstPrivates); Field("stand-ins", &R::StandIns);
   Field("section-copies", &R::SectionCopies); Field("parts", &R::Parts); Field("hints", &R::Hints);
   Field("custom", &R::Custom); Field("keeps-loop-order", &R::KeepsLoopOrder);
-  Field("core-loops", &R::CoreLoops); Field("runs-ahead", &R::RunsAhead);
+  Field("core-loops", &R::CoreLoops); Field("followers", &R::Followers);
+  Field("follower", &R::IsFollower); Field("interlude", &R::Interlude);
+  Field("starts-early", &R::StartsEarly);
   Field("host-names", &R::HostNames); Field("uses", &R::Uses);
   Field("host-privates", &R::HostPrivates); Field("local-declarations", &R::LocalDeclarations);
   Field("type-parameters", &R::TypeParameters); Field("instance", &R::Instance);
@@ -365,14 +367,16 @@ template <typename F> void fields(Of<HostStmt>, F Field) {
   Field("at", &H::Where); Field("function", &H::Callee); Field("region", &H::Directive);
   Field("sees-kernels", &H::SeesKernels); Field("uses-data", &H::UsesData);
   Field("names", &H::Names); Field("can-be-joined", &H::CanBeJoined);
-  Field("can-be-surrounded", &H::CanBeSurrounded);
+  Field("follows-interlude", &H::FollowsInterlude); Field("arguments", &H::Arguments);
+  Field("announced", &H::Announced); Field("can-be-surrounded", &H::CanBeSurrounded);
   Field("keeps-data", &H::KeepsData); Field("waits", &H::Waits);
   Field("needs-offers", &H::NeedsOffers); Field("", &H::Parts);
 }
 template <typename F> void fields(Of<Function>, F Field) {
   Field("name", &Function::Name); Field("instance", &Function::IsInstance);
   Field("elsewhere", &Function::IsElsewhere); Field("can-be-offered", &Function::CanBeOffered);
-  Field("offered", &Function::IsOffered);
+  Field("offered", &Function::IsOffered); Field("parameters", &Function::Parameters);
+  Field("locals", &Function::Locals);
 }
 template <typename F> void fields(Of<Module>, F Field) {
   using M = Module;

@@ -31,8 +31,11 @@ public:
 
   /// Returns the error, or nothing.
   std::string run() {
+    std::size_t Regions = 0;
     while (Tokens.takeIf("region"))
-      region();
+      region(++Regions);
+    if (Regions < Program.Regions.size())
+      Tokens.failExpecting("region " + llvm::Twine(Regions + 1));
     Code = nullptr;
     std::size_t Defined = 0;
     while (Tokens.takeIf("function"))
@@ -88,11 +91,11 @@ private:
 
   void expectNumber(std::size_t Number) { Tokens.expect(std::to_string(Number)); }
 
-  void region() {
+  void region(std::size_t Number) {
     const StringRef Start = Tokens.peek();
-    Code = &Program.addRegion();
+    Code = &regionAt(CodeNumber = Number);
     Names.clear();
-    expectNumber(Program.Regions.size());
+    expectNumber(Number);
     read(Code->Kind);
     if (Tokens.takeIf("variables"))
       for (Tokens.expect("{"); Tokens.isBefore("}");)
@@ -129,6 +132,13 @@ private:
     Tokens.expect(";");
   }
 
+  /// A region may name one that comes later.
+  Region &regionAt(std::size_t Number) {
+    while (Program.Regions.size() < Number)
+      Program.addRegion();
+    return Program.Regions[Number - 1];
+  }
+
   /// A call may come before its function.
   Function &functionAt(std::size_t Number) {
     Program.Functions.resize(std::max(Number, Program.Functions.size()));
@@ -151,15 +161,17 @@ private:
   }
 
   void read(Region *&Item) {
-    if (const std::size_t Number = number(Program.Regions.size(), "the number of a region"))
-      Item = &Program.Regions[Number - 1];
+    // Each region takes more bytes than this.
+    const std::size_t Most = Code ? Tokens.size() / 16 : Program.Regions.size();
+    if (const std::size_t Number = number(Most, "the number of a region"))
+      Item = &regionAt(Number);
   }
 
   void read(std::string &Text) { Text = Tokens.takeString(); }
 
   void read(Location &Where) {
     read(Where.Line);
-    Where.Encoded = Code ? Program.Regions.size() : 0;
+    Where.Encoded = Code ? CodeNumber : 0;
   }
 
   Variable *variableNamed() {
@@ -344,6 +356,7 @@ private:
   Module &Program;
   /// Null outside any.
   Region *Code = nullptr;
+  std::size_t CodeNumber = 0;
   llvm::StringMap<Variable *> Names;
   /// Where the current statement is, and so each of its expressions that does not say.
   Location Statement;

@@ -11,7 +11,6 @@ using namespace runtime;
 thread_local Region::State *Region::State::Innermost = nullptr;
 thread_local Region::State *Region::State::Unfinished = nullptr;
 thread_local int Region::State::Deferrals = 0;
-thread_local int Region::State::DoneAhead = 0;
 
 /// The nearest clause that names this pointer.
 const Clause *Region::State::clauseFor(Address Pointer) const {
@@ -58,6 +57,7 @@ Region::Region(const char *File, int Line, const char *Function) : Self(new Stat
   Self->Where = {File, Line, Function, acc_construct_wait};
   const SiteScope Scope(Self->Where);
   Self->Data = currentEnvironment();
+  Self->takeAnnouncement();
   Self->Previous.reset(std::exchange(State::Unfinished, nullptr));
   Self->HasRunningKernels = Self->Previous != nullptr;
 }
@@ -68,6 +68,9 @@ Region::~Region() {
   if (Self->Previous)
     std::exchange(Self->Previous, nullptr)->collect();
   if (Self->IsEntered) {
+    if (!Self->LeavesWait || Self->HasStartedNext)
+      Self->collect();
+    Self->HasRunningKernels |= Self->HasStartedNext;
     if (!Self->LeavesWait && !Self->isAsync())
       Self->wait();
     const State::Access Locked(*Self);
@@ -408,7 +411,9 @@ Region::ReductionSpace Region::reductionSpace(const Section &Scalar, long long B
   void *DeviceCopy = nullptr;
   const ReductionScratch Scratch =
       Self->Scalars.reduction(*Self->Data, hullOf(Scalar), Blocks, DeviceCopy);
-  return {DeviceCopy, Scratch.ForHost, Scratch.BlockTotals, Scratch.FinishedBlocks};
+  void *Kept =
+      Self->KeepsTotals && !DeviceCopy ? Self->Scalars.keepLastTotal(*Self->Data) : nullptr;
+  return {DeviceCopy, Scratch.ForHost, Scratch.BlockTotals, Scratch.FinishedBlocks, Kept};
 }
 
 void Region::mayUseAnyData() {

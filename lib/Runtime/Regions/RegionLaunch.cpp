@@ -189,39 +189,6 @@ void Region::checkPointer(const volatile void *Argument) {
   fail("a host pointer was passed to a kernel where a device pointer belongs");
 }
 
-/// Whether a clause for \p Part would, in the next region, find the copy that this one's kernels
-/// get.
-bool Region::State::sharesWithNext(const Section &Part) {
-  const Clause Later{Clause::Present, "", Part};
-  const Address Pointer = addressOf(Part.Base);
-  const Mapping *Own = Pointer == 0 ? nullptr : targetOf(Pointer);
-  const auto EndsHere = [&](const Clause &Item) { return Item.Entry == Own && Item.HasCreated; };
-  if (!Own || Own->Guess || Data->isKept(*Own) ||
-      std::any_of(Clauses.begin(), Clauses.end(), EndsHere))
-    return false;
-  if (!Later.hasExtent()) {
-    const Clause *Named = Outer && Outer->Data == Data ? Outer->clauseFor(Pointer) : nullptr;
-    return Own == (Named ? Named->Entry : Data->table().targetOf(Pointer));
-  }
-  const auto *End = Part.Dimensions + Part.Rank;
-  return std::all_of(Part.Dimensions, End, [](const auto &Side) { return Side.Count > 0; }) &&
-         Own == (Later.isEstimate() ? Data->find(Later) : Data->table().containing(hullOf(Part)));
-}
-
-bool Region::runsAhead(int Regions, std::initializer_list<Section> Data) {
-  const State::Access Locked(*Self);
-  if (IsChecked || Self->Scalars.hasLoans() ||
-      !std::all_of(Data.begin(), Data.end(),
-                   [&](const Section &Part) { return Self->sharesWithNext(Part); }))
-    return false;
-  State::DoneAhead = Regions;
-  return true;
-}
-
-bool Region::wasRunAhead() {
-  return std::exchange(State::DoneAhead, std::max(State::DoneAhead - 1, 0)) > 0;
-}
-
 void Region::leaveWaitToNextRegion() { Self->LeavesWait = !IsChecked; }
 
 void Region::leaveWaitIfDeferred() {
@@ -305,7 +272,7 @@ void Region::launchCall(const KernelCall &Call, const Grid &Blocks, const Block 
     Self->Data->release(Memory);
   Self->Translated.clear();
   Self->HasRunningKernels = true;
-  if (!Self->LeavesWait)
+  if (Self->KeepsTotals ? Self->Scalars.hasCells() : !Self->LeavesWait)
     Self->collect();
 }
 

@@ -176,6 +176,37 @@ ReductionScratch RegionScalars::arrayReduction(DataEnvironment &Data, std::size_
   return Reductions.emplace_back(PendingReduction{{}, Data.takeScratch(Bytes)}).Scratch;
 }
 
+void *RegionScalars::keepLastTotal(DataEnvironment &Data) {
+  return Reductions.back().Kept = Data.allocate(Reductions.back().Scalar.size(), "a total");
+}
+
+const void *RegionScalars::keptTotal(Range Scalar) const {
+  for (const PendingReduction &Item : Reductions)
+    if (Item.Scalar.overlaps(Scalar))
+      return Item.Kept;
+  return nullptr;
+}
+
+RegionScalars::Result RegionScalars::giveUp(Range Scalar) {
+  Result Item;
+  std::memcpy(Item.Value.data(), pointerTo(Scalar.Begin), Scalar.size());
+  const auto Found = std::find_if(Reductions.begin(), Reductions.end(), [&](const auto &Pending) {
+    return Pending.Scalar.overlaps(Scalar);
+  });
+  if (Found != Reductions.end()) {
+    Item.Total = *Found;
+    Reductions.erase(Found);
+  }
+  return Item;
+}
+
+void RegionScalars::takeOver(Range Scalar, const Result &Item) {
+  if (Item.Total)
+    Reductions.emplace_back(*Item.Total).Scalar = Scalar;
+  else
+    storeIfDifferent(Scalar, Item.Value.data());
+}
+
 bool RegionScalars::needsHost() const {
   return !Cells.empty() ||
          std::any_of(Reductions.begin(), Reductions.end(),
@@ -210,6 +241,8 @@ void RegionScalars::collectResults(DataEnvironment &Data) {
     if (!Item.Scalar.empty())
       storeIfDifferent(Item.Scalar, Halves);
     Data.returnScratch(Item.Scratch);
+    if (Item.Kept)
+      Data.release(Item.Kept);
   }
   Cells.clear();
   Reductions.clear();

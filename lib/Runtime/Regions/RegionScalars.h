@@ -13,6 +13,21 @@ namespace acc2cuda::runtime {
 /// runs, the host variable is the working copy. Callers hold the environment's lock.
 class RegionScalars {
 public:
+  using Bytes = std::array<char, DataEnvironment::MaxScalarBytes>;
+
+  struct PendingReduction {
+    /// Empty if the kernel updates the device copy.
+    Range Scalar;
+    ReductionScratch Scratch;
+    /// Where the kernel also leaves the total, or null.
+    void *Kept = nullptr;
+  };
+  /// A total that is still to come, or else the value.
+  struct Result {
+    std::optional<PendingReduction> Total;
+    Bytes Value{};
+  };
+
   /// Puts the device's value into the variable, if it is present.
   void borrow(DataEnvironment &Data, const char *Name, Range Scalar);
   /// Likewise for each borrowed variable that has become present through \p Clauses.
@@ -40,10 +55,17 @@ public:
   void collectResults(DataEnvironment &Data);
   /// If the only results are totals for the host, waits for them and returns true.
   bool receiveTotals(DataEnvironment &Data) const;
+  bool hasCells() const { return !Cells.empty(); }
+
+  /// Gives the last reduction a place on the device for its total too.
+  void *keepLastTotal(DataEnvironment &Data);
+  /// That place, or null if the host has the value.
+  const void *keptTotal(Range Scalar) const;
+  /// These two pass a result from one region to another.
+  Result giveUp(Range Scalar);
+  void takeOver(Range Scalar, const Result &Item);
 
 private:
-  using Bytes = std::array<char, DataEnvironment::MaxScalarBytes>;
-
   struct Loan {
     /// Null for the target of a reduction.
     const char *Name;
@@ -63,11 +85,6 @@ private:
     void *Memory;
     /// For a pointer: how far its device address was ahead of the host's.
     std::optional<Address> Shift = std::nullopt;
-  };
-  struct PendingReduction {
-    /// Empty if the kernel updates the device copy.
-    Range Scalar;
-    ReductionScratch Scratch;
   };
 
   static void start(DataEnvironment &Data, Loan &Item, const std::vector<Clause> &Clauses);

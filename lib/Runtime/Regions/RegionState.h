@@ -18,8 +18,6 @@ struct Region::State {
   static thread_local State *Unfinished;
   /// How many DeferredWaits this thread is inside.
   static thread_local int Deferrals;
-  /// How many of its next regions have had their work done.
-  static thread_local int DoneAhead;
 
   runtime::Site Where;
   /// Null when the region runs on the host.
@@ -28,6 +26,10 @@ struct Region::State {
   bool IsEntered = false;
   bool HasRunningKernels = false;
   bool LeavesWait = false;
+  /// Its launches do not wait for their totals, and one of them was that of the next region.
+  bool KeepsTotals = false, HasStartedNext = false;
+  /// What its function's caller has announced.
+  std::optional<std::vector<Announced>> Arguments;
   std::unique_ptr<State> Previous;
   std::optional<runtime::EventSpan> Computing;
   std::vector<runtime::Clause> Clauses;
@@ -108,7 +110,11 @@ struct Region::State {
   const runtime::Clause *clauseFor(runtime::Address Pointer) const;
   const runtime::Clause *clauseThrough(runtime::Address Holder) const;
   runtime::Mapping *targetOf(runtime::Address Pointer);
+
+  // In RegionRunAhead.cpp.
   bool sharesWithNext(const Section &Part);
+  bool endsUnseen() const;
+  void takeAnnouncement();
 };
 
 } // namespace acc2cuda
