@@ -199,7 +199,11 @@ private:
   Error compileCuda(const std::string &Cuda, const Arguments &Preprocessing,
                     const std::string &Output) const {
     const Arguments Files{"-c", Cuda, "-o", Output};
-    if (Given.Device != Target::Gpu)
+    const auto Text = llvm::MemoryBuffer::getFile(Cuda);
+    const StringRef Note = Text ? (*Text)->getBuffer().split('\n').second : "";
+    // nvcc takes a second even for an empty file.
+    if (Given.Device != Target::Gpu ||
+        (Language == "c" && Note.starts_with(support::HasNoDeviceCode)))
       return Work.run(
           Arguments{hostCompiler(/*IsCxx=*/true), "-std=gnu" + cudaStandard(), "-x", "c++"} +
           simulatorMacro() + accessCheckOptions(Given) + hostOptions() + Preprocessing +
@@ -217,8 +221,6 @@ private:
                          llvm::ArrayRef(Paths).slice(Position, 2));
     for (const std::string &Word : ForHost)
       Command.push_back("-Xcompiler=" + llvm::join(llvm::split(Word, ','), "\\,"));
-    const auto Text = llvm::MemoryBuffer::getFile(Cuda);
-    const StringRef Note = Text ? (*Text)->getBuffer().split('\n').second : "";
     // The link may be on another machine, so objects that need one keep nvcc's architecture.
     if (Note.starts_with(support::NeedsDeviceLink))
       Command.emplace_back("-rdc=true");

@@ -11,6 +11,9 @@ constexpr llvm::StringLiteral NeedsDeviceLink =
 /// Likewise, if the file needs no such link.
 constexpr llvm::StringLiteral CopiesAsynchronously =
     "// Its tiles are loaded faster if nvcc builds for sm_80 or later.";
+/// Likewise for the CUDA file of a C program that only moves data.
+constexpr llvm::StringLiteral HasNoDeviceCode =
+    "// It has no device code, so any C++ compiler can build it.";
 
 } // namespace acc2cuda::support
 

@@ -16,6 +16,13 @@ CudaFile wholeProgram(Unit &Source, const Options &Settings) {
                                             Files.program() + Source.Epilogue};
 }
 
+static bool onlyMovesData(const Unit &Source) {
+  return Source.HostText && Source.OnDevice.empty() &&
+         llvm::all_of(Source.Directives, [](const Directive &Written) {
+           return Written.is(Data | EnterData | ExitData | Update | HostData | WaitKind | Setting);
+         });
+}
+
 llvm::Expected<std::string> assemble(const CudaFile &Parts, const Unit &Source,
                                      const Options &Settings) {
   std::string Text = "// " + headingOf(Source) + "\n";
@@ -23,6 +30,8 @@ llvm::Expected<std::string> assemble(const CudaFile &Parts, const Unit &Source,
     Text += support::NeedsDeviceLink.str() + "\n";
   else if (Source.CopiesAsynchronously)
     Text += support::CopiesAsynchronously.str() + "\n";
+  else if (onlyMovesData(Source) && !Settings.IsStandalone)
+    Text += support::HasNoDeviceCode.str() + "\n";
   if (Source.UsesStandardComplex)
     Text += "#define ACC2CUDA_USES_STD_COMPLEX\n";
   if (Source.UsesStandardOwners)
