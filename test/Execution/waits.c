@@ -76,8 +76,7 @@ int main(void) {
       add(values, 1);
     }
     // CHECK-NEXT: -- calls
-    // CHECK-NEXT: launch add
-    // CHECK-NEXT: launch add
+    // CHECK-NEXT: launch add_{{[0-9]+}}_joined
     // CHECK-NEXT: wait
     mark("calls");
     add(values, 1);
