@@ -137,6 +137,12 @@ public:
     return Result;
   }
 
+  /// The pointer at \p Offset in those bytes.
+  template <typename Pointer, typename T>
+  Pointer pointerInValue(const T &Object, std::size_t Offset) {
+    return static_cast<Pointer>(storedPointer(value(Object).Bytes + Offset));
+  }
+
   /// For `this`, whose members the kernel may have by value as well.
   template <typename T> T *deviceObject(const char *Name, T *Host) {
     return static_cast<T *>(deviceAddress(Name, Host, /*IsObject=*/true));
@@ -321,6 +327,7 @@ private:
   void *deviceAddress(const char *Name, const volatile void *Host, bool IsObject = false);
   void *derivedAddress(const char *Name, const volatile void *Host, const volatile void *Origin);
   void fillValue(const Section &Object, char *Bytes);
+  void *storedPointer(const char *Bytes);
   void *sharedCell(const Section &Scalar, bool IsAddressed);
   void *pointerCell(const Section &Pointer, const volatile void *OnDevice);
   ReductionSpace reductionSpace(const Section &Scalar, long long Blocks);

@@ -38,6 +38,15 @@ template <typename T> struct Value {
   alignas(T) char Bytes[sizeof(T)];
 };
 
+/// A private member of the type \p T.
+template <typename T, typename Class>
+__host__ __device__ auto &memberAt(Class &Object, std::size_t Offset) {
+  using Byte = std::conditional_t<std::is_const_v<Class>, const char, char>;
+  using Member = std::conditional_t<std::is_const_v<Class>, const T, T>;
+  return *reinterpret_cast<Member *>(reinterpret_cast<Byte *>(__builtin_addressof(Object)) +
+                                     Offset);
+}
+
 /// Spells any type as one word.
 template <typename T> using Same = T;
 

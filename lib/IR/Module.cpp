@@ -1,5 +1,7 @@
 #include "IR/Module.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 namespace acc2cuda::ir {
 
 Region &Module::addRegion() {
@@ -10,9 +12,13 @@ Region &Module::addRegion() {
 
 std::string Module::untakenName(const std::string &Hint,
                                 const std::set<std::string> &Others) const {
-  std::string Name = Hint;
+  // The name of a struct's part is an expression.
+  llvm::SmallVector<llvm::StringRef> Words;
+  llvm::SplitString(Hint, Words, " .,:*<>()");
+  const std::string Stem = llvm::join(Words, "_");
+  std::string Name = Stem;
   for (int Attempt = 2; TakenNames.count(Name) != 0 || Others.count(Name) != 0; ++Attempt)
-    Name = Hint + std::to_string(Attempt);
+    Name = Stem + std::to_string(Attempt);
   return Name;
 }
 

@@ -132,9 +132,11 @@ struct Variable {
   bool IsStandIn = false;
   /// It stands for an element of a recurrence, and is stored there whenever it gets a new value.
   bool IsCarried = false;
-  /// For a part of a struct that has become a variable: the struct, and the ir::Place::Member.
+  /// For a part of a struct that has become a variable: the struct, the ir::Place::Member, and its
+  /// offset in bytes.
   Variable *Whole = nullptr;
   std::string Member;
+  std::uint64_t Offset = 0;
   Storage Place = Storage::Thread;
 
   bool isOfTeam() const { return Place >= Storage::Worker; }

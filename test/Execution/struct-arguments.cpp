@@ -138,7 +138,56 @@ static void ofLocalType(int n, double *a, double * /*b*/, double * /*c*/) {
     a[i] = terms[i % 2].factor * a[i] + terms[i % 2].offset;
 }
 
+class Strided {
+public:
+  Strided(double *cells, int step) : step(step), cells(cells) {}
+  double &operator[](int position) const { return cells[position * step]; }
+
+private:
+  int step;
+  double *cells;
+};
+
+static void shift(int n, const Strided from, const Strided to) {
+#pragma acc kernels
+  for (int i = 0; i < n; i++)
+    to[i] += from[i] + from[i + 1];
+}
+
+/// The launch finds whether the private pointers overlap.
+static void throughPrivatePointers(int n, double *a, double *b, double * /*c*/) {
+#pragma acc data copy(a[0 : 2 * n + 3], b[0 : n + 1])
+  {
+    shift(n, {a, 2}, {b, 1});
+    shift(n, {a, 1}, {a + 1, 1});
+  }
+}
+
+struct Ledger {
+  const Ledger *older;
+};
+
+/// No clause can follow all of its pointers, and the kernel needs only one.
+struct Tracked {
+  void operator()(int position) const { cells[position] += 1; }
+
+  Ledger *ledger;
+  double *cells;
+};
+
+static void withLinkedMember(int n, double *a, double * /*b*/, double * /*c*/) {
+#pragma acc data copy(a[0 : n + 1])
+  {
+    const Tracked step{nullptr, static_cast<double *>(acc_deviceptr(a))};
+#pragma acc parallel loop copyin(step)
+    for (int i = 0; i < n; i++)
+      step(i);
+  }
+}
+
 int main() {
+  COMPARE(throughPrivatePointers);
+  COMPARE(withLinkedMember);
   COMPARE(changedBetweenLaunches);
   COMPARE(withOwnClauses);
   COMPARE(changedOnDevice);

@@ -13,6 +13,7 @@
 #include "Frontend/Cxx/Owners.h"
 #include "IR/Walk.h"
 #include "Source/Syntax.h"
+#include "llvm/Support/FormatVariadic.h"
 
 namespace acc2cuda::frontend {
 
@@ -211,10 +212,12 @@ private:
     for (const FieldDecl *Field : Record.fields()) {
       ir::Variable Part;
       Part.Member = Field->getQualifiedNameAsString();
-      if (Used.count(Part.Member) == 0 || Field->getAccess() == AS_private ||
-          Field->getAccess() == AS_protected)
+      const std::optional<std::string> Pattern = memberPattern(*Field, /*IsOfObject=*/true);
+      if (Used.count(Part.Member) == 0 || !Pattern)
         continue;
-      Part.Name = Var.Name + "." + Source.Text.nameOf(*Field);
+      Part.Name = Pattern->empty() ? Var.Name + "." + Source.Text.nameOf(*Field)
+                                   : llvm::formatv(Pattern->c_str(), Var.Name).str();
+      Part.Offset = Source.Ast->getFieldOffset(Field) / 8;
       Part.Ty = readType(Field->getType(), *Source.Ast);
       Part.Whole = &Var;
       // The kernel finds a pointer in the struct's copy, and the region maps nothing for it.

@@ -111,12 +111,14 @@ std::optional<Draft> ExprReader::tryInlining(const CallExpr &Call, bool HasObjec
       Unseen.push_back(takeAddress(ir::variable(Root), Call));
   }
   const auto MakeMember = [&](const ExprRef &Object, const FieldDecl &Field) -> ExprRef {
-    if (Field.getAccess() == AS_private || Field.getAccess() == AS_protected ||
-        !Field.getIdentifier() || Field.getType()->isReferenceType() ||
-        Source.Text.nameOf(Field) != Field.getName())
+    const std::optional<std::string> Pattern = memberPattern(Field, Object->IsPlace);
+    if (!Pattern || Source.Text.nameOf(Field) != Field.getName())
       return nullptr;
     ir::Operation Member = memberOperation(Field);
     Member.Operands = {Object};
+    Member.Pattern = *Pattern;
+    if (!Pattern->empty())
+      Member.Binds = ir::Expr::Primary;
     return ir::make(std::move(Member));
   };
   const InlinedCall Inlined =

@@ -273,6 +273,24 @@ std::string declareFully(QualType Ty, const std::string &Name, const ASTContext 
   return Text;
 }
 
+std::optional<std::string> memberPattern(const FieldDecl &Field, bool IsOfObject) {
+  const QualType Ty = Field.getType().getCanonicalType();
+  if (!Field.getIdentifier() || Ty->isReferenceType())
+    return std::nullopt;
+  if (Field.getAccess() != AS_private && Field.getAccess() != AS_protected)
+    return "";
+  const ASTContext &Ast = Field.getASTContext();
+  // Any scope can spell these types.
+  const QualType Number = Ty->isPointerType() ? Ty->getPointeeType() : Ty;
+  if (!Number->isBuiltinType() || !Number->isArithmeticType() ||
+      readType(Number, Ast).differsOnHost() || numberProblem(Number) || Field.isBitField() ||
+      Field.isMutable() || Field.hasAttrs() || Field.getParent()->hasAttr<PackedAttr>() ||
+      Field.getParent()->hasAttr<MaxFieldAlignmentAttr>())
+    return std::nullopt;
+  return "acc2cuda::memberAt<" + readType(Ty, Ast).declare("") + ">(" +
+         (IsOfObject ? "{0}, " : "*({0}), ") + std::to_string(Ast.getFieldOffset(&Field) / 8) + ")";
+}
+
 std::string fullName(const NamedDecl &Named) {
   PrintingPolicy Policy = Named.getASTContext().getPrintingPolicy();
   Policy.SuppressUnwrittenScope = true;

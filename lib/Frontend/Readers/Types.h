@@ -35,6 +35,9 @@ bool canNameLast(clang::QualType Ty, const clang::ASTContext &Ast);
 /// A declaration of \p Name, which may be empty, that means the same in any scope.
 std::string declareFully(clang::QualType Ty, const std::string &Name, const clang::ASTContext &Ast);
 
+/// How code outside the class names the member of an object, or of a pointer's target, as an
+/// ir::Operation::Pattern. It is empty for the usual spelling, and nothing if there is none.
+std::optional<std::string> memberPattern(const clang::FieldDecl &Field, bool IsOfObject);
 /// Such as `grid::cells`.
 std::string fullName(const clang::NamedDecl &Named);
 /// The value of a `const` number whose initialiser is constant, or null.

@@ -110,7 +110,8 @@ template <typename F> void fields(Of<Variable>, F Field) {
   Field("declared-length", &V::DeclaredLength); Field("array-parameter", &V::IsArrayParameter);
   Field("mapped-part", &V::MappedPart); Field("layout", &V::Members); Field("owned", &V::Owned);
   Field("implicit-copy", &V::IsImplicitCopy); Field("stand-in", &V::IsStandIn);
-  Field("carried", &V::IsCarried); Field("field", &V::Member); Field("storage", &V::Place);
+  Field("carried", &V::IsCarried); Field("field", &V::Member);
+  Field("offset", &V::Offset); Field("storage", &V::Place);
 }
 template <typename F> void fields(Of<VariableLinks>, F Field) {
   using V = Variable;

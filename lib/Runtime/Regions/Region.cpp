@@ -379,6 +379,10 @@ void Region::fillValue(const Section &Object, char *Bytes) {
   Self->Data->readAttached(hullOf(Object), Self->Clauses, Bytes);
 }
 
+void *Region::storedPointer(const char *Bytes) {
+  return pointerTo(Self->Translated.emplace_back(pointerAt(addressOf(Bytes))));
+}
+
 const void *Region::presentScalar(const char *Name, const Section &Scalar) {
   const State::Access Locked(*Self);
   const Range Bytes = hullOf(Scalar);

@@ -13,7 +13,9 @@ static constexpr std::uint64_t MostBytes = 2048;
 
 static bool isOnlyRead(const Variable &Var, const Body &Statements) {
   const bool IsOneKernel = Statements.size() == 1 && llvm::isa<Launch>(*Statements.front());
-  bool Fits = true;
+  // No pointer can change a const object, and none outlives a copy that is made for one kernel.
+  const bool IsSealed = Var.Ty.IsConst && IsOneKernel && !Var.MayBePresent;
+  bool Fits = IsSealed || (!Var.LeadsFurther && !Var.Escapes);
   forEachAccess(Statements, [&](const Access &Item) {
     // Each kernel has the struct at another address.
     if (Item.What.Var == &Var)
@@ -33,8 +35,7 @@ void passByValue(Region &Code, PassContext &Context) {
     if (!Var.SuitsArguments || Item.Kind > DataClause::Action::CopyIn ||
         llvm::count_if(Code.Clauses, NamesIt) != 1 ||
         llvm::any_of(Item.Modifiers, [](const std::string &Word) { return Word != "keep"; }) ||
-        !Var.Owned.empty() || Var.LeadsFurther || Var.Escapes || Bytes + Var.Ty.Size > MostBytes ||
-        !isOnlyRead(Var, Code.Statements))
+        !Var.Owned.empty() || Bytes + Var.Ty.Size > MostBytes || !isOnlyRead(Var, Code.Statements))
       continue;
     Bytes += Var.Ty.Size;
     Var.IsPassedByValue = true;

@@ -37,6 +37,8 @@ public:
     for (Variable *Var : Passed)
       if (!Var->Whole)
         pass(Var);
+      else if (Var->Whole->IsPassedByValue && llvm::is_contained(Kernel.Unaliased, Var))
+        passPart(Var);
     for (const Parameter &Item : Results)
       Kernel.Parameters.insert(
           Item.ComesFirst ? Kernel.Parameters.begin() : Kernel.Parameters.end(), Item);
@@ -122,6 +124,21 @@ private:
     Prologue.push_back(
         makeLeaf(code(Type::derived(Type::Reference, qualified(Var, Var->Ty)).declare(Var->Name) +
                       " = " + Name + ".get()")));
+  }
+
+  /// Only a parameter can be `__restrict__`, so a pointer in a struct is passed by itself too.
+  void passPart(Variable *Part) {
+    Variable *Own = Code.addTemporary(Part->Whole->Name + "_" +
+                                          Part->Member.substr(Part->Member.rfind(':') + 1),
+                                      Type::derived(Type::Pointer, *Part->Ty.Element));
+    Own->IsOuter = true;
+    if (Own->Ty.differsOnHost() || !canRebind(Kernel.Inner, Part, Own))
+      return;
+    rebind(Kernel.Inner, Part, Own);
+    addPointer(Part, *Part->Ty.Element, Own->Name,
+               code(Code.Handle + ".pointerInValue<" + Own->Ty.declare("") + ">({}, " +
+                        std::to_string(Part->Offset) + ")",
+                    {name(Part->Whole)}));
   }
 
   void passAsTexture(Variable *Var) {
