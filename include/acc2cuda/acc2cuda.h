@@ -29,6 +29,7 @@
 #include "acc2cuda/Lines.h"
 #include "acc2cuda/Numbers.h"
 #include "acc2cuda/OrderedReduction.h"
+#include "acc2cuda/Patch.h"
 #include "acc2cuda/Prefetch.h"
 #include "acc2cuda/QuietFunctions.h"
 #include "acc2cuda/Region.h"

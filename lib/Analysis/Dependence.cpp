@@ -55,7 +55,7 @@ static std::vector<const Reference *> sharedReferences(Loop &Loop, const Summary
 }
 
 static std::string describeRivalry(const Rivals &Pair, bool IsUnderstood) {
-  const std::string Name = "'" + Pair.Write->Base.Var->Name + "'";
+  const std::string Name = "'" + Pair.Write->Base.Var->shownName() + "'";
   if (!IsUnderstood)
     return "the subscripts of " + Name + " are too complex to analyse";
   return Pair.Other->Writes && Pair.Write->Subscripts == Pair.Other->Subscripts

@@ -66,6 +66,23 @@ struct Packets {
   std::vector<Stream> Streams;
 };
 
+/// A thread takes some rows of neighbouring iterations, whose elements start at aligned addresses.
+struct Patches {
+  /// The element lies Offset after the thread's first in a row, plus the lane.
+  struct Neighbour {
+    ExprRef Element;
+    /// The last subscript, without the offset and the innermost index.
+    ExprRef Row, Offset;
+    /// A stored one has no offset, and is the only element of its array that an iteration uses.
+    bool IsLoaded = true, IsStored = false;
+  };
+
+  int Rows = 0, Lanes = 0;
+  /// The offset of the stores, which counts as zero.
+  int Phase = 0;
+  std::vector<Neighbour> Elements;
+};
+
 /// One of the two kernels of a loop whose iterations see a running value.
 struct Scan {
   /// The loop's body declares it as `so_far(initial, index)`: its value before the loop, with the
@@ -122,7 +139,9 @@ struct Lines {
 };
 
 struct Scheme {
-  std::variant<OrderedRuns, Contraction, Transpose, AllPairs, Packets, Scan, Wavefront, Lines> Plan;
+  std::variant<OrderedRuns, Contraction, Transpose, AllPairs, Packets, Scan, Wavefront, Lines,
+               Patches>
+      Plan;
   /// How many tightly nested loops it covers.
   unsigned Loops = 1;
   std::string Description;

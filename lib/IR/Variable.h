@@ -139,6 +139,10 @@ struct Variable {
   std::uint64_t Offset = 0;
   Storage Place = Storage::Thread;
 
+  /// The name for messages. That of a private part is a call.
+  std::string shownName() const {
+    return Whole ? Whole->Name + "." + Member.substr(Member.rfind(':') + 1) : Name;
+  }
   bool isOfTeam() const { return Place >= Storage::Worker; }
   /// Every change to it is an assignment that names it.
   bool isTracked() const { return (Ty.isScalar() || Ty.Kind == Type::Reference) && !Escapes; }

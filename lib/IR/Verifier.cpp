@@ -48,6 +48,13 @@ static bool fits(const Packets &Plan, unsigned Loops) {
          llvm::all_of(Plan.Streams, [](const auto &Item) { return namesElement(Item.Element); });
 }
 
+static bool fits(const Patches &Plan, unsigned Loops) {
+  return Loops >= 2 && Plan.Rows > 0 && Plan.Lanes > 0 &&
+         llvm::all_of(Plan.Elements, [](const auto &Item) {
+           return namesElement(Item.Element) && Item.Row && Item.Offset;
+         });
+}
+
 static bool fits(const Scan &Plan, unsigned Loops) { return Loops == 1 && Plan.Running; }
 
 static bool fits(const Wavefront &Plan, unsigned Loops) {

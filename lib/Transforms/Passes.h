@@ -41,6 +41,7 @@ PassFunction tileAllPairs;
 PassFunction stageTransposes;
 PassFunction stageSweeps;
 PassFunction widenAccesses;
+PassFunction widenStencils;
 PassFunction shareRows;
 PassFunction keepLoopsInThread;
 PassFunction chooseLevels;

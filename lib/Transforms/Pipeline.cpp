@@ -67,6 +67,7 @@ void Pipeline::addRestructuring() {
            "turn data that is read across the order of the stores");
   optional("stage-sweeps", stageSweeps, "move the rows of a line solver through shared memory");
   optional("widen-accesses", widenAccesses, "load and store 16 bytes at a time");
+  optional("widen-stencils", widenStencils, "likewise in stencils, with neighbours in registers");
   optional("share-rows", shareRows, "fit the threads of an inner reduction to its size");
   optional("keep-in-thread", keepLoopsInThread, "let one thread run short inner loops");
   required("choose-levels", chooseLevels, "share gangs and threads among the loops");

@@ -61,7 +61,7 @@ inline llvm::StringRef wordsOf(Of<HostStmt::Form>) {
   return "code call block choice loop construct";
 }
 inline llvm::StringRef wordsOf(Of<decltype(Scheme::Plan)>) {
-  return "ordered-runs contraction transpose all-pairs packets scan wavefront lines";
+  return "ordered-runs contraction transpose all-pairs packets scan wavefront lines patches";
 }
 llvm::StringRef wordsOf(Of<Expr::Operator>);
 
@@ -224,6 +224,15 @@ template <typename F> void fields(Of<Packets::Stream>, F Field) {
 }
 template <typename F> void fields(Of<Packets>, F Field) {
   Field("lanes", &Packets::Lanes); Field("streams", &Packets::Streams);
+}
+template <typename F> void fields(Of<Patches::Neighbour>, F Field) {
+  using N = Patches::Neighbour;
+  Field("element", &N::Element); Field("row", &N::Row); Field("offset", &N::Offset);
+  Field("loaded", &N::IsLoaded); Field("stored", &N::IsStored);
+}
+template <typename F> void fields(Of<Patches>, F Field) {
+  Field("rows", &Patches::Rows); Field("lanes", &Patches::Lanes); Field("phase", &Patches::Phase);
+  Field("elements", &Patches::Elements);
 }
 template <typename F> void fields(Of<Scan>, F Field) {
   Field("running", &Scan::Running); Field("with", &Scan::Op); Field("result", &Scan::HasResult);

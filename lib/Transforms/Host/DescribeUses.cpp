@@ -56,7 +56,7 @@ static std::string describeData(const Region &Code, Variable *Var, const Summary
   });
   const char *Change = Reads ? "updates" : "writes";
   const ExprRef Part = Code.Queue && !Own.empty() ? partFor(Base, Own, Facts) : nullptr;
-  return std::string(".") + (Writes ? Change : "reads") + "(" + quoted(Var->Name) + ", " +
+  return std::string(".") + (Writes ? Change : "reads") + "(" + quoted(Var->shownName()) + ", " +
          (Part ? Part : pointerTo(Var))->Text + ")" +
          (Writes && !Var->Members.empty() ? ".members(" + quoted(Var->Members) + ")" : "");
 }

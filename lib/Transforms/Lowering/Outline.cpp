@@ -128,9 +128,8 @@ private:
 
   /// Only a parameter can be `__restrict__`, so a pointer in a struct is passed by itself too.
   void passPart(Variable *Part) {
-    Variable *Own = Code.addTemporary(Part->Whole->Name + "_" +
-                                          Part->Member.substr(Part->Member.rfind(':') + 1),
-                                      Type::derived(Type::Pointer, *Part->Ty.Element));
+    Variable *Own =
+        Code.addTemporary(Part->shownName(), Type::derived(Type::Pointer, *Part->Ty.Element));
     Own->IsOuter = true;
     if (Own->Ty.differsOnHost() || !canRebind(Kernel.Inner, Part, Own))
       return;

@@ -89,6 +89,7 @@ ir::Body lower(const ir::Contraction &Plan, const Chain &Loops, ir::Launch &Kern
 ir::Body lower(const ir::Transpose &Plan, const Chain &Loops, ir::Launch &Kernel, ir::Region &Code);
 ir::Body lower(const ir::AllPairs &Plan, const Chain &Loops, ir::Launch &Kernel, ir::Region &Code);
 ir::Body lower(const ir::Packets &Plan, const Chain &Loops, ir::Launch &Kernel, ir::Region &Code);
+ir::Body lower(const ir::Patches &Plan, const Chain &Loops, ir::Launch &Kernel, ir::Region &Code);
 ir::Body lower(const ir::Scan &Plan, const Chain &Loops, ir::Launch &Kernel, ir::Region &Code);
 ir::Body lower(const ir::Wavefront &Plan, const Chain &Loops, ir::Launch &Kernel, ir::Region &Code);
 ir::Body lower(const ir::Lines &Plan, const Chain &Loops, ir::Launch &Kernel, ir::Region &Code);
