@@ -47,6 +47,25 @@ __host__ __device__ auto &memberAt(Class &Object, std::size_t Offset) {
                                      Offset);
 }
 
+/// A last member that takes no room, and leaves a class of empty \p Members empty.
+template <bool IsEmpty, typename... Members> struct EndOfData {
+  struct Type {};
+};
+
+#ifdef __CUDA_ARCH__
+template <typename... Members> struct EndOfData<false, Members...> {
+  typedef char Type[0];
+};
+template <typename... Members>
+using EndAfter = typename EndOfData<(std::is_empty_v<Members> && ...), Members...>::Type;
+
+// Without it, nvcc makes a class too long that ends with an empty [[no_unique_address]] member.
+#define ACC2CUDA_END_OF_DATA(...)                                                                  \
+  [[no_unique_address]] acc2cuda::EndAfter<__VA_ARGS__> acc2cuda_end;
+#else
+#define ACC2CUDA_END_OF_DATA(...)
+#endif
+
 /// Spells any type as one word.
 template <typename T> using Same = T;
 

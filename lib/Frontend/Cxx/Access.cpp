@@ -49,8 +49,11 @@ static void keepLayout(const CXXRecordDecl &Class, Unit &Source) {
   if (!Class.isUnion() && Class.getNumBases() == 0 && !Class.isPolymorphic() &&
       llvm::none_of(Class.ctors(), std::mem_fn(&CXXConstructorDecl::isUserProvided)) &&
       Source.MadePublic.insert(Class.getBraceRange().getEnd()).second)
-    Source.Text.wrap(Class.getBraceRange().getEnd(),
-                     "private: [[no_unique_address]] struct {} acc2cuda_same_layout; ", "");
+    // At the end, it would make the class too long for nvcc.
+    Source.Text.wrap(
+        Class.getBraceRange().getBegin(), "",
+        std::string(" private: [[no_unique_address]] struct {} acc2cuda_same_layout;") +
+            (Class.isClass() ? "" : " public:"));
 }
 
 void makePublic(const NamedDecl &Member, Unit &Source) {

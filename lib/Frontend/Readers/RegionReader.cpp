@@ -13,6 +13,7 @@
 #include "Frontend/Clauses/OwnedData.h"
 #include "Frontend/Clauses/Settings.h"
 #include "Frontend/Cxx/DependentNames.h"
+#include "Frontend/Cxx/EmptyMembers.h"
 #include "Frontend/Cxx/Instances.h"
 #include "Frontend/Cxx/LocalTypes.h"
 #include "Frontend/Cxx/Packs.h"
@@ -330,6 +331,7 @@ Program readRegions(Unit &Source) {
   for (ir::Region &Code : llvm::make_second_range(Result.Regions))
     describeOwnedData(Code, Source);
   numberInstances(Result.Regions, Source);
+  markEndsOfClasses(Source);
   for (const std::function<void()> &Edit : Source.LateEdits)
     Edit();
   for (const Annotation &Item : Source.Annotations)
