@@ -200,6 +200,8 @@ struct Mapping {
   bool IsReversed = false;
   /// The launch has a thread for every iteration, so that no thread strides.
   bool IsCovered = false;
+  /// Likewise, unless the loop is longer than the largest grid.
+  bool RarelyStrides = false;
   /// The launch has exactly one thread for each iteration.
   bool IsExact = false;
 };

@@ -168,6 +168,7 @@ template <typename F> void fields(Of<Mapping>, F Field) {
   Field("first-row", &M::FirstRow); Field("starts-at-zero", &M::StartsAtZero);
   Field("narrow", &M::HasNarrowCounter); Field("reversed", &M::IsReversed);
   Field("covered", &M::IsCovered); Field("exact", &M::IsExact);
+  Field("rarely-strides", &M::RarelyStrides);
 }
 template <typename F> void fields(Of<Footprint>, F Field) {
   Field("variable", &Footprint::Var); Field("section", &Footprint::Section);

@@ -204,7 +204,9 @@ private:
       Limit = name(Locals.emplace_back(temporary(Node, "_trips", Counter->Ty)));
       Start = code("{}, {} = {}", {Start, Limit, Count});
     }
-    const ExprRef Head = code("for ({}; {} < {}; {} += {})",
+    // To unroll it, nvcc would start each thread with a division.
+    const std::string Hint = Node.Map.RarelyStrides ? "ACC2CUDA_DO_NOT_UNROLL\n" : "";
+    const ExprRef Head = code(Hint + "for ({}; {} < {}; {} += {})",
                               {Start, name(Counter), Limit, name(Counter), stride(Node)});
     return {makeRepeat(Head, Locals, std::move(Statements))};
   }

@@ -239,6 +239,8 @@ private:
         noteCover(*Node, std::min(Sizes[Position]->Value, Most));
       else if (IsFixed && Count && Node->Map.HasNarrowCounter)
         IsExact |= coverAtRunTime(*Node, MayBeExact);
+      else
+        Node->Map.RarelyStrides = IsFixed && Count;
     }
     if (IsExact) {
       const bool FollowsBlock = llvm::equal(

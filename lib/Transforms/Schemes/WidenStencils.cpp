@@ -39,10 +39,13 @@ public:
     const bool AllFit = llvm::all_of(References, [&](const Reference *Item) {
       return Item->Base.Var && (!analysis::varies(*Item, Columns, Facts) || add(*Item));
     });
+    double Width = 0;
+    for (const auto &[Least, Most] : llvm::make_second_range(Spans))
+      Width = std::max(Width, Most - Least);
+    // The rows above and below a patch are loaded twice, so a wide stencil gets a tall one.
+    Plan.Rows = Width >= 16 ? 8 : 4;
     // With fewer neighbours, plain loads keep up with the memory.
-    return AllFit && llvm::any_of(Spans, [](const auto &Row) {
-             return Row.second.second - Row.second.first >= 4;
-           });
+    return AllFit && Width >= 4;
   }
 
   Patches Plan;
@@ -302,7 +305,8 @@ void widenStencils(Region &Code, PassContext &Context) {
       return {Node};
     const StmtRef Original = clone({Node}).front();
     Patches &Plan = Found.Plan;
-    Plan.Rows = static_cast<int>(Context.Tuning.choose(Code, Kernel, "each", 4, {1, 2, 4, 8}));
+    Plan.Rows =
+        static_cast<int>(Context.Tuning.choose(Code, Kernel, "each", Plan.Rows, {1, 2, 4, 8}));
     keepInOrder(Loops.back()->Inner);
     Scheme &Nest = Kernel.Nest.emplace();
     Nest.Plan = Plan;
