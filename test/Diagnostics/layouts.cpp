@@ -8,7 +8,7 @@ template <typename Last> struct Tagged : Tag {
   [[no_unique_address]] Last last;
 };
 
-// The mark that cures one instance would shorten the other.
+// The second has its empty member after its data.
 void tagged(Tagged<Other> *cured, Tagged<Tag> *displaced) {
   // expected-error@+1 {{misplace the data of 'displaced'}}
 #pragma acc serial copy(cured[0 : 2], displaced[0 : 2])

@@ -24,6 +24,7 @@ template <typename First, typename Second> struct Pair {
 
 struct Nested {
   Pair<double, Pair<Plain, Doubling>> inner;
+  Pair<Plain, Doubling> rules;
   double after;
 };
 

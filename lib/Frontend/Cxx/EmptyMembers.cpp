@@ -1,9 +1,11 @@
 #include "Frontend/Cxx/EmptyMembers.h"
 
+#include "Frontend/Readers/Types.h"
 #include "IR/Region.h"
 
 #include "clang/AST/Attr.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include "clang/AST/RecordLayout.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace acc2cuda::frontend {
@@ -22,13 +24,56 @@ static bool endsWithEmptyMember(const CXXRecordDecl &Class) {
   return Last && !Class.isUnion() && !Last->isBitField() && Last->isZeroSize(Class.getASTContext());
 }
 
-/// Another object of its type has taken the usual place.
-static bool isDisplaced(const FieldDecl &Empty) {
-  return Empty.getASTContext().getFieldOffset(&Empty) != 0;
+static bool isTooLongOnDevice(const CXXRecordDecl &Class) {
+  return endsWithEmptyMember(Class) && !Class.isEmpty();
 }
 
-static bool isTooLongOnDevice(const CXXRecordDecl &Class) {
-  return endsWithEmptyMember(Class) && !Class.isEmpty() && !isDisplaced(*lastFieldOf(Class));
+/// Its own, or those of its bases and members.
+static bool hasOverlappingMembers(const CXXRecordDecl &Class) {
+  return anyRecord(Class.getASTContext().getCanonicalTagType(&Class), [](const RecordDecl &Part) {
+    return llvm::any_of(Part.fields(), [](const FieldDecl *Field) {
+      return Field->hasAttr<NoUniqueAddressAttr>();
+    });
+  });
+}
+
+static bool endsWithPadding(const CXXRecordDecl &Class) {
+  const ASTContext &Ast = Class.getASTContext();
+  const ASTRecordLayout &Layout = Ast.getASTRecordLayout(&Class);
+  std::uint64_t End = 0;
+  for (const FieldDecl *Field : Class.fields())
+    if (!Field->isZeroSize(Ast))
+      End = Ast.getFieldOffset(Field) + Ast.getTypeSize(Field->getType());
+  return Layout.getDataSize() != Layout.getSize() ||
+         (End != 0 && End != static_cast<std::uint64_t>(Ast.toBits(Layout.getSize())));
+}
+
+/// Whether its empty parts all lie at its start, and no part could lend its padding to the next.
+/// nvcc and the host compiler disagree about most other cases.
+static bool isPlainlyLaidOut(const CXXRecordDecl &Class) {
+  const ASTContext &Ast = Class.getASTContext();
+  const ASTRecordLayout &Layout = Ast.getASTRecordLayout(&Class);
+  const auto Fits = [&](const CXXRecordDecl &Part, CharUnits Offset) {
+    return Part.isEmpty() ? Offset.isZero() && Ast.getASTRecordLayout(&Part).getSize().isOne()
+                          : !Part.isPOD() || !hasOverlappingMembers(Part) || !endsWithPadding(Part);
+  };
+  return llvm::all_of(Class.bases(),
+                      [&](const CXXBaseSpecifier &Base) {
+                        const CXXRecordDecl *Part = Base.getType()->getAsCXXRecordDecl();
+                        return Base.isVirtual() || Fits(*Part, Layout.getBaseClassOffset(Part));
+                      }) &&
+         llvm::all_of(Class.fields(), [&](const FieldDecl *Field) {
+           return !Field->isPotentiallyOverlapping() ||
+                  Fits(*Field->getType()->getAsCXXRecordDecl(),
+                       Ast.toCharUnitsFromBits(Ast.getFieldOffset(Field)));
+         });
+}
+
+/// An empty class with such members takes no room on the device, even as a plain member.
+static bool losesItsByte(const FieldDecl &Field) {
+  const CXXRecordDecl *Class = Field.getType()->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  return Class && !Field.isPotentiallyOverlapping() && Class->isEmpty() &&
+         hasOverlappingMembers(*Class);
 }
 
 static const CXXRecordDecl &asWritten(const CXXRecordDecl &Class) {
@@ -53,10 +98,16 @@ public:
       Marked.insert(&asWritten(*Class));
     if (Class->isEmpty())
       MayBeEmpty.insert(&asWritten(*Class));
+    for (const FieldDecl *Field : Class->fields())
+      if (const SourceLocation End = losesItsByte(*Field) ? semicolonOf(*Field) : SourceLocation();
+          End.isValid())
+        Gaps.insert(End);
     return true;
   }
 
   void mark() const {
+    for (const SourceLocation Semicolon : Gaps)
+      Source.Text.wrap(Semicolon, "", " ACC2CUDA_GAP");
     for (const CXXRecordDecl *Class : Marked) {
       std::vector<std::string> Types;
       for (const FieldDecl *Field : Class->fields())
@@ -89,19 +140,42 @@ public:
   }
 
 private:
+  /// Invalid unless padding follows the member, and the user's text can get a mark there.
+  SourceLocation semicolonOf(const FieldDecl &Field) const {
+    const ASTContext &Ast = *Source.Ast;
+    const CXXRecordDecl &Written = asWritten(*cast<CXXRecordDecl>(Field.getParent()));
+    const auto Next = std::next(Field.getParent()->field_begin(), Field.getFieldIndex() + 1);
+    if (Next == Field.getParent()->field_end() || Next->hasAttr<NoUniqueAddressAttr>() ||
+        Ast.getFieldOffset(*Next) <=
+            Ast.getFieldOffset(&Field) + Ast.getTypeSize(Field.getType()) ||
+        !Source.Text.isUserCode(Written.getLocation()))
+      return {};
+    const SourceLocation After = Source.Text.tokenAfter(
+        std::next(Written.field_begin(), Field.getFieldIndex())->getEndLoc());
+    return Source.Text.spellingsOf(After) == "; " ? After : SourceLocation();
+  }
+
   bool isSound(const CXXRecordDecl &Class) const {
+    if (!hasOverlappingMembers(Class))
+      return true;
+    if (!isPlainlyLaidOut(Class) || llvm::any_of(Class.fields(), [&](const FieldDecl *Field) {
+          return losesItsByte(*Field) && semicolonOf(*Field).isInvalid();
+        }))
+      return false;
     if (Marked.count(&asWritten(Class)) == 0)
       return !isTooLongOnDevice(Class);
     const bool HasOnlyEmptyMembers = llvm::all_of(
         Class.fields(), [&](const FieldDecl *Field) { return Field->isZeroSize(*Source.Ast); });
     // The mark judges by the members whether the class is empty.
-    return !(endsWithEmptyMember(Class) && isDisplaced(*lastFieldOf(Class))) &&
-           (MayBeEmpty.count(&asWritten(Class)) == 0 || HasOnlyEmptyMembers == Class.isEmpty());
+    return MayBeEmpty.count(&asWritten(Class)) == 0 || HasOnlyEmptyMembers == Class.isEmpty();
   }
 
   Unit &Source;
+  /// These two have classes as they are written.
   llvm::SetVector<const CXXRecordDecl *> Marked;
-  std::set<const CXXRecordDecl *> MayBeEmpty, Seen;
+  std::set<const CXXRecordDecl *> MayBeEmpty;
+  std::set<const CXXRecordDecl *> Seen;
+  std::set<SourceLocation> Gaps;
 };
 
 } // namespace
@@ -115,10 +189,11 @@ void markEndsOfClasses(Unit &Source) {
   for (const auto &[Code, Variables] : Source.DataTypes)
     for (const auto &[Var, Ty] : Variables)
       if (const CXXRecordDecl *Class = Code->isCompute() ? Marker.findUnsound(Ty) : nullptr)
-        Source.Report.error(Code->Where, "nvcc would misplace the data of '" + Var->Name +
-                                             "', since '" + Class->getNameAsString() +
-                                             "' ends with an empty [[no_unique_address]] member; "
-                                             "declare that member first");
+        Source.Report.error(
+            Code->Where, "nvcc could misplace the data of '" + Var->Name + "', since '" +
+                             Class->getNameAsString() +
+                             "' has [[no_unique_address]] members in a layout that it gets wrong; "
+                             "remove the attribute");
 }
 
 } // namespace acc2cuda::frontend

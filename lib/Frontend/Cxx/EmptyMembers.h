@@ -1,5 +1,5 @@
-// nvcc 13 makes a class too long in device code if it ends with an empty `[[no_unique_address]]`
-// member, although `sizeof` is right there. A last member of no size cures that.
+// In device code, nvcc 13 misplaces the data of many classes with `[[no_unique_address]]` members,
+// although `sizeof` and `offsetof` are right there. Members of no size cure the usual cases.
 #ifndef ACC2CUDA_FRONTEND_CXX_EMPTYMEMBERS_H
 #define ACC2CUDA_FRONTEND_CXX_EMPTYMEMBERS_H
 
@@ -7,7 +7,7 @@
 
 namespace acc2cuda::frontend {
 
-/// Adds such members, and reports each region whose data has a class that cannot get one.
+/// Adds such members, and reports each region whose data would still be misplaced.
 void markEndsOfClasses(Unit &Source);
 
 } // namespace acc2cuda::frontend
