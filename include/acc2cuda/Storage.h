@@ -62,12 +62,14 @@ using EndAfter = typename EndOfData<(std::is_empty_v<Members> && ...), Members..
 // Without it, nvcc makes a class too long that ends with an empty [[no_unique_address]] member.
 #define ACC2CUDA_END_OF_DATA(...)                                                                  \
   [[no_unique_address]] acc2cuda::EndAfter<__VA_ARGS__> acc2cuda_end;
-// It gives a class with only such members no byte, and without this also drops the padding after
-// it.
-#define ACC2CUDA_GAP char : 0;
+// It gives no byte to a member whose class has only such members, unless that is in a union.
+#define ACC2CUDA_WITH_ITS_BYTE(...)                                                                \
+  union {                                                                                          \
+    __VA_ARGS__                                                                                    \
+  };
 #else
 #define ACC2CUDA_END_OF_DATA(...)
-#define ACC2CUDA_GAP
+#define ACC2CUDA_WITH_ITS_BYTE(...) __VA_ARGS__
 #endif
 
 /// Spells any type as one word.

@@ -2,6 +2,7 @@
 
 #include "Frontend/Readers/Types.h"
 #include "IR/Region.h"
+#include "Support/Words.h"
 
 #include "clang/AST/Attr.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
@@ -81,6 +82,18 @@ static const CXXRecordDecl &asWritten(const CXXRecordDecl &Class) {
   return Pattern ? *Pattern : Class;
 }
 
+static const FieldDecl &asWritten(const FieldDecl &Field) {
+  const CXXRecordDecl &Class = asWritten(*cast<CXXRecordDecl>(Field.getParent()));
+  return **std::next(Class.field_begin(), Field.getFieldIndex());
+}
+
+/// Whether the member behaves the same in an anonymous union.
+static bool suitsUnion(const FieldDecl &Field) {
+  const QualType Ty = Field.getType();
+  return !Field.hasAttrs() && Ty.isTriviallyCopyableType(Field.getASTContext()) &&
+         (Field.hasInClassInitializer() || Ty.isTrivialType(Field.getASTContext()));
+}
+
 namespace {
 
 class ClassMarker final : public ConstDynamicRecursiveASTVisitor {
@@ -98,16 +111,20 @@ public:
       Marked.insert(&asWritten(*Class));
     if (Class->isEmpty())
       MayBeEmpty.insert(&asWritten(*Class));
-    for (const FieldDecl *Field : Class->fields())
-      if (const SourceLocation End = losesItsByte(*Field) ? semicolonOf(*Field) : SourceLocation();
-          End.isValid())
-        Gaps.insert(End);
+    for (const FieldDecl *Field : Class->fields()) {
+      if (losesItsByte(*Field))
+        Wrapped.insert(&asWritten(*Field));
+      if (!suitsUnion(*Field))
+        Unfit.insert(&asWritten(*Field));
+    }
     return true;
   }
 
   void mark() const {
-    for (const SourceLocation Semicolon : Gaps)
-      Source.Text.wrap(Semicolon, "", " ACC2CUDA_GAP");
+    for (const FieldDecl *Field : Wrapped)
+      if (canWrap(*Field))
+        Source.Text.wrap({Field->getBeginLoc(), Source.Text.tokenAfter(Field->getEndLoc())},
+                         "ACC2CUDA_WITH_ITS_BYTE(", ")");
     for (const CXXRecordDecl *Class : Marked) {
       std::vector<std::string> Types;
       for (const FieldDecl *Field : Class->fields())
@@ -140,26 +157,26 @@ public:
   }
 
 private:
-  /// Invalid unless padding follows the member, and the user's text can get a mark there.
-  SourceLocation semicolonOf(const FieldDecl &Field) const {
-    const ASTContext &Ast = *Source.Ast;
-    const CXXRecordDecl &Written = asWritten(*cast<CXXRecordDecl>(Field.getParent()));
-    const auto Next = std::next(Field.getParent()->field_begin(), Field.getFieldIndex() + 1);
-    if (Next == Field.getParent()->field_end() || Next->hasAttr<NoUniqueAddressAttr>() ||
-        Ast.getFieldOffset(*Next) <=
-            Ast.getFieldOffset(&Field) + Ast.getTypeSize(Field.getType()) ||
-        !Source.Text.isUserCode(Written.getLocation()))
-      return {};
-    const SourceLocation After = Source.Text.tokenAfter(
-        std::next(Written.field_begin(), Field.getFieldIndex())->getEndLoc());
-    return Source.Text.spellingsOf(After) == "; " ? After : SourceLocation();
+  /// Whether every instance suits a union, and the declaration has only this member.
+  bool canWrap(const FieldDecl &Written) const {
+    const SourceText &Text = Source.Text;
+    const auto SharesDeclaration = [&](const FieldDecl *Other) {
+      return Other != &Written && Other->getBeginLoc() == Written.getBeginLoc();
+    };
+    return Text.isUserCode(Written.getLocation()) && Unfit.count(&Written) == 0 &&
+           llvm::none_of(Written.getParent()->fields(), SharesDeclaration) &&
+           Text.spellingsOf(Text.tokenAfter(Written.getEndLoc())) == "; " &&
+           support::isOneOf(
+               StringRef(Text.spellingsOf(Text.tokenBefore(Written.getBeginLoc()))).trim(),
+               "; : { }");
   }
 
   bool isSound(const CXXRecordDecl &Class) const {
     if (!hasOverlappingMembers(Class))
       return true;
     if (!isPlainlyLaidOut(Class) || llvm::any_of(Class.fields(), [&](const FieldDecl *Field) {
-          return losesItsByte(*Field) && semicolonOf(*Field).isInvalid();
+          return losesItsByte(*Field) &&
+                 (!Wrapped.contains(&asWritten(*Field)) || !canWrap(asWritten(*Field)));
         }))
       return false;
     if (Marked.count(&asWritten(Class)) == 0)
@@ -175,7 +192,9 @@ private:
   llvm::SetVector<const CXXRecordDecl *> Marked;
   std::set<const CXXRecordDecl *> MayBeEmpty;
   std::set<const CXXRecordDecl *> Seen;
-  std::set<SourceLocation> Gaps;
+  /// Likewise for members.
+  llvm::SetVector<const FieldDecl *> Wrapped;
+  std::set<const FieldDecl *> Unfit;
 };
 
 } // namespace
