@@ -33,6 +33,8 @@ struct HostStmt {
   Region *Directive = nullptr;
   /// The scalars that a compute construct names, in its clauses too, or that a call passes.
   std::vector<std::string> Names;
+  /// Those whose values its clauses need, as in a section's bounds.
+  std::vector<std::string> NamesInClauses;
   /// No other pragma applies to that construct, and its text has the same meaning at one that it
   /// directly follows. For a call, its function is one such construct, which has the same meaning
   /// in the functions of the calls that it directly follows.

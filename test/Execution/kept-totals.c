@@ -99,7 +99,23 @@ static void absent(int n, double *a, double *b, double *c) {
   }
 }
 
+// The host needs the total for a clause.
+static void inClause(int n, double *a, double *b, double *c) {
+  double count = 0;
+#pragma acc data copy(a[0 : n], b[0 : n])
+  {
+#pragma acc parallel loop reduction(+ : count)
+    for (int i = 0; i < n; i++)
+      count += 1;
+#pragma acc parallel loop present(b[0 : (int)count])
+    for (int i = 0; i < n; i++)
+      b[i] += a[i] * count;
+  }
+  c[0] = count;
+}
+
 int main(void) {
+  COMPARE(inClause);
   COMPARE(solver);
   COMPARE(counts);
   COMPARE(overlapping);

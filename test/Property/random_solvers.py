@@ -32,7 +32,8 @@ class Solver:
         limit = self.draw.pick(*["n"] * 5, "end", f"(int)({spare} % 9)")
         return (
             f"#pragma acc {construct}{named}\n"
-            f"for (int i = 0; i < {limit}; i++) {{ unsigned t = {source}[i] * 3u + {term}; {body} }}"
+            f"for (int i = 0; i < {limit}; i++)"
+            f" {{ unsigned t = {source}[i] * 3u + {term}; {body} }}"
         )
 
     def step(self) -> str:
@@ -72,7 +73,8 @@ class Solver:
         source = self.draw.pick(*[source] * 6, target)
         count = self.draw.pick(*["n"] * 6, "end")
         by = self.draw.pick("3", "sum", "step + 1")
-        return f"{self.name}_{self.draw.randrange(len(self.helpers))}({count}, {by}, {source}, {target});"
+        callee = f"{self.name}_{self.draw.randrange(len(self.helpers))}"
+        return f"{callee}({count}, {by}, {source}, {target});"
 
     def function(self) -> str:
         work = []

@@ -79,7 +79,7 @@ static bool losesItsByte(const FieldDecl &Field) {
 
 static const CXXRecordDecl &asWritten(const CXXRecordDecl &Class) {
   const CXXRecordDecl *Pattern = Class.getTemplateInstantiationPattern();
-  return Pattern ? *Pattern : Class;
+  return *(Pattern ? Pattern : &Class);
 }
 
 static const FieldDecl &asWritten(const FieldDecl &Field) {

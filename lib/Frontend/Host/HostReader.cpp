@@ -84,14 +84,29 @@ private:
         New.Parts.push_back(read(&Written.statement()));
       return New;
     }
-    std::set<std::string> Names;
+    New.Names = scalarsIn(Written.Carrier);
     forEachNode(Written.Carrier, [&](const Stmt &Node) {
+      const Directive *Inner = Source.directiveAt(&Node);
+      if (!Inner)
+        return;
+      std::set<const Stmt *> Subjects;
+      for (const Clause &Given : Inner->Clauses)
+        for (const DataItem &Item : Given.Items)
+          Subjects.insert(Item.Name->Resolved->IgnoreParenImpCasts());
+      llvm::append_range(New.NamesInClauses, scalarsIn(Inner->Carrier->getCond(), Subjects));
+    });
+    return New;
+  }
+
+  std::vector<std::string> scalarsIn(const Stmt *Code,
+                                     const std::set<const Stmt *> &Except = {}) const {
+    std::set<std::string> Names;
+    forEachNode(Code, [&](const Stmt &Node) {
       const VarDecl *Var = isa<DeclRefExpr>(Node) ? variableIn(cast<Expr>(&Node)) : nullptr;
-      if (Var && Var->getType()->isScalarType())
+      if (Var && Var->getType()->isScalarType() && Except.count(&Node) == 0)
         Names.insert(Source.Text.nameOf(*Var));
     });
-    New.Names.assign(Names.begin(), Names.end());
-    return New;
+    return {Names.begin(), Names.end()};
   }
 
   /// Another pragma, such as OpenMP's, may need the statement to follow it.

@@ -378,6 +378,7 @@ template <typename F> void fields(Of<HostStmt>, F Field) {
   Field("at", &H::Where); Field("function", &H::Callee); Field("region", &H::Directive);
   Field("sees-kernels", &H::SeesKernels); Field("uses-data", &H::UsesData);
   Field("names", &H::Names); Field("can-be-joined", &H::CanBeJoined);
+  Field("names-in-clauses", &H::NamesInClauses);
   Field("follows-interlude", &H::FollowsInterlude); Field("arguments", &H::Arguments);
   Field("announced", &H::Announced); Field("can-be-surrounded", &H::CanBeSurrounded);
   Field("keeps-data", &H::KeepsData); Field("waits", &H::Waits);

@@ -266,7 +266,8 @@ void keepTotals(Region &Code, PassContext &Context) {
       !canChain(Later))
     return;
   EarlyStart Start(Code, Later);
-  if (!Start.isPossible())
+  if (!Start.isPossible() ||
+      llvm::any_of(Next->NamesInClauses, [&](const auto &Name) { return Start.isLate(Name); }))
     return;
   passLate(Later, Start);
   Code.GeneratedNames.insert(Later.GeneratedNames.begin(), Later.GeneratedNames.end());

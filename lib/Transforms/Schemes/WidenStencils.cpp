@@ -231,6 +231,7 @@ ExprRef alignmentTest(const Region &Code, const StencilMatcher &Found) {
                             ? name(Var)
                             : call(Code.Handle + ".device", {code(quoted(Var->Name)), name(Var)}));
   std::vector<ExprRef> Tests;
+  Tests.reserve(Found.Strides.size() + 1);
   for (const ExprRef &Stride : Found.Strides)
     Tests.push_back(code("{p} % {} == 0", {Stride, constant(Found.Plan.Lanes)}));
   Tests.push_back(code("acc2cuda::areAligned({{}})", {join(", ", Addresses)}));
