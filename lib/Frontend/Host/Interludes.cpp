@@ -122,8 +122,9 @@ private:
       const ir::ExprRef Number = ir::code(literal(Folded.Val), {}, ir::Expr::Factor);
       return Ty->isSpecificBuiltinType(BuiltinType::Double) ? Number : as(Ty, Number);
     }
-    if (isa<DeclRefExpr>(Node)) {
-      ir::Variable *Var = variable(variableIn(&Node));
+    if (const auto *Use = dyn_cast<DeclRefExpr>(&Node)) {
+      // Without its qualifier, the name could be another variable's.
+      ir::Variable *Var = Use->hasQualifier() ? nullptr : variable(variableIn(Use));
       return Var ? ir::name(Var) : nullptr;
     }
     if (const auto *Cast = dyn_cast<CastExpr>(&Node)) {
