@@ -252,6 +252,14 @@ public:
 #endif
   }
 
+  /// Likewise where the factors are the elements themselves.
+  template <typename RowPanel, typename ColumnPanel, typename Function>
+  __device__ __forceinline__ void addProducts(long long Steps, Cells<double> &Sums, RowPanel &Left,
+                                              ColumnPanel &Right, Function Fold) const {
+    const auto AsItIs = [](double Element) { return Element; };
+    addProducts(Steps, Sums, Left, Right, AsItIs, AsItIs, Fold);
+  }
+
   template <typename Function> __device__ __forceinline__ void finish(Function Visit) const {
     start([&](Cell At) {
       if (Rows.has(At.Row) && Columns.has(At.Column))

@@ -167,7 +167,11 @@ public:
         Steps.insert(Steps.begin(), makeDeclare(Var, nullptr));
     std::vector<Variable *> Parameters{Cell, Step};
     std::string Panels;
-    std::vector<ExprRef> Sides;
+    // The arguments of addProducts, if it is used.
+    ExprRef Sums;
+    std::vector<ExprRef> Functions;
+    const bool HasFactors = Term && (Term->OfRow->meaning().Kind != Expr::Load ||
+                                     Term->OfColumn->meaning().Kind != Expr::Load);
     for (const Panel &Item : Plan.Panels) {
       const Place What = *placeOf(Item.Element);
       const std::string Name = Code.freshName(What.Var->Name + "_panel");
@@ -176,8 +180,9 @@ public:
           Code.addTemporary(What.Var->Name + "_value", typeOf(Item).withConst(false)));
       replaceElements(Steps, {{What, variable(Value)}});
       Panels += Name + ", ";
-      if (Term)
-        Sides.push_back(factorFunction(Item.IsOfRows ? Term->OfRow : Term->OfColumn, What, Value));
+      if (HasFactors)
+        Functions.push_back(
+            factorFunction(Item.IsOfRows ? Term->OfRow : Term->OfColumn, What, Value));
     }
     Body Start = without(Plan.Parts.Before, Plan.Definitions);
     for (Variable *Var : Plan.Carried) {
@@ -186,7 +191,7 @@ public:
                                                        Var->Ty.withConst(false).declare("") + ">"));
       const ExprRef Own = code("{}[{}]", {mention(Cells), name(Cell)});
       Result.push_back(makeDeclare(Cells, nullptr));
-      Sides.push_back(mention(Cells));
+      Sums = mention(Cells);
       Start.push_back(makeLeaf(code("{} = {}", {Own, takeInitialValue(Var, Start)})));
       auto &Alias = llvm::cast<Declare>(*Aliases.emplace_back(makeDeclare(Var, Own)));
       Alias.spell(Type::derived(Type::Reference, Var->Ty).declare(Var->Name) + " = ", ";");
@@ -195,10 +200,11 @@ public:
     llvm::append_range(OfStep, Plan.StepDefinitions);
     Result.push_back(withLambda(code("{}.start(", {name(Tile)}), {Cell}, inCell(Start)));
     const ExprRef Trips = tripCount(Plan.Parts.Sweep->Header);
-    Result.push_back(withLambda(Term ? code("{}.addProducts({}, {}, " + Panels + "{}, {}, ",
-                                            {name(Tile), Trips, Sides[2], Sides[0], Sides[1]})
-                                     : code("{}.sweep({}, " + Panels, {name(Tile), Trips}),
-                                Parameters,
+    ExprRef Call = Term ? code("{}.addProducts({}, {}, " + Panels, {name(Tile), Trips, Sums})
+                        : code("{}.sweep({}, " + Panels, {name(Tile), Trips});
+    for (const ExprRef &Function : Functions)
+      Call = code("{}{}, ", {Call, Function});
+    Result.push_back(withLambda(Call, Parameters,
                                 inCell(withDefinitions(Aliases, withDefinitions(OfStep, Steps)))));
     Result.push_back(withLambda(code("{}.finish(", {name(Tile)}), {Cell},
                                 inCell(withDefinitions(Aliases, Plan.Parts.After))));
