@@ -10,6 +10,7 @@
 #include "IR/Printer.h"
 #include "Transforms/Host/RunAhead.h"
 #include "Transforms/Passes.h"
+#include "Transforms/Schemes/Tiling.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -126,9 +127,7 @@ public:
     for (const auto &[Name, Var] : Current)
       if (Wanted.count(Name) != 0)
         Bindings.push_back(bind(Name, Var));
-    Body Statements = withoutDead(OnHost, Used);
-    if (!Outputs.empty())
-      llvm::append_range(Statements, scalarKernel());
+    Body Statements = Stores.empty() ? Body() : scalarKernel();
     std::set<std::string> Sections;
     addSections(Later, Sections);
     std::map<std::string, Variable *> Borrowed;
@@ -143,7 +142,7 @@ public:
     Bindings.push_back(makeIf(
         Test, {Launches, makeLeaf(code(Code.Handle + ".handOver(" + asSections(Results) + ")"))}));
     Statements.push_back(makeScope(Bindings));
-    return Statements;
+    return withDefinitions(OnHost, Statements);
   }
 
 private:
@@ -167,31 +166,16 @@ private:
   /// Hides the host's variable from the text of the later region.
   StmtRef bind(const std::string &Name, Variable *Value) {
     const Type Ty = Value->Ty.withConst(false);
-    if (!Late.contains(Value)) {
-      Used.insert(Value);
+    if (!Late.contains(Value))
       return declaration(Ty.declare(Name), name(Value));
-    }
     // Each value has eight bytes of its own.
     const std::string Cell =
-        "(" + Ty.Name + " *)(" + cells() + " + " + std::to_string(Outputs.size()) + ")";
-    Outputs.emplace_back(Value, Cell);
-    Used.insert(Value);
-    Used.insert_range(freeVariables(withoutDead(OnDevice, Used)));
+        "(" + Ty.Name + " *)(" + cells() + " + " + std::to_string(Stores.size()) + ")";
+    Stores.push_back(makeLeaf(code("*" + Cell + " = {}", {name(Value)})));
     return makeLeaf(code("const " + lateType(Ty).declare(Name) + "(" + Cell + ")"));
   }
 
   const std::string &cells() { return Cells = Cells.empty() ? Code.freshName("scalars") : Cells; }
-
-  static Body withoutDead(const Body &Declarations, VariableSet Live) {
-    Body Kept;
-    for (const StmtRef &Node : llvm::reverse(Declarations)) {
-      if (!Live.contains(llvm::cast<Declare>(*Node).Var))
-        continue;
-      Live.insert_range(freeVariables({Node}));
-      Kept.insert(Kept.begin(), Node);
-    }
-    return Kept;
-  }
 
   Body scalarKernel() {
     const auto Kernel = std::make_shared<Launch>();
@@ -200,9 +184,7 @@ private:
     Kernel->Purpose = "What the host works out before line " + std::to_string(Later.Where.Line);
     Kernel->Grid = call("acc2cuda::Grid", {constant(1)});
     Kernel->Block = call("acc2cuda::Block", {constant(1)});
-    Body Work = withoutDead(OnDevice, Used);
-    for (const auto &[Value, Cell] : Outputs)
-      Work.push_back(makeLeaf(code("*" + Cell + " = {}", {name(Value)})));
+    const Body Work = withDefinitions(OnDevice, Stores);
     for (Variable *Var : freeVariables(Work)) {
       if (!Totals.contains(Var)) {
         Kernel->Parameters.push_back({Var->Ty, Var->Name, name(Var)});
@@ -219,7 +201,7 @@ private:
     Kernel->Parameters.push_back({Pointer, Cells, code(Cells)});
     return {declaration(Pointer.declare(Cells),
                         call(Code.Handle + ".workspace<long long>",
-                             {constant(static_cast<std::int64_t>(Outputs.size()))})),
+                             {constant(static_cast<std::int64_t>(Stores.size()))})),
             Kernel};
   }
 
@@ -228,11 +210,11 @@ private:
   std::set<std::string> Needed = neededByHost(Later), Wanted;
   /// What each name that has changed stands for.
   std::map<std::string, Variable *> Current;
-  /// The values that only the device knows yet, the totals among them, and all that are needed.
-  VariableSet Late, Totals, Used;
-  Body OnHost, OnDevice;
+  /// The values that only the device knows yet, and the totals among them.
+  VariableSet Late, Totals;
+  /// The definitions of the values, and what puts the late ones into their cells.
+  Body OnHost, OnDevice, Stores;
   std::string Cells;
-  std::vector<std::pair<Variable *, std::string>> Outputs;
 };
 
 } // namespace

@@ -130,12 +130,16 @@ bool teamCanRun(const Body &Statements) {
   });
 }
 
-std::int64_t lengthOfWholeGang(const Region &Code, const Chain &Loops) {
+std::int64_t threadsOfGang(const Region &Code, std::int64_t Usual) {
   const std::int64_t Length = Code.VectorLength ? Code.VectorLength->constant().value_or(0) : 0;
+  return Length > 0 && Length <= 1024 && Length % 32 == 0 ? Length : Usual;
+}
+
+std::int64_t lengthOfWholeGang(const Region &Code, const Chain &Loops) {
   const bool IsForChain = llvm::none_of(collect<Loop>(Loops.back()->Inner), [](const Loop *Node) {
     return Node->HasDirective && Node->isIndependent();
   });
-  return IsForChain && !Code.NumWorkers && Length % 32 == 0 && Length <= 1024 ? Length : 0;
+  return IsForChain && !Code.NumWorkers ? threadsOfGang(Code, 0) : 0;
 }
 
 bool isTiny(const Loop &Node) {

@@ -28,6 +28,9 @@ bool onlySetsOwnScalars(ir::Stmt &Node, const ir::VariableSet &Own);
 
 /// Whether several threads can run \p Statements together, up to the independent loops in them.
 bool teamCanRun(const ir::Body &Statements);
+/// For a scheme whose gangs may have any number of warps: the `vector_length`, if it is such a
+/// number, or else \p Usual.
+std::int64_t threadsOfGang(const ir::Region &Code, std::int64_t Usual);
 /// The `vector_length`, if it is whole warps and no parallel loop inside the chain has a directive.
 /// It then asks for the size of a gang, however the threads share the loops inside. Otherwise zero.
 std::int64_t lengthOfWholeGang(const ir::Region &Code, const Chain &Loops);

@@ -17,11 +17,6 @@ Chain freeNest(const Region &Code, Launch &Kernel, std::int64_t Threads) {
              : freeNestOfAnyLength(Code, Kernel);
 }
 
-std::int64_t threadsOfGang(const Region &Code, std::int64_t Usual) {
-  const std::int64_t Length = Code.VectorLength ? Code.VectorLength->constant().value_or(0) : 0;
-  return Length > 0 && Length <= 1024 && Length % 32 == 0 ? Length : Usual;
-}
-
 Chain freeNestOfAnyLength(const Region &Code, Launch &Kernel) {
   Loop *Outer = onlyChild(Kernel);
   if (!Outer || !Outer->isIndependent() || Kernel.IsGangRedundant || Code.NumGangs ||

@@ -12,9 +12,6 @@ namespace acc2cuda::transforms {
 /// The independent loops that are all of the kernel, if the host can count them and no clause gives
 /// a size, but for a `vector_length` that equals the \p Threads of a gang. Otherwise empty.
 Chain freeNest(const ir::Region &Code, ir::Launch &Kernel, std::int64_t Threads);
-/// For a scheme whose gangs may have any number of warps: the `vector_length`, if it is such a
-/// number, or else \p Usual.
-std::int64_t threadsOfGang(const ir::Region &Code, std::int64_t Usual);
 /// Like freeNest, whatever the `vector_length`.
 Chain freeNestOfAnyLength(const ir::Region &Code, ir::Launch &Kernel);
 /// Whether the loop is known to fill less than a quarter of \p Width.
