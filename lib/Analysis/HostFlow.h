@@ -22,12 +22,12 @@ struct Surroundings {
   /// The compute construct that the host starts next, with nothing in between that could tell
   /// whether this one has finished. Null if there is none.
   const ir::HostStmt *Next = nullptr;
+  /// How many lead up to it in that way.
+  unsigned RegionsBefore = 0;
   /// The one that it starts after the Region::Interlude, or null.
   const ir::HostStmt *AfterInterlude = nullptr;
   /// Each call that does nothing but start it, with the calls of that kind that directly follow.
   std::vector<llvm::MutableArrayRef<ir::HostStmt>> Calls;
-  /// How many lead up to it in that way.
-  unsigned RegionsBefore = 0;
   /// The outermost loops and calls that start it and other work, in any function, and in which
   /// the host cannot tell that either.
   std::vector<ir::HostStmt *> QuietCode;

@@ -88,9 +88,9 @@ struct Region::State {
 
   /// Moves the results of the last launch into the host's variables.
   void collect() {
-    const runtime::SiteScope Scope(Where);
     if (!Scalars.awaitsResults())
       return;
+    const runtime::SiteScope Scope(Where);
     if (!isAsync() || Scalars.needsHost()) {
       // The last block posts a total when all the others have done their work.
       HasRunningKernels = !Scalars.receiveTotals(*Data);

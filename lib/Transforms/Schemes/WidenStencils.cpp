@@ -4,8 +4,7 @@
 //
 //   for (y...) for (x...) b[y * n + x] = a[y * n + x - 2] + ... + a[y * n + x + 2];
 // becomes
-//   each y { each lane: b_packet[lane] = aligned(&a[y * n + left])[lane - 2] + ...; store b_packet
-//   }
+//   each y { each lane: b_packet[lane] = aligned(&a[y * n + left])[lane - 2] + ...; store }
 #include "Analysis/Dependence.h"
 #include "IR/Elements.h"
 #include "Transforms/Passes.h"
