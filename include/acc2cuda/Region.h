@@ -75,6 +75,8 @@ public:
   Region &inNewCopy();
   /// After `follow`: the pointer is an iterator's, and may mark the end of its vector.
   Region &orEnd();
+  /// After `follow`: the kernels may store to the pointer.
+  Region &mayMove();
   Region &alwaysIn();
   Region &alwaysOut();
   Region &capture();

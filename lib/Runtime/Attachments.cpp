@@ -94,7 +94,7 @@ Mapping *DataEnvironment::targetToAttach(Clause &Item, const std::vector<Clause>
       std::none_of(Clauses.begin(), Clauses.end(), IsWhole))
     failForExtent(Item.Name);
   // The kernel may have a reason not to follow it, such as a length of zero.
-  if (!Data && Item.Kind == Clause::Follow)
+  if (!Data && Item.Kind == Clause::Follow && !Item.MayMove)
     noticeOnce(currentSite().text() + ": warning: the data that '" + Item.Name +
                "' points to is not present, so a kernel that uses it will fault; " +
                "name it in a data clause, as in copy(" + Item.Name + "[0:n])");
@@ -126,7 +126,8 @@ void DataEnvironment::attachAll(std::vector<Clause> &Clauses) {
       continue;
     Parent->KnownValue.clear();
     Attachment &Link = Parent->Attached[Holder];
-    if (Link.Count == 0 || Link.Target != Data->toDevice(Value)) {
+    if ((!Link.MovedTo || Link.MovedFrom != Value) &&
+        (Link.Count == 0 || Link.Target != Data->toDevice(Value))) {
       Link = {Data->toDevice(Value), 0};
       Stores[Holder] = {Parent, Link.Target};
     }
@@ -160,6 +161,56 @@ void DataEnvironment::readAttached(Range Object, std::vector<Clause> &Clauses, c
   }
 }
 
+/// A pointer that a kernel has aimed at mapped data counts as attached, until it is transferred.
+void DataEnvironment::noteMoves(const std::vector<Clause> &Clauses) {
+  for (const Clause &Item : Clauses) {
+    const Address Holder = addressOf(Item.Data.Holder);
+    Mapping *Parent = Item.MayMove ? parentOf(Holder, Clauses) : nullptr;
+    const auto BringsBack = [&](const Clause &Other) {
+      return Other.Entry == Parent && Other.HasCreated && Other.copiesOut();
+    };
+    if (!Parent || Parent->IsUnified ||
+        (Item.NeedsNewCopy && std::none_of(Clauses.begin(), Clauses.end(), BringsBack)))
+      continue;
+    if (Stream On = stream())
+      Target->synchronize(On);
+    Address Now = 0;
+    Target->copy(&Now, pointerTo(Parent->toDevice(Holder)), {sizeof Now}, Direction::ToHost,
+                 nullptr);
+    const auto Link = Parent->Attached.find(Holder);
+    if (Now == (Link == Parent->Attached.end() ? pointerAt(Holder) : Link->second.Target))
+      continue;
+    const Mapping *Data = Table.withDeviceAddress(Now);
+    Data = Data ? Data : Table.withDeviceAddress(Now - 1);
+    Data = Data ? Data : estimateAt(Now);
+    Attachment &Moved = Parent->Attached[Holder];
+    Moved.Target = Now;
+    Moved.MovedFrom = pointerAt(Holder);
+    Moved.MovedTo = Data ? Data->Host.Begin + (Now - Data->DeviceBegin) : Now;
+  }
+}
+
+/// Those pointers get the value of the side that \p Bytes are copied from.
+void DataEnvironment::settleMoves(Mapping &Parent, Range Bytes, Direction Way) {
+  PointerStores Stores;
+  for (auto Next = Parent.Attached.lower_bound(Bytes.Begin);
+       Next != Parent.Attached.end() && Next->first < Bytes.End;) {
+    auto &[Holder, Link] = *Next++;
+    const std::optional<Address> Moved = std::exchange(Link.MovedTo, std::nullopt);
+    if (!Moved)
+      continue;
+    if (Way == Direction::ToHost)
+      std::memcpy(pointerTo(Holder), &*Moved, sizeof(Address));
+    const Mapping *Data = Link.Count == 0 ? nullptr : Table.targetOf(pointerAt(Holder));
+    if (Way == Direction::ToDevice || Link.Count == 0)
+      Stores[Holder] = {&Parent,
+                        Link.Target = Data ? Data->toDevice(pointerAt(Holder)) : pointerAt(Holder)};
+    if (Link.Count == 0)
+      Parent.Attached.erase(Address{Holder});
+  }
+  store(Stores);
+}
+
 void DataEnvironment::detachAll(const std::vector<Clause> &Clauses, Lifetime Kind, bool Finalize) {
   PointerStores Stores;
   for (const Clause &Item : Clauses) {
@@ -167,8 +218,11 @@ void DataEnvironment::detachAll(const std::vector<Clause> &Clauses, Lifetime Kin
     if (Holder == 0 || (Kind == Lifetime::Structured && !Item.HasAttached))
       continue;
     Mapping *Parent = parentOf(Holder, Clauses);
-    if (!Parent || Parent->Attached.count(Holder) == 0 ||
-        (--Parent->Attached[Holder].Count != 0 && !Finalize))
+    if (!Parent || Parent->Attached.count(Holder) == 0)
+      continue;
+    Attachment &Link = Parent->Attached[Holder];
+    Link.Count -= Finalize || Link.Count == 0 ? Link.Count : 1;
+    if (Link.Count != 0 || Link.MovedTo)
       continue;
     Parent->Attached.erase(Holder);
     Stores[Holder] = {Parent, pointerAt(Holder)};

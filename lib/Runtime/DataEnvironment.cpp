@@ -137,6 +137,7 @@ void DataEnvironment::enter(std::vector<Clause> &Clauses, Lifetime Kind, bool Ho
 
 void DataEnvironment::exitStructured(std::vector<Clause> &Clauses) {
   const EventSpan Leaving(acc_ev_exit_data_start);
+  noteMoves(Clauses);
   detachAll(Clauses, Lifetime::Structured, /*Finalize=*/false);
   for (const Clause &Item : Clauses) {
     if (!Item.Entry)

@@ -125,6 +125,8 @@ private:
   Mapping *parentOf(Address Holder, const std::vector<Clause> &Clauses);
   Mapping *targetToAttach(Clause &Item, const std::vector<Clause> &Clauses);
   void attachAll(std::vector<Clause> &Clauses);
+  void noteMoves(const std::vector<Clause> &Clauses);
+  void settleMoves(Mapping &Parent, Range Bytes, Direction Way);
   void detachAll(const std::vector<Clause> &Clauses, Lifetime Kind, bool Finalize);
   void point(Clause &Item, Mapping &Parent, bool Counts, PointerStores &Stores);
   void pointAgain(std::vector<Clause> &Clauses);

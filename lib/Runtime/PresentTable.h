@@ -10,6 +10,7 @@
 #include <cstring>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -65,6 +66,10 @@ struct Touch {
 struct Attachment {
   Address Target = 0;
   unsigned Count = 0;
+  /// Set if a kernel has stored Target. The next download gives the host's pointer this value.
+  std::optional<Address> MovedTo = std::nullopt;
+  /// The value that the host's pointer had then.
+  Address MovedFrom = 0;
 };
 
 /// Device memory laid out like a range of the host's. Mappings share one where a kernel reaches

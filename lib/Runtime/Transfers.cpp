@@ -77,6 +77,8 @@ void DataEnvironment::move(const char *Name, Mapping &Entry, Address Host, const
     copy(Name, Host, Entry.toDevice(Host), Shape, Way);
     return;
   }
+  for (std::size_t Row = 0; Row < Shape.Count; ++Row)
+    settleMoves(Entry, {Host + Row * Shape.Pitch, Host + Row * Shape.Pitch + Shape.Bytes}, Way);
   const auto Part = [&](Address Begin, Address End) {
     if (Begin < End)
       copy(Name, Begin, Entry.toDevice(Begin), {End - Begin}, Way);

@@ -39,6 +39,8 @@ struct Clause {
   bool NeedsNewCopy = false;
   /// Its pointer may lie just past its data.
   bool MayBeEnd = false;
+  /// The kernels may store to its pointer.
+  bool MayMove = false;
   /// Its data may stay on the device until a KeptData ends.
   bool MayBeKept = false;
   /// Its object goes to kernels as an argument.

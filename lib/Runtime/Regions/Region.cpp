@@ -153,6 +153,11 @@ Region &Region::orEnd() {
   return *this;
 }
 
+Region &Region::mayMove() {
+  Self->modify(&Clause::MayMove);
+  return *this;
+}
+
 Region &Region::zero() {
   Self->modify(&Clause::Zeroes);
   return *this;
