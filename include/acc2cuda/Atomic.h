@@ -202,6 +202,52 @@ __host__ __device__ void write(Target &Variable, std::common_type_t<Target> Valu
     update<Replace>(Variable, Value);
 }
 
+/// A bit-field of type \p T that starts \p Offset bits into its object. Each operation swaps the
+/// whole word.
+template <typename T, int Offset, int Width> struct BitField {
+  using Word = detail::WordOf<T>;
+  using Promoted = std::conditional_t<(Width < 32), int, T>;
+  static constexpr int Size = 8 * sizeof(T), Shift = Offset % Size;
+
+  __host__ __device__ explicit BitField(const volatile void *Object)
+      : Place(static_cast<Word *>(const_cast<void *>(Object)) + Offset / Size) {}
+  /// Only for the type of an expression.
+  __host__ __device__ operator Promoted() const;
+
+  __host__ __device__ static Promoted valueIn(Word Whole) {
+    using Wide = std::conditional_t<std::is_signed_v<T>, long long, unsigned long long>;
+    return static_cast<Wide>(static_cast<unsigned long long>(Whole) << (64 - Shift - Width)) >>
+           (64 - Width);
+  }
+
+  template <typename Op> struct Within {
+    template <typename U> __host__ __device__ static Word apply(Word Old, U Operand) {
+      constexpr unsigned long long Mask = ~0ULL >> (64 - Width) << Shift;
+      const auto New = static_cast<Word>(static_cast<T>(Op::apply(valueIn(Old), Operand)));
+      return (Old & ~Mask) | (static_cast<unsigned long long>(New) << Shift & Mask);
+    }
+  };
+
+  Word *Place;
+};
+
+template <typename Op, typename T, int Offset, int Width, typename U>
+__host__ __device__ auto update(BitField<T, Offset, Width> &&Field, U Operand) {
+  using Bits = BitField<T, Offset, Width>;
+  const auto Whole = update<typename Bits::template Within<Op>>(*Field.Place, Operand);
+  return Change<typename Bits::Promoted>{Bits::valueIn(Whole.Before), Bits::valueIn(Whole.After)};
+}
+
+template <typename T, int Offset, int Width>
+__host__ __device__ auto read(BitField<T, Offset, Width> &&Field) {
+  return Field.valueIn(read(*Field.Place));
+}
+
+template <typename T, int Offset, int Width>
+__host__ __device__ void write(BitField<T, Offset, Width> &&Field, std::common_type_t<T> Value) {
+  update<Replace>(BitField<T, Offset, Width>(Field), Value);
+}
+
 #define ACC2CUDA_CHOICE(Name, Value)                                                               \
   struct Name {                                                                                    \
     template <typename T> __host__ __device__ static T apply(T Old, T Operand) { return Value; }   \
