@@ -26,6 +26,8 @@ struct Type {
   bool IsSigned = false;
   /// It is an integer to which no other converts by itself.
   bool IsEnum = false;
+  /// It is a pointer to a member, which nvcc cannot pass to a kernel as it is.
+  bool IsMemberPointer = false;
   bool IsConst = false;
   bool IsVolatile = false;
   bool IsRestrict = false;

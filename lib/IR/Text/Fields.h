@@ -92,6 +92,7 @@ template <typename F> void fields(Of<Type>, F Field) {
   Field("length", &T::Length); Field("size", &T::Size); Field("signed", &T::IsSigned);
   Field("const", &T::IsConst); Field("volatile", &T::IsVolatile); Field("restrict", &T::IsRestrict);
   Field("trivial", &T::IsTrivial); Field("enum", &T::IsEnum);
+  Field("member-pointer", &T::IsMemberPointer);
 }
 template <typename F> void fields(Of<Window>, F Field) {
   Field("first", &Window::First); Field("count", &Window::Count);

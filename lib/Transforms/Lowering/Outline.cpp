@@ -81,9 +81,9 @@ private:
     else if (Var->Ty.Kind == Type::Pointer ||
              (Var->Ty.Kind == Type::Array && !Addressed.contains(Var)))
       addPointer(Var, qualified(Var, *Var->Ty.Element), Var->Name, address(Var, name(Var)));
-    else if (Var->Ty.isScalar())
+    else if (Var->Ty.isScalar() && !Var->Ty.IsMemberPointer)
       Kernel.Parameters.push_back({Var->Ty, Var->Name, asOnDevice(Var)});
-    else if (Var->IsPassedByValue)
+    else if (Var->IsPassedByValue || Var->Ty.IsMemberPointer)
       passBytes(Var);
     else
       passByReference(Var, qualified(Var, Var->Ty), "_data",
