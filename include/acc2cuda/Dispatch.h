@@ -20,6 +20,35 @@ template <typename Function> static Function *copyOnHost(Function *Pointer);
 template <int Number, typename Result, typename Object, typename... Arguments>
 static __device__ Result dispatch(Object *Self, Arguments &&...Values);
 
+template <typename Object> static __device__ bool isOfHost(Object *Self);
+
+/// The code of a member function. A pointer to the member starts with its address.
+struct Method;
+
+template <typename Pointer> __host__ __device__ Method *codeOf(Pointer Member) {
+  Method *Code = nullptr;
+  memcpy(static_cast<void *>(&Code), &Member, sizeof(void *));
+  return Code;
+}
+
+template <typename Pointer>
+static __device__ Pointer memberOnDevice(Pointer Member, library::At *Call) {
+  Method *Code = targetOnDevice(codeOf(Member), Call);
+  memcpy(&Member, static_cast<void *>(&Code), sizeof(void *));
+  return Member;
+}
+
+/// The operand of `delete`. The device's heap cannot take back what the host has made.
+template <typename Object>
+static __host__ __device__ Object *ownObject(Object *Self, [[maybe_unused]] library::At Place) {
+#ifdef __CUDA_ARCH__
+  if constexpr (std::is_polymorphic_v<Object>)
+    if (Self && isOfHost(Self))
+      Place.stop("a kernel deleted an object that the host made");
+#endif
+  return Self;
+}
+
 /// The function that \p Callee stands for on the side that runs. Another instance of a template may
 /// pass an object.
 template <typename T>
@@ -30,6 +59,11 @@ static __host__ __device__ constexpr decltype(auto) target(T &&Callee,
     return __builtin_is_constant_evaluated()
                ? +Pointer
                : ACC2CUDA_BY_SIDE(targetOnDevice(Pointer, &Call), +Pointer);
+  } else if constexpr (std::is_member_function_pointer_v<std::decay_t<T>>) {
+    using Pointer = std::decay_t<T>;
+    return __builtin_is_constant_evaluated()
+               ? Pointer(Callee)
+               : ACC2CUDA_BY_SIDE(memberOnDevice<Pointer>(Callee, &Call), Pointer(Callee));
   } else {
     return static_cast<T &&>(Callee);
   }
@@ -42,6 +76,11 @@ template <typename T> static __host__ __device__ constexpr decltype(auto) compar
     return __builtin_is_constant_evaluated()
                ? +Pointer
                : ACC2CUDA_BY_SIDE(targetOnDevice(Pointer, nullptr), copyOnHost(Pointer));
+  } else if constexpr (std::is_member_function_pointer_v<std::decay_t<T>>) {
+    using Pointer = std::decay_t<T>;
+    return __builtin_is_constant_evaluated()
+               ? Pointer(Value)
+               : ACC2CUDA_BY_SIDE(memberOnDevice<Pointer>(Value, nullptr), Pointer(Value));
   } else {
     return static_cast<T &&>(Value);
   }

@@ -79,7 +79,12 @@ __host__ __device__ constexpr const auto &constantOnDevice(const Copy &Temporary
   return __builtin_is_constant_evaluated() ? Temporary.Value : copyOnDevice<Constant>();
 }
 
+template <auto *Global> static __device__ void *DeviceCopyOf;
+
 } // namespace acc2cuda::detail
+
+/// The pointer to the device's copy of a variable of a template.
+#define ACC2CUDA_SYMBOL_OF(...) (acc2cuda::detail::DeviceCopyOf<&__VA_ARGS__>)
 
 /// A `constexpr` variable whose address a function needs, and so the device's copy of it.
 #ifdef __CUDA_ARCH__
