@@ -154,7 +154,7 @@ struct Unit {
   std::set<std::string> LateGlobals;
   /// The members that device code reaches through their object.
   std::set<const clang::FieldDecl *> ReachedFields;
-  /// Those of them that refer to a pointer, which device code may change through them.
+  /// Those of them that are or refer to a pointer, which device code may change through them.
   std::set<const clang::FieldDecl *> MovedPointers;
   /// The variables that a clause may map, with their types.
   std::map<const ir::Region *, std::vector<std::pair<ir::Variable *, clang::QualType>>> DataTypes;

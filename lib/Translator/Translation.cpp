@@ -15,6 +15,7 @@
 #include "Frontend/Functions/Libraries.h"
 #include "Frontend/Names/Clashes.h"
 #include "Frontend/Names/HostMacros.h"
+#include "Frontend/Rewrites/Rewrites.h"
 #include "IR/Printer.h"
 #include "IR/Text/Text.h"
 #include "IR/Walk.h"
@@ -102,7 +103,9 @@ private:
     const std::function<void()> Stages[] = {
         [&] { frontend::checkNesting(*Source); },
         [&] { frontend::placeDirectives(*Source); },
+        [&] { frontend::resolveGenericMath(*Source); },
         [&] { keep(Watch->expandMacros()); },
+        [&] { frontend::dissolveNestedRegions(*Source); },
         [&] { frontend::checkRegionSizes(*Source); },
         [&] { frontend::checkUndeclaredRoutines(*Source); },
         [&] { frontend::avoidClashes(*Source, codegen::vocabulary(Given.Writing.Prefix)); },

@@ -1,5 +1,5 @@
 // RUN: %verify
-struct Flags {
+struct __attribute__((packed)) Flags {
   int bit : 1;
 };
 int next(void);

@@ -34,8 +34,10 @@ void f(int n, float x, float *a, float **rows, const int fixed) {
       ;
 #pragma acc parallel reduction(+:a) // expected-error {{'a' cannot be reduced, since it is a pointer}}
   ;
-#pragma acc parallel private(rows[0:n][0:n]) // expected-error {{an array of pointers in this clause is not supported yet}}
+#pragma acc parallel firstprivate(rows[0:n][0:n]) // expected-error {{this use of a section of an array of pointers}}
   ;
+#pragma acc parallel reduction(max:rows[0:n][0:n]) // expected-error {{this use of a section of an array of pointers}}
+  rows[0][0] = x;
 #pragma acc parallel loop reduction(+:a[n]) // expected-error {{the reduced element depends on 'n'}}
   for (n = 0; n < 9; n++) {
     float row[n]; // expected-error {{the length of 'row' must be known before the region starts}}

@@ -6,14 +6,6 @@
 static int draw() { return std::rand(); } // expected-error {{'rand' cannot be called on the device}}
 static int pick() { return draw(); } // expected-note {{'draw' runs on the device because of this}}
 
-struct Walker {
-  int *position;
-  void step() {
-#pragma acc serial
-    position++; // expected-error {{changing the member 'position', which is a pointer}}
-  }
-};
-
 void f(int *a, std::vector<int> &list) {
 #pragma acc serial
   {

@@ -6,7 +6,7 @@
 
 struct Law {
   virtual ~Law() = default;
-  virtual double operator[](int k) const { return k; }
+  virtual double sum(int count, ...) const { return count; }
 };
 struct Material {
   const Law *laws[2];
@@ -16,14 +16,14 @@ struct Grid {
 };
 
 static double through(const Law &law) {
-  return law[1]; // expected-error {{since 'materials' may bring an object from the host}}
+  return law.sum(0); // expected-error {{since 'materials' may bring an object from the host}}
 }
 
 void f(double *a, Material *materials, void *bytes, FILE *log) {
 #pragma acc serial
   a[0] = through(*materials[0].laws[1]);
 #pragma acc serial
-  delete static_cast<Law *>(bytes); // expected-error {{since the cast at line 26 may bring}}
+  static_cast<Law *>(bytes)->~Law(); // expected-error {{since the cast at line 26 may bring}}
 #pragma acc serial
   std::fprintf(log, "text"); // expected-error {{'fprintf' cannot be called on the device}}
 }
@@ -33,18 +33,12 @@ void owners(double *a, Grid grid) {
   a[0] = grid.cells[0];
 }
 
-template <typename... Numbers> void folded(double *a, Numbers... terms) {
-#pragma acc serial
-  a[0] = (terms + ...); // expected-error {{a pack that is not passed to a function}}
-}
-template void folded(double *, int, float);
-
 template <typename Body> void once(Body body) {
 #pragma acc serial
-  body(); // expected-error {{the lambda at line 49 cannot go to the device, since it copies a long array}}
+  body(); // expected-error {{the lambda at line 43 cannot go to the device, since it copies a long array}}
 }
 
 void withTable(double *a) {
   const double table[2000] = {};
-  once([=] { a[0] = table[int(a[1])]; }); // expected-error@44 {{no name outside its function}}
+  once([=] { a[0] = table[int(a[1])]; }); // expected-error@38 {{no name outside its function}}
 }

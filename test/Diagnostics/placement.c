@@ -5,11 +5,6 @@ void f(int n, float *a) {
   n++;
 #pragma acc parallel
   {
-#pragma acc kernels // expected-error {{'kernels' inside a compute region is not supported yet}}
-    a[0] = 0;
-  }
-#pragma acc parallel
-  {
 #pragma acc wait // expected-error {{'wait' cannot be inside a compute region}}
   }
 }

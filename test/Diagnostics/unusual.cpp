@@ -9,8 +9,6 @@ struct Derived : Base {};
 struct Pair {
   int first : 4, second;
 };
-int scale;
-static int scaled(int value, int by = scale) { return value * by; }
 static void release(int *) {}
 
 static int lane(const Quad *values, int i) {
@@ -26,8 +24,7 @@ void refused(int *a, Quad *quads, Base *base, Pair pair) {
     a[0] = lane(nullptr, 1); // expected-note 1+ {{lane}}
     _BitInt(7) narrow; // expected-error {{this type of number}}
     a[1] = dynamic_cast<Derived *>(base) != nullptr; // expected-error {{'dynamic_cast'}}
-    a[2] = (base->*&Base::get)(); // expected-error {{a call through a pointer}}
-    a[3] = scaled(2); // expected-error {{a default value that uses 'scale'}}
+    a[2] = (base->*&Base::get)(); // expected-error {{this use of 'get'}}
     int held __attribute__((cleanup(release))) = 0; // expected-error {{'cleanup'}}
     a[4] = first; // expected-error {{this use of 'first'}}
     _Complex double z = 1;

@@ -1,4 +1,5 @@
 #include "Frontend/Clauses/Clauses.h"
+#include "Frontend/Rewrites/Rewrites.h"
 
 #include "Frontend/Cxx/Containers.h"
 #include "Frontend/Cxx/Owners.h"
@@ -146,10 +147,14 @@ std::pair<ExprRef, ExprRef> ClauseReader::bounds(const DataItem &Item,
   return {First, Count};
 }
 
+bool hasRowPointers(const DataItem &Item, const ir::Variable &Var) {
+  return Item.Dimensions.size() > 1 && Var.Ty.Element && Var.Ty.Element->Kind == ir::Type::Pointer;
+}
+
 std::pair<ExprRef, ExprRef> ClauseReader::rows(const DataItem &Item, const ir::Variable &Var) {
   const DataItem::Dimension Whole{nullptr, nullptr, true};
-  if (Item.Dimensions.size() > 1 && Var.Ty.Element && Var.Ty.Element->Kind == ir::Type::Pointer) {
-    Source.Report.unsupported(Item.where(), "a section of an array of pointers in this clause");
+  if (hasRowPointers(Item, Var)) {
+    Source.Report.unsupported(Item.where(), "this use of a section of an array of pointers");
     return {};
   }
   return bounds(Item, Item.Dimensions.empty() ? Whole : Item.Dimensions.front(), Var, Var.Ty,
@@ -206,6 +211,11 @@ ir::Variable *ClauseReader::privateCopy(const DataItem &Item) {
   ir::Variable Described;
   Described.Name = Names.nameOf(*Var);
   Described.Ty = readType(Ty, *Source.Ast);
+  if (hasRowPointers(Item, Described))
+    for (const Directive &Written : Source.Directives)
+      if (llvm::is_contained(Written.items(ClauseKind::Private), &Item) &&
+          declarePrivateRows(Written, Item, Source))
+        return nullptr;
   const bool IsVarying = Described.Ty.Kind == ir::Type::Array && !Described.Ty.Length;
   const char *Problem =
       typeProblem(IsVarying ? Source.Ast->getAsArrayType(Ty)->getElementType() : Ty, *Source.Ast);
@@ -214,7 +224,8 @@ ir::Variable *ClauseReader::privateCopy(const DataItem &Item) {
       (!Class || !Class->hasDefaultConstructor() || !Class->hasTrivialDestructor()))
     Problem = "a private object that has a destructor, or no default constructor,";
   if (Problem) {
-    Source.Report.unsupported(Item.where(), Problem);
+    if (!nameType(Ty, Source))
+      Source.Report.unsupported(Item.where(), Problem);
     return nullptr;
   }
   if (!IsVarying && (Described.Ty.Kind != ir::Type::Pointer || Item.Dimensions.empty()))

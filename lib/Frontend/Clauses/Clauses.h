@@ -6,6 +6,9 @@
 
 namespace acc2cuda::frontend {
 
+/// Such as `p[0:n][0:m]`, where each `p[i]` is a pointer.
+bool hasRowPointers(const DataItem &Item, const ir::Variable &Var);
+
 class ClauseReader {
 public:
   ClauseReader(Unit &Source, Variables &Names, ir::Region &Code)

@@ -74,9 +74,12 @@ public:
         return true;
       if (Field->getType()->isReferenceType())
         noteReference(*Field, Where.Name);
-      return visit(
-          {Where.Object, Where.Offset + Start, Where.Name + "." + Field->getNameAsString()},
-          Field->getType());
+      const bool IsVisited =
+          visit({Where.Object, Where.Offset + Start, Where.Name + "." + Field->getNameAsString()},
+                Field->getType());
+      if (IsVisited && Source.MovedPointers.count(Field) != 0)
+        Clauses.back().Modifiers.emplace_back("mayMove");
+      return IsVisited;
     };
     const std::size_t Known = Clauses.size();
     const bool IsKnown = (!Class || llvm::all_of(Class->bases(), VisitBase)) &&

@@ -11,7 +11,9 @@
 #include "Frontend/Cxx/MemberUses.h"
 #include "Frontend/Cxx/Members.h"
 #include "Frontend/Cxx/Owners.h"
+#include "Frontend/Rewrites/Rewrites.h"
 #include "IR/Walk.h"
+#include "LowerC/ComplexClasses.h"
 #include "Source/Syntax.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -144,23 +146,18 @@ public:
                                                  Declared.getType().getNonReferenceType()) ||
               (Field && anyRecord(Other.Ty, HasField)));
     };
-    if (!Var.Ty.isScalar() || !Var.IsCopiedBack || (Var.Ty.IsConst && !Var.IsAlias) ||
+    const bool IsMoved = Entry.Use.isValid() && llvm::any_of(Referents, [&](const Referent &Other) {
+                           return Other.IsMoved && Conflicts(Other);
+                         });
+    if (!Var.Ty.isScalar() || (!Var.IsCopiedBack && !IsMoved) || (Var.Ty.IsConst && !Var.IsAlias) ||
         isReduced(Var) || !(Field || Var.IsAlias || Host.isAddressed(Declared)) ||
         llvm::none_of(Referents, Conflicts))
       return;
     if (isNumber(Var))
       Var.IsResident = Var.Escapes = true;
-    else if (Changed.contains(&Var))
+    else if (Changed.contains(&Var) || IsMoved)
       Source.Report.unsupported(Entry.Use, "changing the pointer '" + Var.Name +
                                                "' while a reference in the region may name it");
-  }
-
-  /// The host would get its own address back when such a pointer is detached.
-  void checkMovedPointers() const {
-    for (const Referent &Item : Referents)
-      if (Item.IsMoved)
-        Source.Report.unsupported(Written.Where,
-                                  "changing the pointer that '" + Item.Name + "' refers to");
   }
 
   void checkDefault(const VarDecl &Declared, const Variables::Outer &Entry) const {
@@ -329,7 +326,11 @@ private:
                                : Source.Ast->getAsArrayType(Ty)->getElementType();
     const bool IsReduced = isReduced(Var);
     const bool IsPrivateCopy = Changed.contains(Entry.Var) && !Var.IsCopiedBack && !IsReduced;
-    if (const char *Problem = typeProblem(Ty, *Source.Ast))
+    const char *Problem = typeProblem(Ty, *Source.Ast);
+    if (Problem &&
+        (nameType(Ty, Source) || (holdsComplex(Ty) && Source.Again.addFlag(NeedsComplexClasses))))
+      return;
+    if (Problem)
       Source.Report.error(Entry.Use, Name + " cannot be used in a compute region: " + Problem +
                                          " is not supported yet");
     else if (!elementOfContainer(Ty).isNull() && !isStandardArray(Ty) && !isVector(Ty))
@@ -348,10 +349,11 @@ private:
     else if (IsReduced && isSharedWithObject(Declared, *Entry.Var))
       Source.Report.unsupported(Entry.Use, "reducing the member " + Name +
                                                ", which a called function uses too,");
-    else if (fieldOf(Declared) && !llvm::is_contained(Code.FirstPrivates, &Var) &&
-             (IsPrivateCopy ||
-              (!isNumber(Var) && isSharedWithObject(Declared, *Entry.Var) &&
-               !nameThroughObject(Written.statement(), *fieldOf(Declared), Source))))
+    else if (fieldOf(Declared) && !llvm::is_contained(Code.FirstPrivates, &Var) && !isNumber(Var) &&
+             (IsPrivateCopy || isSharedWithObject(Declared, *Entry.Var) ||
+              (Var.Ty.isScalar() && Changed.contains(Entry.Var))) &&
+             !nameThroughObject(Changed.contains(Entry.Var) ? nullptr : &Written,
+                                *fieldOf(Declared), Source))
       Source.Report.unsupported(Entry.Use, "changing the member " + Name +
                                                ", which is a pointer, on the device");
     else if (IsPrivateCopy && Var.Name != Source.Text.nameOf(Declared))
@@ -422,15 +424,18 @@ private:
     return IsSingle;
   }
 
-  void follow(const std::string &Path) {
-    if (llvm::any_of(Code.Clauses, [&](const ir::DataClause &Item) {
-          return Item.Kind == Action::Follow && Item.Var->Name == Path;
-        }))
-      return;
-    ir::Variable Member;
-    Member.Name = Path;
-    Code.Clauses.push_back(
-        {Action::Follow, Code.addVariable(Member), ir::code(Path), Code.Where, true});
+  void follow(const std::string &Path, bool IsMoved = false) {
+    auto Found = llvm::find_if(Code.Clauses, [&](const ir::DataClause &Item) {
+      return Item.Kind == Action::Follow && Item.Var->Name == Path;
+    });
+    if (Found == Code.Clauses.end()) {
+      ir::Variable Member;
+      Member.Name = Path;
+      Found = Code.Clauses.insert(
+          Found, {Action::Follow, Code.addVariable(Member), ir::code(Path), Code.Where, true});
+    }
+    if (IsMoved)
+      Found->Modifiers = {"mayMove"};
   }
 
   /// Sees to it that the members that the region uses are present, and its pointers attached.
@@ -453,7 +458,7 @@ private:
     }
     for (const ExprReader::MemberPointer &Path : Expressions.memberPointers())
       if (Path.Root == &Var)
-        follow(Path.Text);
+        follow(Path.Text, Path.IsMoved);
     const QualType Ty = Declared.getType().getNonReferenceType();
     const QualType Element = Var.Ty.Element ? QualType(Ty->getPointeeOrArrayElementType(), 0) : Ty;
     const bool IsIndirect = Declared.getType()->isReferenceType() || Ty->isPointerType();
@@ -512,7 +517,6 @@ void describeOuterVariables(const Directive &Written, Unit &Source, ir::Region &
   }
   for (const auto &[Declared, Entry] : Names.outers())
     Outside.shareWithReferences(*Declared, Entry, Host);
-  Outside.checkMovedPointers();
   Outside.checkArrayLengths();
   Outside.dropScalarCopies();
 }

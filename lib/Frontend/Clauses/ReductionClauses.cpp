@@ -1,4 +1,5 @@
 #include "Frontend/Clauses/ReductionClauses.h"
+#include "Frontend/Rewrites/Rewrites.h"
 #include "IR/Walk.h"
 #include "clang/AST/RecordLayout.h"
 
@@ -77,7 +78,9 @@ ir::Variable *ReductionClauses::standIn(const DataItem &Item) {
   if (ir::Variable *Outer = Names.standInFor(Path))
     return Outer;
   if (!Item.Dimensions.empty() || Path->getType()->isArrayType() || !Item.root()) {
-    Source.Report.unsupported(Item.where(), "a reduction on an array that is a member or a row");
+    if (!nameReducedArray(Written, Item, Source))
+      Source.Report.unsupported(Item.where(),
+                                "this reduction on an array that is a member or a row");
     return nullptr;
   }
   const auto *Member = dyn_cast<MemberExpr>(Path);
@@ -119,6 +122,15 @@ void ReductionClauses::read(const DataItem &Item, ir::ReductionOp Op) {
                                                                         : standIn(Item);
   if (!New.Var)
     return;
+  if (Declared && New.Var->IsOuter && hasRowPointers(Item, *New.Var) &&
+      reduceAtomically(Written, Item, Op, Source)) {
+    const ir::Location Where = Source.Report.locate(Item.where());
+    Source.Report.remark(Where, "'" + New.Var->Name + "' is reduced by atomic operations");
+    if (const ir::ExprRef Section = Clauses.section(Item, *New.Var))
+      Code.Clauses.push_back(
+          {ir::DataClause::Action::Copy, New.Var, Section, Where, /*IsImplicit=*/true});
+    return;
+  }
   QualType Ty = Item.Name->Resolved->getType();
   const bool HasRows =
       Ty->isArrayType() || !Item.Dimensions.empty() || New.Var->Ty.Kind == ir::Type::Array;

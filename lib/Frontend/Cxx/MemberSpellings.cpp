@@ -43,9 +43,11 @@ static void findUses(const Stmt *Node, const FieldDecl &Field, const Unit &Sourc
       findUses(Child, Field, Source, Found);
 }
 
-bool nameThroughObject(const Stmt &Region, const FieldDecl &Field, Unit &Source) {
+bool nameThroughObject(const Directive *Construct, const FieldDecl &Field, Unit &Source) {
   std::vector<const MemberExpr *> Uses;
-  findUses(&Region, Field, Source, Uses);
+  for (const Directive &Written : Source.Directives)
+    if (Written.is(Compute) && (!Construct || &Written == Construct))
+      findUses(&Written.statement(), Field, Source, Uses);
   std::vector<SourceLocation> Places;
   for (const MemberExpr *Use : Uses)
     llvm::append_range(Places, std::array{Use->getBeginLoc(), Use->getEndLoc()});

@@ -10,9 +10,9 @@ namespace acc2cuda::frontend {
 /// two could differ.
 bool nameStatically(const clang::MemberExpr &Use, const clang::VarDecl &Var, Unit &Source);
 
-/// `(*this).p` for each `p` in \p Region, which then sees what its calls do to the member. Returns
-/// false if there is none that can be changed.
-bool nameThroughObject(const clang::Stmt &Region, const clang::FieldDecl &Field, Unit &Source);
+/// `(*this).p` for each `p` in \p Construct, or in all regions if that is null. They then use the
+/// member in the device's copy of the object. Returns false if there is none that can be changed.
+bool nameThroughObject(const Directive *Construct, const clang::FieldDecl &Field, Unit &Source);
 
 } // namespace acc2cuda::frontend
 

@@ -53,6 +53,15 @@ void MemberUses::visit(const Stmt *Node, bool IsInRegion, bool IsLoaded) {
       if (!IsLoaded && !Member->getType().isConstQualified())
         Changed.Fields.insert(Field);
     }
+  } else if (const auto *Pair = dyn_cast<BinaryOperator>(Node); Pair && Pair->isPtrMemOp()) {
+    const CXXRecordDecl *Class = Pair->getRHS()
+                                     ->getType()
+                                     ->castAs<MemberPointerType>()
+                                     ->getMostRecentCXXRecordDecl()
+                                     ->getDefinition();
+    Used.Objects.insert(Class);
+    if (!IsLoaded)
+      Changed.Objects.insert(Class);
   } else if (const auto *Call = dyn_cast<CallExpr>(Node)) {
     visitCall(Call->getDirectCallee(), *Call);
   } else if (const auto *Construction = dyn_cast<CXXConstructExpr>(Node)) {

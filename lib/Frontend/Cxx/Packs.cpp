@@ -1,4 +1,5 @@
 #include "Frontend/Cxx/Packs.h"
+#include "Frontend/Rewrites/Rewrites.h"
 
 #include "Source/Syntax.h"
 
@@ -73,22 +74,22 @@ void writeOutPacks(const CallExpr &Call, ArrayRef<std::pair<const Expr *, std::s
 }
 
 void checkPacks(const Directive &Construct, Unit &Source) {
-  if (!Construct.Pattern || !hasPack(*Construct.Function))
+  if (!Construct.Pattern)
     return;
   std::set<SourceLocation> Passed;
-  forEachNode(&Construct.statement(), [&](const Stmt &Node) {
-    const auto *Call = dyn_cast<CallExpr>(&Node);
-    if (Call && Call->getDirectCallee() &&
-        Source.Text.isUserCode(Call->getDirectCallee()->getLocation()))
-      for (const ArrayRef<Token> Written : writtenArguments(*Call, Source.Text))
-        Passed.insert(Written.back().getLocation());
-  });
-  for (const Token &Seen :
-       tokensOf(Source.Text.extentOf(Construct.Pattern->statement()), Source.Text))
-    if (Seen.is(tok::ellipsis) && Passed.count(Seen.getLocation()) == 0)
-      Source.Report.unsupported(
-          Seen.getLocation(),
-          "in a compute region, a pack that is not passed to a function of the program");
+  forEachNode(hasPack(*Construct.Function) ? &Construct.statement() : nullptr,
+              [&](const Stmt &Node) {
+                const auto *Call = dyn_cast<CallExpr>(&Node);
+                if (Call && Call->getDirectCallee() &&
+                    Source.Text.isUserCode(Call->getDirectCallee()->getLocation()))
+                  for (const ArrayRef<Token> Written : writtenArguments(*Call, Source.Text))
+                    Passed.insert(Written.back().getLocation());
+              });
+  if (llvm::any_of(tokensOf(Source.Text.extentOf(Construct.Pattern->statement()), Source.Text),
+                   [&](const Token &Seen) {
+                     return Seen.is(tok::ellipsis) && Passed.count(Seen.getLocation()) == 0;
+                   }))
+    expandPacks(Construct, Source);
 }
 
 } // namespace acc2cuda::frontend

@@ -13,7 +13,7 @@ std::optional<unsigned> positionInPack(const clang::VarDecl &Var);
 void writeOutPacks(const clang::CallExpr &Call,
                    llvm::ArrayRef<std::pair<const clang::Expr *, std::string>> Arguments,
                    Unit &Source);
-/// Reports any other use of a pack.
+/// Any other use of a pack has to be written out.
 void checkPacks(const Directive &Construct, Unit &Source);
 
 } // namespace acc2cuda::frontend

@@ -1,4 +1,5 @@
 #include "Frontend/Directives/Directive.h"
+#include "Source/Syntax.h"
 
 #include "Frontend/Cxx/Members.h"
 #include "clang/AST/Expr.h"
@@ -123,15 +124,14 @@ const clang::VarDecl *rootOf(const clang::Expr *Path) {
   if (const auto *Element = llvm::dyn_cast<clang::ArraySubscriptExpr>(Path))
     return rootOf(Element->getBase());
   const auto *Use = llvm::dyn_cast<clang::DeclRefExpr>(Path);
-  return Use ? llvm::dyn_cast<clang::VarDecl>(Use->getDecl()->getCanonicalDecl()) : nullptr;
+  return Use ? variableIn(Use) : nullptr;
 }
 
 const clang::VarDecl *DataItem::root() const { return rootOf(Name->Resolved); }
 
 const clang::VarDecl *DataItem::variable() const {
   const auto *Use = llvm::dyn_cast<clang::DeclRefExpr>(Name->Resolved);
-  return Use ? llvm::dyn_cast<clang::VarDecl>(Use->getDecl()->getCanonicalDecl())
-             : memberVariable(*Name->Resolved);
+  return Use ? variableIn(Use) : memberVariable(*Name->Resolved);
 }
 
 bool Clause::isData() const {

@@ -189,9 +189,7 @@ private:
       Report.error(Item.Where, Name + " is not a statement, so it needs braces here");
     else if (Item.is(BarrierKind) && !Item.enclosing(Compute))
       Report.error(Item.Where, "'barrier' must be inside a compute construct");
-    else if (Item.is(Compute) && Item.enclosing(Compute))
-      Report.unsupported(Item.Where, Name + " inside a compute region");
-    else if (!RunsOnDevice && Item.enclosing(Compute))
+    else if (!RunsOnDevice && !Item.is(Compute) && Item.enclosing(Compute))
       Report.error(Item.Where, Name + " cannot be inside a compute region");
     else if (Item.is(Construct) && isa<DeclStmt>(Item.statement()))
       Report.error(Item.Where, Name + " must be followed by a statement");

@@ -72,6 +72,20 @@ void DeviceFunctions::keepOnHost(const Stmt &Branch, bool InKernel) {
         [&Text = Source.Text, Range] { Text.wrap(Range, "{ ACC2CUDA_ON_HOST(", ") }"); });
 }
 
+void DeviceFunctions::keepHandlersOnHost(const CXXTryStmt &Try, bool InKernel) {
+  const SourceRange Handlers(Try.getHandler(0)->getBeginLoc(), Try.getEndLoc());
+  if (!Source.Text.isUserCode(Try.getTryLoc())) {
+    Source.Report.unsupported(Try.getTryLoc(), "a 'try' of the library on the device");
+    return;
+  }
+  for (const SourceRange Range : {SourceRange(Try.getTryLoc()), Handlers})
+    if (InKernel)
+      Source.Text.replaceInKernel(Range, "");
+    else if (Viewed.emplace(Range.getBegin(), Range.getEnd()).second)
+      Source.LateEdits.emplace_back(
+          [&Text = Source.Text, Range] { Text.wrap(Range, "ACC2CUDA_ON_HOST(", ")"); });
+}
+
 void DeviceFunctions::stopAt(const Expr &Throw, bool InKernel) {
   const SourceRange Range = Throw.getSourceRange();
   const std::string Place = Source.placeOf(Range.getBegin());

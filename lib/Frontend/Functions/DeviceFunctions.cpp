@@ -74,8 +74,10 @@ void DeviceFunctions::exportRoutines() {
     checkIndirectCalls(Calls, *Function->getBody(), Inputs, Source);
     for (const GlobalUse &Use : globalsOf(*Function))
       if (Symbols.insert(Use.Symbol).second)
-        Source.Epilogue += "ACC2CUDA_EARLY static const acc2cuda::ExportedGlobal " + Use.Symbol +
-                           "_exported(&" + Use.Symbol + ", " + pathOf(*Use.Var, Source) + ");\n";
+        Source.Epilogue +=
+            "ACC2CUDA_EARLY static const acc2cuda::ExportedGlobal acc2cuda_exported" +
+            std::to_string(Symbols.size()) + "(&" + Use.Symbol + ", " + pathOf(*Use.Var, Source) +
+            ");\n";
   }
 }
 
@@ -110,7 +112,6 @@ static void checkGlobal(const VarDecl &Var, const Variables::Outer &Entry, const
            (Item.Writes || Item.TakesAddress);
   });
   if (!Source.Text.isUserCode(Entry.Use) || !Var.isFileVarDecl() ||
-      (Var.isStaticDataMember() && Var.getTemplateSpecializationKind() != TSK_Undeclared) ||
       Var.getTLSKind() != VarDecl::TLS_None)
     Source.Report.unsupported(Entry.Use,
                               "using '" + Entry.Var->Name + "' in a function that a region calls");
@@ -122,8 +123,40 @@ static void checkGlobal(const VarDecl &Var, const Variables::Outer &Entry, const
                                              "' on the device");
 }
 
-void DeviceFunctions::redirectUse(const DeclRefExpr &Use, const std::string &Symbol,
-                                  bool IsPointer) {
+/// The same text then names one variable in each instance.
+static bool isOfTemplate(const VarDecl &Var) {
+  return Var.getTemplateSpecializationKind() != TSK_Undeclared;
+}
+
+std::string DeviceFunctions::symbolFor(const VarDecl &Var) {
+  const std::string Path = pathOf(Var, Source);
+  if (isOfTemplate(Var)) {
+    // nvcc warns of the address, which only tells the instances apart.
+    if (Marks.insert("addresses").second)
+      Source.Preamble += "#ifdef __CUDACC__\n#pragma nv_diag_suppress 20096\n#endif\n";
+    return "ACC2CUDA_SYMBOL_OF(" + Path + ")";
+  }
+  std::string Symbol = "acc2cuda" + llvm::join(llvm::split(Path, "::"), "_") + "_on_device";
+  if (Shadows.emplace(SourceLocation(), Symbol).second)
+    Source.Preamble += "static __device__ void *" + Symbol + ";\n";
+  return Symbol;
+}
+
+GlobalUse DeviceFunctions::redirectDefault(const DeclRefExpr &Use) {
+  const VarDecl *Var = variableIn(&Use);
+  const QualType Ty = Var->getType();
+  const GlobalUse Result{Var,
+                         !(Ty->isPointerType() ? Ty->getPointeeType() : Ty).isConstant(*Source.Ast),
+                         symbolFor(*Var)};
+  redirectUse(Use, Result.Symbol, Ty->isPointerType());
+  return Result;
+}
+
+void DeviceFunctions::redirectUse(const DeclRefExpr &Use, const std::string &Own, bool IsPointer) {
+  const std::string Symbol =
+      isOfTemplate(*variableIn(&Use))
+          ? "ACC2CUDA_SYMBOL_OF(" + Source.Text.spellingsOf(Use.getSourceRange()) + ")"
+          : Own;
   const auto [Entry, IsNew] = Qualifiers.emplace(Use.getLocation(), Symbol);
   if (IsNew)
     Source.LateEdits.emplace_back(
@@ -141,9 +174,7 @@ std::string DeviceFunctions::shadow(const FunctionDecl &Definition, const VarDec
                                     bool IsPointer) {
   const std::string Name = Source.Text.nameOf(Var);
   const std::string Path = pathOf(Var, Source);
-  std::string Symbol = "acc2cuda" + llvm::join(llvm::split(Path, "::"), "_") + "_on_device";
-  if (Shadows.emplace(SourceLocation(), Symbol).second)
-    Source.Preamble += "static __device__ void *" + Symbol + ";\n";
+  std::string Symbol = symbolFor(Var);
   const SourceLocation Brace = Definition.getBody()->getBeginLoc();
   if (!Shadows.emplace(Brace, Symbol).second)
     return Symbol;
@@ -155,7 +186,7 @@ std::string DeviceFunctions::shadow(const FunctionDecl &Definition, const VarDec
       if (!Use || Use->getDecl()->getCanonicalDecl() != Var.getCanonicalDecl() ||
           Use->isNonOdrUse() == NOUR_Unevaluated)
         return;
-      if (IsBody && !Use->hasQualifier())
+      if (IsBody && !Use->hasQualifier() && !isOfTemplate(Var))
         HasPlainUse = true;
       else
         redirectUse(*Use, Symbol, IsPointer);

@@ -91,6 +91,11 @@ public:
   void openOwner(const clang::Expr &Object, llvm::StringRef Function);
   /// Hides a branch from the device's compiler.
   void keepOnHost(const clang::Stmt &Branch, bool InKernel);
+  /// Likewise all of a `try` but its block, since nothing is ever caught on the device.
+  void keepHandlersOnHost(const clang::CXXTryStmt &Try, bool InKernel);
+  /// Makes \p Use, in a default argument or a member's initialiser, name the device's copy of a
+  /// global variable there.
+  GlobalUse redirectDefault(const clang::DeclRefExpr &Use);
   /// Makes a `throw` stop the kernel.
   void stopAt(const clang::Expr &Throw, bool InKernel);
   /// Qualifies the name in a virtual call whose target is known.
@@ -113,7 +118,8 @@ private:
   /// symbol.
   std::string shadow(const clang::FunctionDecl &Definition, const clang::VarDecl &Var,
                      bool IsPointer);
-  void redirectUse(const clang::DeclRefExpr &Use, const std::string &Symbol, bool IsPointer);
+  std::string symbolFor(const clang::VarDecl &Var);
+  void redirectUse(const clang::DeclRefExpr &Use, const std::string &Own, bool IsPointer);
 
   Unit &Source;
   Routines Declared;

@@ -50,9 +50,8 @@ static llvm::SetVector<const FunctionDecl *> addressedFunctions(const Routines &
   std::set<const Stmt *> Callees;
   const auto Add = [&](const Decl *Item) {
     const auto *Function = dyn_cast<FunctionDecl>(Item);
-    const auto *Method = dyn_cast<CXXMethodDecl>(Item);
     if (Function && !Function->isDependentContext() && Function->getIdentifier() &&
-        !Function->getParentFunctionOrMethod() && (!Method || Method->isStatic()))
+        !Function->getParentFunctionOrMethod())
       Found.insert(Function->getCanonicalDecl());
   };
   visitProgram(
@@ -73,11 +72,27 @@ static llvm::SetVector<const FunctionDecl *> addressedFunctions(const Routines &
   return Found;
 }
 
+static bool pointsToCode(const Expr &Pointer) {
+  return Pointer.getType()->isFunctionPointerType() ||
+         Pointer.getType()->isMemberFunctionPointerType();
+}
+
+static bool needsObject(const FunctionDecl &Function) {
+  return isa<CXXMethodDecl>(Function) &&
+         cast<CXXMethodDecl>(Function).isImplicitObjectMemberFunction();
+}
+
+const Expr *pointerCalledBy(const CallExpr &Call) {
+  const auto *Pair = dyn_cast<BinaryOperator>(Call.getCallee()->IgnoreParens());
+  const Expr *Pointer = Pair && Pair->isPtrMemOp() ? Pair->getRHS() : Call.getCallee();
+  return pointsToCode(*Pointer) ? Pointer : nullptr;
+}
+
 bool comparesFunctions(const Stmt &Node, const Unit &Source) {
   const auto *Test = dyn_cast<BinaryOperator>(&Node);
   return Test && Test->isComparisonOp() &&
          llvm::all_of(std::array{Test->getLHS(), Test->getRHS()}, [&](const Expr *Side) {
-           return Side->getType()->isFunctionPointerType() &&
+           return pointsToCode(*Side) &&
                   Side->IgnoreParenCasts()->isNullPointerConstant(
                       *Source.Ast, Expr::NPC_ValueDependentIsNull) == Expr::NPCK_NotNull;
          });
@@ -85,13 +100,15 @@ bool comparesFunctions(const Stmt &Node, const Unit &Source) {
 
 std::vector<const FunctionDecl *> candidatesFor(const Stmt &Node, const Routines &Declared,
                                                 const Unit &Source) {
-  QualType Pointer;
-  if (const auto *Call = dyn_cast<CallExpr>(&Node); Call && !Call->getDirectCallee())
-    Pointer = Call->getCallee()->getType();
+  const Expr *Value = nullptr;
+  if (const auto *Call = dyn_cast<CallExpr>(&Node);
+      Call && (!Call->getDirectCallee() || isa<BinaryOperator>(Call->getCallee()->IgnoreParens())))
+    Value = pointerCalledBy(*Call);
   else if (comparesFunctions(Node, Source))
-    Pointer = cast<BinaryOperator>(Node).getLHS()->getType();
-  if (Pointer.isNull() || !Pointer->isFunctionPointerType())
+    Value = cast<BinaryOperator>(Node).getLHS();
+  if (!Value)
     return {};
+  const QualType Pointer = Value->getType();
   if (!Source.AddressedFunctions)
     Source.AddressedFunctions = addressedFunctions(Declared, Source);
   const ASTContext &Ast = *Source.Ast;
@@ -99,7 +116,8 @@ std::vector<const FunctionDecl *> candidatesFor(const Stmt &Node, const Routines
   llvm::copy_if(
       *Source.AddressedFunctions, std::back_inserter(Found), [&](const FunctionDecl *Function) {
         const QualType Ty = Function->getMostRecentDecl()->getType();
-        return Ty->isFunctionProtoType() && Pointer->getPointeeType()->isFunctionProtoType() &&
+        return needsObject(*Function) == Pointer->isMemberPointerType() &&
+               Ty->isFunctionProtoType() && Pointer->getPointeeType()->isFunctionProtoType() &&
                Ast.hasSameFunctionTypeIgnoringExceptionSpec(Ty, Pointer->getPointeeType());
       });
   return Found;
@@ -158,7 +176,7 @@ bool Dispatcher::wrapPointer(const Expr &Pointer, const std::string &Before,
 }
 
 bool Dispatcher::takePointerCall(const CallExpr &Call) {
-  return wrapPointer(*Call.getCallee(), "acc2cuda::target(",
+  return wrapPointer(*pointerCalledBy(Call), "acc2cuda::target(",
                      ", {" + Source.placeOf(Call.getCallee()->getBeginLoc()) + "})");
 }
 
@@ -252,23 +270,47 @@ std::string Dispatcher::takeVirtualCall(const CallExpr &Call) {
   const auto &Method = cast<CXXMethodDecl>(*Call.getDirectCallee());
   const auto &Written = cast<CXXMethodDecl>(*textOf(Method));
   const auto *Member = dyn_cast<MemberExpr>(Call.getCallee()->IgnoreParens());
-  const bool HasName =
-      Member ? Method.getIdentifier() != nullptr : Method.getOverloadedOperator() == OO_Call;
+  const bool HasName = Member ? Member->getMemberLoc().isValid() && !isa<CXXDestructorDecl>(Method)
+                              : Method.getOverloadedOperator() == OO_Call;
   if (!HasName || Method.isVariadic() || Method.getRefQualifier() == RQ_RValue ||
       !Source.Text.isUserCode(Call.getRParenLoc()) ||
       !Source.Text.isUserCode(Written.getLocation()) || Named[Call.getRParenLoc()].size() > 1 ||
       !canNameLast(Method.getFunctionObjectParameterType(), *Source.Ast))
     return "";
   const std::string Name = addSibling(Written);
-  if (Member)
-    Source.Text.rename(Member->getMemberLoc(), Name);
-  else if (Edited.emplace(Call.getBeginLoc(), Call.getEndLoc()).second)
+  if (Member) {
+    // The name of an operator has several tokens.
+    const SourceRange Words = Member->getMemberNameInfo().getSourceRange();
+    Source.Text.rename(Words.getBegin(), Name);
+    for (SourceLocation Next = Words.getBegin(); Next != Words.getEnd();)
+      Source.Text.rename(Next = Source.Text.tokenAfter(Next), "");
+  } else if (Edited.emplace(Call.getBeginLoc(), Call.getEndLoc()).second) {
     Source.Text.wrap(Call.getArg(0)->getSourceRange(), "", "." + Name);
+  }
   Methods.insert(&Method);
+  addTables(*Method.getParent());
+  return Name;
+}
+
+bool Dispatcher::takeDeletion(const CXXDeleteExpr &Delete) {
+  if (Named.empty())
+    survey();
+  const SourceRange Range = Delete.getArgument()->getSourceRange();
+  if (!Source.Text.isUserCode(Range.getBegin()) ||
+      !Delete.getArgument()->IgnoreImpCasts()->getType()->isPointerType())
+    return false;
+  if (Edited.emplace(Delete.getBeginLoc(), Delete.getEndLoc()).second)
+    Source.Text.wrap(Range, "acc2cuda::ownObject(",
+                     ", {" + Source.placeOf(Range.getBegin()) + "})");
+  Deleted.insert(Delete.getDestroyedType()->getAsCXXRecordDecl());
+  addTables(*Delete.getDestroyedType()->getAsCXXRecordDecl());
+  return true;
+}
+
+void Dispatcher::addTables(const CXXRecordDecl &Base) {
   for (const CXXRecordDecl *Class : Classes) {
     const std::string Table = "acc2cuda_table" + std::to_string(Source.VirtualTables.size() + 1);
-    if (!placeOfBase(*Method.getParent(), *Class) ||
-        !Source.VirtualTables.try_emplace(Class, Table).second)
+    if (!placeOfBase(Base, *Class) || !Source.VirtualTables.try_emplace(Class, Table).second)
       continue;
     if (!Class->isExternallyVisible())
       nameNamespaces(Source);
@@ -277,16 +319,21 @@ std::string Dispatcher::takeVirtualCall(const CallExpr &Call) {
     std::unique_ptr<MangleContext>(Source.Ast->createMangleContext())->mangleCXXVTable(Class, Out);
     Source.Preamble += "ACC2CUDA_VIRTUAL_TABLE(" + Table + ", " + ir::quoted(Symbol) + ");\n";
   }
-  return Name;
 }
 
 std::string Dispatcher::pointerCases(const FunctionDecl &Target, unsigned Number) {
   const ASTContext &Ast = *Source.Ast;
   const QualType Ty =
       Ast.getFunctionTypeWithExceptionSpec(Target.getMostRecentDecl()->getType(), {});
-  const std::string Cast = "static_cast<" + declareFully(Ast.getPointerType(Ty), "", Ast) + ">";
+  const bool IsMember = needsObject(Target);
+  const QualType Pointer =
+      IsMember ? Ast.getMemberPointerType(Ty, std::nullopt, cast<CXXMethodDecl>(Target).getParent())
+               : Ast.getPointerType(Ty);
+  const std::string Cast =
+      (IsMember ? "acc2cuda::codeOf<" : "static_cast<") + declareFully(Pointer, "", Ast) + ">";
   const std::string Name =
-      "::" + (Ast.getLangOpts().CPlusPlus ? nameWithArguments(Target) : Source.Text.nameOf(Target));
+      (IsMember ? "&::" : "::") +
+      (Ast.getLangOpts().CPlusPlus ? nameWithArguments(Target) : Source.Text.nameOf(Target));
   const std::string Address = "acc2cuda_function" + std::to_string(Number);
   const bool IsMath = isMathFunction(Target, Source);
   Source.Epilogue +=
@@ -294,7 +341,7 @@ std::string Dispatcher::pointerCases(const FunctionDecl &Target, unsigned Number
       (Source.HostText && !IsMath ? "&" + hostNameOf(Target) : Cast + "(" + Name + ")") + ");\n";
   const std::string Test = "    if ((void *)Pointer == " + Address;
   const std::string Head = "  if constexpr (std::is_convertible_v<Function *, " +
-                           declareFully(Ast.getPointerType(Ty), "", Ast) + ">) {\n";
+                           (IsMember ? "Method *" : declareFully(Pointer, "", Ast)) + ">) {\n";
   if (Source.Again.HostOnly.count(signatureOf(Target)) != 0)
     return Head + Test + " && Call)\n      Call->stop(" +
            ir::quoted("a kernel called '" + originalName(Target) +
@@ -369,6 +416,17 @@ void Dispatcher::finish() {
         "__device__ Result acc2cuda::dispatch([[maybe_unused]] Object *Self, [[maybe_unused]] "
         "Arguments &&...Values) {\n" +
         Cases + "  __builtin_unreachable();\n}\n";
+  if (Deleted.empty())
+    return;
+  Source.Epilogue +=
+      "template <typename Object>\n"
+      "__device__ bool acc2cuda::isOfHost([[maybe_unused]] Object *Self) {\n  return false";
+  for (const CXXRecordDecl *Base : Deleted)
+    for (const auto &[Class, Table] : Source.VirtualTables)
+      if (const std::optional<BasePlace> Place = placeOfBase(*Base, *Class))
+        Source.Epilogue +=
+            " || hasTable(Self, " + Table + ", " + std::to_string(Place->InTable) + ")";
+  Source.Epilogue += ";\n}\n";
 }
 
 } // namespace acc2cuda::frontend

@@ -7,6 +7,8 @@
 
 namespace acc2cuda::frontend {
 
+/// The pointer to a function or to a member through which the call goes, or null.
+const clang::Expr *pointerCalledBy(const clang::CallExpr &Call);
 /// Whether it compares two pointers to functions, of which neither is a null constant.
 bool comparesFunctions(const clang::Stmt &Node, const Unit &Source);
 /// The functions that a call through a pointer, or such a comparison, may involve: those of the
@@ -36,6 +38,8 @@ public:
   bool takeComparison(const clang::BinaryOperator &Test);
   /// Returns the member that the call now names, or nothing if its text cannot change.
   std::string takeVirtualCall(const clang::CallExpr &Call);
+  /// Makes a `delete` through a virtual destructor stop at an object that the host has made.
+  bool takeDeletion(const clang::CXXDeleteExpr &Delete);
   /// Device code makes such objects, which have the device's own virtual table.
   void noteConstruction(const clang::CXXRecordDecl &Class) { MadeOnDevice.insert(&Class); }
   /// After all device code has been read.
@@ -44,6 +48,7 @@ public:
 private:
   bool wrapPointer(const clang::Expr &Pointer, const std::string &Before, const std::string &After);
   void survey();
+  void addTables(const clang::CXXRecordDecl &Base);
   std::string addSibling(const clang::CXXMethodDecl &Written);
   std::string pointerCases(const clang::FunctionDecl &Target, unsigned Number);
   std::string copyCases() const;
@@ -55,6 +60,7 @@ private:
   /// The virtual functions that are called, and their texts in the order of their numbers.
   llvm::SetVector<const clang::CXXMethodDecl *> Methods, Patterns;
   std::set<const clang::CXXRecordDecl *> MadeOnDevice;
+  llvm::SetVector<const clang::CXXRecordDecl *> Deleted;
   /// The user's classes that have virtual functions and can have objects.
   std::vector<const clang::CXXRecordDecl *> Classes;
   /// The text of each function that the call at a place names, in any instance.

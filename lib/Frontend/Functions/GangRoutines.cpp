@@ -116,12 +116,18 @@ bool GangRoutines::checkCall(const FunctionDecl &Function, SourceLocation Call,
     return false;
   const std::string Name = "'" + originalName(Function) + "'";
   if (!canBeCalled(Function))
-    Source.Report.error(Call, Name + " is for gangs, and this call cannot be inlined, so it must "
-                                     "be a 'routine gang' that returns nothing and is not virtual");
+    Source.Report.warning(
+        Call, "one gang runs the loops of " + Name +
+                  " in order, since this call cannot be inlined; gangs can share only a "
+                  "'routine gang' that returns nothing and is not virtual");
   else if (AllowedCalls.count(Call) == 0)
     Source.Report.error(Call, Name + " is for gangs, so this call must be a statement of its own, "
                                      "outside any parallel loop, whose arguments change nothing");
   return true;
+}
+
+bool GangRoutines::runsWhole(const FunctionDecl &Function) const {
+  return Declared.isForGangs(Function) && !canBeCalled(Function);
 }
 
 bool GangRoutines::isGangLoop(const Directive &Loop) const {

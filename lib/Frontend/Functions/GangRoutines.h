@@ -16,6 +16,8 @@ public:
   /// Returns whether \p Function is a gang routine, and reports a call of one that is not allowed.
   bool checkCall(const clang::FunctionDecl &Function, clang::SourceLocation Call,
                  bool IsInRegion) const;
+  /// Whether it is for gangs, and each thread that calls it does all of its work.
+  bool runsWhole(const clang::FunctionDecl &Function) const;
   /// Edits the loops of a function that is about to be read, if it is a gang routine.
   void shareLoops(const clang::FunctionDecl &Definition);
   /// Makes the link fail if other files differ on whether \p Routine is for gangs.

@@ -1,4 +1,5 @@
 #include "Frontend/Readers/Atomics.h"
+#include "Frontend/Readers/Types.h"
 #include "Source/Syntax.h"
 
 namespace acc2cuda::frontend {
@@ -126,6 +127,41 @@ static const char *matchStatement(const Directive &Written, const ASTContext &As
   return Matches ? nullptr : "a capture such as 'v = x++' or '{ v = x; x += expr; }'";
 }
 
+std::string BitField::textFor(const std::string &Whole) const {
+  const ASTContext &Ast = Field->getASTContext();
+  QualType Ty = Field->getType().getCanonicalType().getUnqualifiedType();
+  if (const auto *Enum = Ty->getAsEnumDecl())
+    Ty = Enum->getIntegerType();
+  return "acc2cuda::atomic::BitField<" + readType(Ty, Ast).Name + ", " + std::to_string(Offset) +
+         ", " + std::to_string(Field->getBitWidthValue()) + ">(" +
+         (Object->getType()->isPointerType() ? Whole : "&(" + Whole + ")") + ")";
+}
+
+/// Nothing unless the field lies in one aligned word of its own type, at a place that all instances
+/// of a template share.
+static std::optional<BitField> bitsOf(const Expr &Target, const Directive &Written) {
+  const auto *Member = dyn_cast<MemberExpr>(Target.IgnoreParenImpCasts());
+  if (!Member || Written.Pattern)
+    return std::nullopt;
+  BitField Bits{cast<FieldDecl>(Member->getMemberDecl())};
+  const ASTContext &Ast = Bits.Field->getASTContext();
+  const FieldDecl *Part = Bits.Field;
+  for (;; Part = cast<FieldDecl>(Member->getMemberDecl())) {
+    Bits.Offset += Ast.getFieldOffset(Part);
+    Bits.Object = Member->getBase();
+    if (!Part->getParent()->isAnonymousStructOrUnion() ||
+        !(Member = dyn_cast<MemberExpr>(Bits.Object->IgnoreImpCasts())))
+      break;
+  }
+  const std::uint64_t Word = Ast.getTypeSize(Bits.Field->getType());
+  const auto *Conversion = dyn_cast<ImplicitCastExpr>(Bits.Object);
+  if (!Member || (Conversion && !Conversion->path_empty()) || Word > 64 ||
+      Ast.getTypeAlign(Ast.getCanonicalTagType(Part->getParent())) < Word ||
+      Bits.Offset % Word + Bits.Field->getBitWidthValue() > Word)
+    return std::nullopt;
+  return Bits;
+}
+
 std::optional<AtomicForm> matchAtomic(const Directive &Written, Unit &Source) {
   const ASTContext &Ast = *Source.Ast;
   AtomicForm Form;
@@ -141,11 +177,15 @@ std::optional<AtomicForm> matchAtomic(const Directive &Written, Unit &Source) {
       Again = Part && areSame(Form.Target, Part, Ast) ? Part : Again;
     });
   const Clause *Test = Written.find(ClauseKind::If);
+  if (Form.Target->refersToBitField())
+    Form.Bits = bitsOf(*Form.Target, Written);
   if (Again)
     Source.Report.error(Again->getBeginLoc(),
                         "the operand of an atomic operation cannot use its target");
-  else if (Form.Target->refersToBitField())
-    Source.Report.unsupported(Form.Target->getExprLoc(), "an atomic operation on a bit-field");
+  else if (Form.Target->refersToBitField() && !Form.Bits)
+    Source.Report.unsupported(
+        Form.Target->getExprLoc(),
+        "an atomic operation on a bit-field that is packed, inherited or in a template");
   else if (!Form.Target->getType()->isScalarType())
     Source.Report.error(Form.Target->getExprLoc(),
                         "the target of an atomic operation must be a scalar");
@@ -182,18 +222,26 @@ std::string atomicText(const AtomicForm &Form,
          (Form.Captured ? Value : "");
 }
 
-void editAtomics(Unit &Source) {
+std::vector<std::function<void()>> editsOfAtomics(Unit &Source) {
+  std::vector<std::function<void()>> Edits;
   std::set<SourceLocation> Edited;
   for (const Directive &Written : Source.Directives) {
     const std::optional<AtomicForm> Form =
         Written.is(Atomic) && !Written.isTemplated() ? matchAtomic(Written, Source) : std::nullopt;
     if (!Form || !Edited.insert(Written.Where).second)
       continue;
-    Source.LateEdits.emplace_back([&Text = Source.Text, &Written, Form] {
-      const auto TextOf = [&](const Expr *Code) { return Text.of(Code->getSourceRange()); };
+    Edits.emplace_back([&Text = Source.Text, &Written, Form] {
+      const auto TextOf = [&](const Expr *Code) {
+        if (Code != Form->Target || !Form->Bits)
+          return Text.of(Code->getSourceRange());
+        const Expr *Object = Form->Bits->Object;
+        return Form->Bits->textFor(Object->isImplicitCXXThis() ? "this"
+                                                               : Text.of(Object->getSourceRange()));
+      };
       Text.replaceKeepingLines(Text.extentOf(Written.statement()), atomicText(*Form, TextOf) + ";");
     });
   }
+  return Edits;
 }
 
 } // namespace acc2cuda::frontend

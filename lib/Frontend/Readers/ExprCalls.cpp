@@ -28,6 +28,17 @@ ExprRef ExprReader::pass(const ExprRef &Operand, const Expr &Code, const Argumen
   return touch(Use.Keeps ? leak(Operand, Code) : Operand, Code, Uses);
 }
 
+void ExprReader::useGlobal(const GlobalUse &Use, SourceLocation Where, Draft &Into) {
+  ir::Variable *Var = Names.useInRoutine(*Use.Var, Where);
+  Var->Symbol = Use.Symbol;
+  const bool IsData = Var->Ty.Kind == ir::Type::Pointer || !Var->Ty.isScalar();
+  const ir::Use Uses{/*Reads=*/true, Use.Writes, /*TakesAddress=*/IsData, /*IsConditional=*/true};
+  const ir::Location Line = Source.Report.locate(Where);
+  Into.add(
+      ir::code("", IsData ? std::vector{ir::touchData(Var, Uses, Line)}
+                          : std::vector{ir::name(Var), ir::touch(ir::variable(Var), Uses, Line)}));
+}
+
 /// Adds what the function does to anything but its arguments.
 const FunctionFacts &ExprReader::require(const FunctionDecl &Function, SourceLocation Where,
                                          Draft &Into) {
@@ -40,16 +51,8 @@ const FunctionFacts &ExprReader::require(const FunctionDecl &Function, SourceLoc
   Into.Node.AddsChoice |= userDefinition(Function, Source) != nullptr;
   if (Callee)
     return Facts;
-  for (const GlobalUse &Use : Functions.globalsOf(Function)) {
-    ir::Variable *Var = Names.useInRoutine(*Use.Var, Where);
-    Var->Symbol = Use.Symbol;
-    const bool IsData = Var->Ty.Kind == ir::Type::Pointer || !Var->Ty.isScalar();
-    const ir::Use Uses{/*Reads=*/true, Use.Writes, /*TakesAddress=*/IsData, /*IsConditional=*/true};
-    const ir::Location Line = Source.Report.locate(Where);
-    Into.add(ir::code(
-        "", IsData ? std::vector{ir::touchData(Var, Uses, Line)}
-                   : std::vector{ir::name(Var), ir::touch(ir::variable(Var), Uses, Line)}));
-  }
+  for (const GlobalUse &Use : Functions.globalsOf(Function))
+    useGlobal(Use, Where, Into);
   if (!IsForGangs && routines().parallelLoopIn(Function))
     Source.Report.remark(Source.Report.locate(Where),
                          "the loops of '" + Function.getNameAsString() +

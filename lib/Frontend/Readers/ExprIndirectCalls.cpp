@@ -2,6 +2,7 @@
 #include "Frontend/Cxx/Access.h"
 #include "Frontend/Cxx/Members.h"
 #include "Frontend/Readers/ExprReader.h"
+#include "Frontend/Rewrites/Rewrites.h"
 #include "Source/Syntax.h"
 
 namespace acc2cuda::frontend {
@@ -56,7 +57,7 @@ Draft ExprReader::nameFunction(const DeclRefExpr &Code) {
   const auto *Method = dyn_cast<CXXMethodDecl>(&Function);
   Draft Result(ir::Expr::Opaque, {ir::ValueType::Object});
   if (!userDefinition(Function, Source) ||
-      (Method && (!Method->isStatic() || !Code.hasQualifier())) ||
+      (Method && (Method->isVirtual() || !Code.hasQualifier())) ||
       &routines().onDevice(Function) != &Function)
     Source.Report.unsupported(Code.getLocation(),
                               "this use of '" + Function.getNameAsString() + "' on the device");
@@ -65,11 +66,20 @@ Draft ExprReader::nameFunction(const DeclRefExpr &Code) {
   return Result;
 }
 
+Draft ExprReader::nameMember(const UnaryOperator &Code) {
+  const auto &Name = cast<DeclRefExpr>(*Code.getSubExpr());
+  if (!Callee)
+    makePublic(*Name.getDecl(), Source);
+  return isa<FunctionDecl>(Name.getDecl()) ? nameFunction(Name) : draft(ir::Expr::Literal, Code);
+}
+
 /// The program may never pass this function to a kernel, so it need not be able to run there.
 void ExprReader::requireTarget(const FunctionDecl &Target, const Expr &Code, Draft &Into) {
   const auto *Method = dyn_cast<CXXMethodDecl>(&Target);
   if (Method)
     makePublic(*Method, Source);
+  if (Method && Method->isVirtual())
+    Source.Again.HostOnly.insert(signatureOf(Target));
   Source.PointerTargets.insert(&Target);
   // Nothing says that its own file makes device code of it.
   if (!Target.isDefined() && !routines().directiveOf(Target) && !isMathFunction(Target, Source))
@@ -82,10 +92,18 @@ void ExprReader::requireTarget(const FunctionDecl &Target, const Expr &Code, Dra
 
 Draft ExprReader::evaluatePointerCall(const CallExpr &Code) {
   Draft Result = draft(ir::Expr::Opaque, Code);
-  const Expr *Pointer = Code.getCallee();
-  if (!Pointer->getType()->isFunctionPointerType()) {
-    Source.Report.unsupported(Code.getExprLoc(),
-                              "a call through a pointer to a member on the device");
+  const Expr *Pointer = pointerCalledBy(Code);
+  if (!Pointer) {
+    Source.Report.unsupported(Code.getExprLoc(), "this call on the device");
+    return Result;
+  }
+  if (const auto *Pair = dyn_cast<BinaryOperator>(Code.getCallee()->IgnoreParens());
+      Pair && Pair->isPtrMemOp()) {
+    const Expr *Object = Pair->getLHS();
+    Result.add(pass(Pair->getOpcode() == BO_PtrMemI ? pointee(Object) : locate(Object), *Object,
+                    {true, true, false, true, false}),
+               Object);
+  } else if (makePlainFunctions(Pointer->getType(), Source)) {
     return Result;
   }
   if (!Functions.dispatcher().takePointerCall(Code))
@@ -129,6 +147,8 @@ void ExprReader::requireOverriders(const CXXMethodDecl &Method, const Expr &Code
 
 Draft ExprReader::evaluateVirtualCall(const CallExpr &Code, const CXXMethodDecl &Method) {
   Draft Result = draft(ir::Expr::Opaque, Code);
+  if (!Method.getIdentifier() && !isa<CXXDestructorDecl>(Method) && callByName(Code, Source))
+    return Result;
   requireOverriders(Method, Code, Result);
   const std::string Sibling = Functions.dispatcher().takeVirtualCall(Code);
   const auto *Name = dyn_cast<MemberExpr>(Code.getCallee()->IgnoreParens());
@@ -136,7 +156,7 @@ Draft ExprReader::evaluateVirtualCall(const CallExpr &Code, const CXXMethodDecl 
     IndirectCalls.push_back({Code.getExprLoc(), Method.getParent()});
   else if (!Callee && Name && Name->isImplicitAccess())
     Source.Text.replaceInKernel(
-        Name->getMemberLoc(),
+        Name->getMemberNameInfo().getSourceRange(),
         Names.use(*memberVariable(*Name->getBase()->IgnoreImpCasts()), Code.getExprLoc())->Name +
             "->" + Sibling);
   // An operator has its object among the arguments.

@@ -15,8 +15,11 @@ void ExprReader::checkNumber(const Expr &Code) {
     Source.Report.unsupported(Code.getExprLoc(), "'std::complex<long double>' on the device");
   if (const char *Problem = numberProblem(Ty))
     Source.Report.unsupported(Code.getExprLoc(), Twine(Problem) + " on the device");
-  if (Ty->isComplexType() && (Callee || isa<MemberExpr>(Code.IgnoreParenImpCasts())) &&
-      !Source.Ast->getLangOpts().CPlusPlus && !hasComplexClasses(*Source.Ast))
+  const auto *Part = dyn_cast<UnaryOperator>(&Code);
+  if (((Ty->isComplexType() && Callee) || holdsComplex(Ty) ||
+       (Part && llvm::is_contained({UO_Real, UO_Imag}, Part->getOpcode())) ||
+       (Ty->isComplexType() && isa<MemberExpr>(Code.IgnoreParenImpCasts()))) &&
+      Source.Text.isUserCode(Code.getExprLoc()) && !hasComplexClasses(*Source.Ast))
     Source.Again.addFlag(NeedsComplexClasses);
   if (Ty->isComplexIntegerType() ||
       (Ty->isComplexType() && Callee && !hasComplexClasses(*Source.Ast)))

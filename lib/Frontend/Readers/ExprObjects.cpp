@@ -86,26 +86,38 @@ void ExprReader::initialisePart(const Expr *Init, Draft &Into) {
     Into.add(read(Init), Init);
 }
 
-/// A default argument or a member's own initialiser. Its text stays where it is, and so cannot see
-/// the device's copy of a variable.
+/// A default argument or a member's own initialiser, whose text stays where it is.
 void ExprReader::evaluateDefault(const Expr &Value, const Expr &Use, Draft &Into) {
   const SourceLocation Where = Use.getExprLoc().isValid() ? Use.getExprLoc() : Value.getExprLoc();
   bool NamesObject = false;
+  bool NamesGlobal = false;
   forEachNode(&Value, [&](const Stmt &Node) {
     NamesObject |= isa<CXXThisExpr>(Node);
     const VarDecl *Var = isa<DeclRefExpr>(Node) ? variableIn(cast<Expr>(&Node)) : nullptr;
-    if (Var && !constantValue(*Var) && cast<DeclRefExpr>(Node).isNonOdrUse() == NOUR_None)
+    if (!Var || constantValue(*Var) || cast<DeclRefExpr>(Node).isNonOdrUse() != NOUR_None)
+      return;
+    NamesGlobal = true;
+    if (!Var->isFileVarDecl() || Var->getTLSKind() != VarDecl::TLS_None ||
+        !Source.Text.isUserCode(Node.getBeginLoc()) || Value.isGLValue()) {
       Source.Report.unsupported(Where,
                                 "a default value that uses '" + Var->getName() + "' on the device");
+      return;
+    }
+    GlobalUse Global = Functions.redirectDefault(cast<DeclRefExpr>(Node));
+    Global.Writes &=
+        !Var->getType()->isArithmeticType() || assignsTo(Value, *Var) || isAddressed(&Value, Var);
+    useGlobal(Global, Where, Into);
+    if (Value.getType()->isPointerType())
+      followPointers(Value, Into);
   });
-  if (!NamesObject || isa_and_present<CXXConstructorDecl>(Callee)) {
+  if (!NamesGlobal && (!NamesObject || isa_and_present<CXXConstructorDecl>(Callee))) {
     if (isa<CXXDefaultInitExpr>(Use))
       initialisePart(&Value, Into);
     else
       Into.add(read(&Value));
     return;
   }
-  // Here `this` is the aggregate being made, which has no name yet.
+  // The text is not the reader's to change, and `this` may be an aggregate that has no name yet.
   forEachNode(&Value, [&](const Stmt &Node) {
     const auto *Call = dyn_cast<CallExpr>(&Node);
     const auto *Construction = dyn_cast<CXXConstructExpr>(&Node);
@@ -119,12 +131,8 @@ void ExprReader::evaluateDefault(const Expr &Value, const Expr &Use, Draft &Into
     if (Function && !Function->isTrivial())
       require(*Function, Where, Into);
   });
-  if (holdsPointers(
-          cast<CXXDefaultInitExpr>(Use)
-              .getField()
-              ->getParent()
-              ->getASTContext()
-              .getCanonicalTagType(cast<CXXDefaultInitExpr>(Use).getField()->getParent())))
+  if (const auto *Member = dyn_cast<CXXDefaultInitExpr>(&Use);
+      Member && holdsPointers(Source.Ast->getCanonicalTagType(Member->getField()->getParent())))
     followPointers(Value, Into);
 }
 

@@ -27,6 +27,8 @@ Draft ExprReader::storeTo(ir::Expr::Operator Kind, const Expr *Place, const Expr
 
 Draft ExprReader::evaluateUnary(const UnaryOperator &Code) {
   const Expr *Operand = Code.getSubExpr();
+  if (Code.getOpcode() == UO_AddrOf && Code.getType()->isMemberPointerType())
+    return nameMember(Code);
   if (!Code.isIncrementDecrementOp()) {
     Draft Result = draft(operatorOf(Code), Code).add(read(Operand), Operand);
     Result.Node.AddedCost = Result.Node.Kind == ir::Expr::Opaque ? 1 : 0;
@@ -56,7 +58,7 @@ Draft ExprReader::evaluateBinary(const BinaryOperator &Code) {
   if (Code.isAssignmentOp())
     return evaluateAssignment(Code);
   if (Code.isPtrMemOp())
-    Source.Report.unsupported(Code.getOperatorLoc(), "a pointer to a member on the device");
+    return loadFrom(locate(&Code), Code);
   Draft Result;
   Result.Node = operationOf(Code, *Source.Ast);
   if (comparesFunctions(Code, Source))

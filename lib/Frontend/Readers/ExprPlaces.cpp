@@ -8,7 +8,6 @@
 #include "Frontend/Readers/Operators.h"
 #include "Source/Syntax.h"
 #include "clang/AST/ExprCXX.h"
-#include "clang/AST/ParentMapContext.h"
 #include "clang/Basic/Builtins.h"
 
 namespace acc2cuda::frontend {
@@ -177,16 +176,32 @@ ir::Operation memberOperation(const FieldDecl &Field) {
   return Node;
 }
 
-static bool isOnlyLoaded(const Expr &Place, ASTContext &Ast) {
-  return llvm::all_of(Ast.getParents(Place), [&](const DynTypedNode &Parent) {
-    if (const auto *Brackets = Parent.get<ParenExpr>())
-      return isOnlyLoaded(*Brackets, Ast);
-    // An instance shares the node with its template, in which no load shows.
-    if (const auto *Around = Parent.get<Expr>(); Around && Around->isInstantiationDependent())
-      return true;
-    const auto *Load = Parent.get<ImplicitCastExpr>();
-    return Load && (Load->getCastKind() == CK_LValueToRValue || Load->getType().isConstQualified());
+/// \p Code may change a pointer that \p Object holds or refers to.
+void ExprReader::noteMovedPointer(const MemberExpr &Code, const ExprRef &Object) {
+  Source.MovedPointers.insert(cast<FieldDecl>(Code.getMemberDecl()));
+  ir::Variable *Root = Object->Target ? Object->Target->Var : nullptr;
+  if (Callee || !Root || !Root->IsOuter)
+    return;
+  const auto *Star = dyn_cast<UnaryOperator>(Code.getBase()->IgnoreParenImpCasts());
+  if (isDirectMember(Code) || (Star && isa<CXXThisExpr>(Star->getSubExpr())))
+    MemberPointers.push_back({Root, Source.Text.of(Code.getSourceRange()), /*IsMoved=*/true});
+}
+
+/// Such as `object.*member`, which may be any member of its type.
+Draft ExprReader::locateThroughPointer(const BinaryOperator &Code) {
+  const Expr *Object = Code.getLHS();
+  const CXXRecordDecl *Class =
+      Code.getRHS()->getType()->castAs<MemberPointerType>()->getMostRecentCXXRecordDecl();
+  anyRecord(Source.Ast->getCanonicalTagType(Class), [&](const RecordDecl &Record) {
+    for (const FieldDecl *Field : Record.fields())
+      if (Source.Ast->hasSameUnqualifiedType(Field->getType(), Code.getType()))
+        Source.ReachedFields.insert(Field);
+    return false;
   });
+  Draft Member = draft(ir::Expr::Member, Code);
+  Member.Node.Overlaps = true;
+  Member.add(Code.getOpcode() == BO_PtrMemI ? pointee(Object) : locate(Object), Object);
+  return Member.add(read(Code.getRHS()), Code.getRHS());
 }
 
 Draft ExprReader::locateMember(const MemberExpr &Code) {
@@ -202,11 +217,11 @@ Draft ExprReader::locateMember(const MemberExpr &Code) {
   if (!Callee)
     makePublic(*Code.getMemberDecl(), Source);
   Source.ReachedFields.insert(Field);
-  if (Field && Field->getType()->isReferenceType() && Code.getType()->isPointerType() &&
-      !Code.getType().isConstQualified() && !isOnlyLoaded(Code, *Source.Ast))
-    Source.MovedPointers.insert(Field);
   spellImplicitObject(Code);
   const ExprRef Object = Code.isArrow() ? pointee(Code.getBase()) : locate(Code.getBase());
+  if (Field && Code.getType()->isObjectPointerType() && !Code.getType().isConstQualified() &&
+      Loaded.count(&Code) == 0)
+    noteMovedPointer(Code, Object);
   Draft Member(ir::Expr::Opaque, {ir::ValueType::Object});
   if (Field)
     Member.Node = memberOperation(*Field);
@@ -278,6 +293,8 @@ Draft ExprReader::placeOf(const Expr &Code) {
   }
   if (const auto *Unary = dyn_cast<UnaryOperator>(&Code); Unary && Unary->getOpcode() == UO_Deref)
     return draft(ir::Expr::Element, Code).add(pointee(Unary->getSubExpr()), Unary->getSubExpr());
+  if (const auto *Pair = dyn_cast<BinaryOperator>(&Code); Pair && Pair->isPtrMemOp())
+    return locateThroughPointer(*Pair);
   if (const auto *Whole = dyn_cast<FullExpr>(&Code))
     return draft(ir::Expr::Same, Code).add(locate(Whole->getSubExpr()), Whole->getSubExpr());
   if (!Code.isGLValue())

@@ -1,5 +1,6 @@
 // The values of expressions.
 #include "Frontend/Readers/ExprReader.h"
+#include "Frontend/Rewrites/Rewrites.h"
 
 #include "Frontend/Readers/Operators.h"
 #include "IR/Operators.h"
@@ -72,8 +73,8 @@ ExprRef ExprReader::read(const Expr *Code) {
 Draft ExprReader::evaluate(const Expr &Code) {
   const auto *Unary = dyn_cast<UnaryOperator>(&Code);
   const auto *Call = dyn_cast<CallExpr>(&Code);
-  if (Call && Call->isGLValue())
-    Loaded.insert(Call);
+  if ((Call && Call->isGLValue()) || isa<MemberExpr>(Code))
+    Loaded.insert(&Code);
   Draft Result;
   if (isa<DeclRefExpr, ArraySubscriptExpr, MemberExpr, CompoundLiteralExpr>(Code) ||
       Names.standInFor(&Code) || takesContainerCall(Code) ||
@@ -110,8 +111,8 @@ const char *hostOnlyFeature(const Stmt &Node) {
        (New->getNumPlacementArgs() != 0 || isa<CXXMethodDecl>(New->getOperatorNew()))) ||
       (Delete && isa<CXXMethodDecl>(Delete->getOperatorDelete())))
     return "a 'new' or 'delete' that does not use the heap";
-  if (Node.getStmtClass() == Stmt::CXXTryStmtClass)
-    return "catching an exception";
+  if (isa<CXXTryStmt>(Node))
+    return "this 'try'";
   if (isa<CXXTypeidExpr, VAArgExpr, AtomicExpr, AsmStmt, AddrLabelExpr, BinaryConditionalOperator,
           IndirectGotoStmt, BlockExpr, CoroutineBodyStmt, CoroutineSuspendExpr, CoreturnStmt,
           ExtVectorElementExpr, MatrixSubscriptExpr>(Node))
@@ -177,7 +178,8 @@ Draft ExprReader::evaluateOther(const Expr &Code) {
           Class && Class->hasDefinition() && Class->getDestructor() &&
           Class->getDestructor()->isVirtual()) {
         requireOverriders(*Class->getDestructor(), Code, Result);
-        IndirectCalls.push_back({Code.getExprLoc(), Class});
+        if (!Functions.dispatcher().takeDeletion(*Delete))
+          IndirectCalls.push_back({Code.getExprLoc(), Class});
       }
     }
     for (const Stmt *Child : Code.children())
@@ -214,11 +216,15 @@ ExprRef ExprReader::readDeclaration(const VarDecl &Var, ir::Variable *&Declared)
     for (const BindingDecl *Binding : Whole->bindings())
       if (const VarDecl *Part = variableOf(*Binding))
         Names.bind(*Part, Declared);
+  const auto RefuseUnless = [&](bool IsRewritten, const char *Feature) {
+    if (!IsRewritten)
+      Source.Report.unsupported(Var.getLocation(), Twine(Feature) + " on the device");
+  };
   if (!Var.hasLocalStorage() && (!Declared->Ty.isReadOnly() || !Var.hasInit()))
-    Source.Report.unsupported(Var.getLocation(), "a 'static' or 'extern' variable on the device");
+    RefuseUnless(hoistVariable(Var, /*IsInRegion=*/!Callee, Source),
+                 "this 'static' or 'extern' variable");
   else if (Declared->Ty.varyingRank() != 0 && Declared->Ty.Kind == ir::Type::Array)
-    Source.Report.unsupported(Var.getLocation(),
-                              "declaring an array with rows of variable length on the device");
+    RefuseUnless(flattenRows(Var, Source), "this array with rows of variable length");
   else if (const VariableArrayType *Array = Source.Ast->getAsVariableArrayType(Var.getType());
            Array && !Declared->Ty.Length)
     std::tie(Declared->First, Declared->Count) =
@@ -228,7 +234,7 @@ ExprRef ExprReader::readDeclaration(const VarDecl &Var, ir::Variable *&Declared)
                      Var.getType().getNonReferenceType()->isAnyComplexType() ||
                      (llvm::any_of(Whole->bindings(), std::mem_fn(&BindingDecl::getHoldingVar)) &&
                       !isPlainTuple(Var.getType().getNonReferenceType()))))
-    Source.Report.unsupported(Var.getLocation(), "this structured binding on the device");
+    RefuseUnless(splitBinding(*Whole, Source), "this structured binding");
   else if (Var.hasAttr<CleanupAttr>())
     Source.Report.unsupported(Var.getLocation(), "the attribute 'cleanup' on the device");
   else if (const char *Problem = numberProblem(Var.getType()))
@@ -261,6 +267,18 @@ ExprRef ExprReader::readStore(const Expr *Place, ir::Variable *Var) {
   return ir::make(std::move(Store));
 }
 
+ExprRef ExprReader::locateBits(const BitField &Bits) {
+  ir::Operation Member = memberOperation(*Bits.Field);
+  if (!Callee && Bits.Object->isImplicitCXXThis())
+    Member.Operands = {ir::name(
+        Names.use(*memberVariable(*Bits.Object->IgnoreImpCasts()), Bits.Object->getExprLoc()))};
+  else
+    Member.Operands = {Bits.Object->getType()->isPointerType() ? pointee(Bits.Object)
+                                                               : locate(Bits.Object)};
+  Member.Pattern = Bits.textFor("{0}");
+  return ir::make(std::move(Member));
+}
+
 ExprRef ExprReader::readAtomic(const Directive &Written) {
   constexpr unsigned Cost = 16;
   const AtomicForm Form = *matchAtomic(Written, Source);
@@ -272,7 +290,7 @@ ExprRef ExprReader::readAtomic(const Directive &Written) {
   };
   for (const auto &[Sign, Term] : Form.Operand)
     Add(Term, read(Term));
-  const ExprRef Place = locate(Form.Target);
+  const ExprRef Place = Form.Bits ? locateBits(*Form.Bits) : locate(Form.Target);
   ExprRef Step = touch(ir::operation(ir::Expr::Atomic, Place->Ty, {Place}), *Form.Target,
                        {Form.Kind != AtomicForm::Write, Form.Kind != AtomicForm::Read});
   if (Place->Target && Form.Fold && !Form.Captured)

@@ -53,6 +53,8 @@ public:
   struct MemberPointer {
     ir::Variable *Root;
     std::string Text;
+    /// The region may store to it.
+    bool IsMoved = false;
   };
   const std::vector<MemberPointer> &memberPointers() const { return MemberPointers; }
   /// The first place that takes any other pointer out of memory. Invalid if there is none.
@@ -76,6 +78,7 @@ private:
   Draft evaluate(const clang::Expr &Code);
   Draft evaluateOther(const clang::Expr &Code);
   void evaluateUnevaluated(const clang::Expr &Code, Draft &Into);
+  ir::ExprRef locateBits(const BitField &Bits);
 
   // In ExprStatements.cpp.
   void scan(const clang::Stmt *Node, Draft &Into, std::vector<ir::Variable *> &Locals);
@@ -101,6 +104,8 @@ private:
   Draft locateVariable(const clang::DeclRefExpr &Code);
   Draft locateBinding(const clang::DeclRefExpr &Code);
   Draft locateMember(const clang::MemberExpr &Code);
+  void noteMovedPointer(const clang::MemberExpr &Code, const ir::ExprRef &Object);
+  Draft locateThroughPointer(const clang::BinaryOperator &Code);
   Draft locateResult(const clang::Expr &Code);
   Draft referredBy(const ir::ExprRef &Holder, const clang::Expr &Code);
   void spellImplicitObject(const clang::MemberExpr &Code);
@@ -130,6 +135,7 @@ private:
   ir::ExprRef pass(const ir::ExprRef &Operand, const clang::Expr &Code, const ArgumentUse &Use);
   const FunctionFacts &require(const clang::FunctionDecl &Function, clang::SourceLocation Where,
                                Draft &Into);
+  void useGlobal(const GlobalUse &Use, clang::SourceLocation Where, Draft &Into);
   const clang::FunctionDecl &boundCallee(const clang::CallExpr &Code);
   void openMethod(const clang::CallExpr &Code, const clang::CXXMethodDecl &Method);
 
@@ -141,6 +147,7 @@ private:
   Draft evaluateVirtualCall(const clang::CallExpr &Code, const clang::CXXMethodDecl &Method);
   void requireOverriders(const clang::CXXMethodDecl &Method, const clang::Expr &Code, Draft &Into);
   void requireTarget(const clang::FunctionDecl &Target, const clang::Expr &Code, Draft &Into);
+  Draft nameMember(const clang::UnaryOperator &Code);
   Draft nameFunction(const clang::DeclRefExpr &Code);
 
   // In ExprLambdas.cpp.
@@ -180,7 +187,7 @@ private:
   const clang::VarDecl *Initialised = nullptr;
   /// The latest tree of each expression in a region.
   llvm::DenseMap<const clang::Expr *, ir::ExprRef> Trees;
-  /// The calls whose result is a reference that is only loaded from.
+  /// The members, and the calls that give a reference, which are only loaded from.
   std::set<const clang::Expr *> Loaded;
   std::vector<ir::Variable *> NestedLocals;
   unsigned ActingDestructors = 0;
@@ -195,6 +202,8 @@ bool isDirectMember(const clang::Expr &Code);
 
 /// It has no operand yet.
 ir::Operation memberOperation(const clang::FieldDecl &Field);
+/// Whether the host runs the text of kernels, which must then keep their handlers.
+bool mustCatch(const Unit &Source);
 /// What to call \p Node in an error, if no device can run it. Otherwise null.
 const char *hostOnlyFeature(const clang::Stmt &Node);
 /// Where the initialiser's text is. That of a constructor call is its brackets alone, unless it

@@ -37,8 +37,6 @@ void ExprReader::scanDirective(const Directive &Written, Draft &Into,
 void ExprReader::scanDeclarations(const DeclStmt &Node, Draft &Into,
                                   std::vector<ir::Variable *> &Locals) {
   const std::size_t Declared = Locals.size();
-  if (!Callee && isa<DecompositionDecl>(*Node.decl_begin()))
-    Source.Report.unsupported(Node.getBeginLoc(), "a structured binding in this place");
   for (const Decl *Item : Node.decls()) {
     const auto *Var = dyn_cast<VarDecl>(Item);
     ir::Variable *New = nullptr;
@@ -46,6 +44,12 @@ void ExprReader::scanDeclarations(const DeclStmt &Node, Draft &Into,
       Into.add(ir::respelled(Init, "{1}"), initialiserOf(*Var));
     if (New)
       Locals.push_back(New);
+    if (const auto *Whole = dyn_cast<DecompositionDecl>(Item); Whole && !Callee) {
+      New->Name = Names.freshName("bound");
+      Source.Text.replaceInKernel(
+          {Whole->getLocation(), Source.Text.tokenAfter(Whole->bindings().back()->getLocation())},
+          " " + New->Name);
+    }
   }
   for (const ir::Variable *Var : llvm::drop_begin(Locals, Declared))
     if (Var->Count || (!Callee && Var->Ty.onHost().innermost().Name != Var->Ty.innermost().Name))
@@ -55,6 +59,8 @@ void ExprReader::scanDeclarations(const DeclStmt &Node, Draft &Into,
               (Var->Count ? "a variable-length array" : "'_Complex' or 'long double' data") +
               " in this place");
 }
+
+bool mustCatch(const Unit &Source) { return Source.Settings.IsForCores || hasBarriers(Source); }
 
 void ExprReader::scan(const Stmt *Node, Draft &Into, std::vector<ir::Variable *> &Locals) {
   if (!Node)
@@ -70,6 +76,9 @@ void ExprReader::scan(const Stmt *Node, Draft &Into, std::vector<ir::Variable *>
     scanDeclarations(*Declarations, Into, Locals);
   } else if (Return && Return->getRetValue() && Return->getRetValue()->isGLValue()) {
     Into.add(bindReference(Return->getRetValue()));
+  } else if (const auto *Try = dyn_cast<CXXTryStmt>(Node); Try && (Callee || !mustCatch(Source))) {
+    Functions.keepHandlersOnHost(*Try, /*InKernel=*/!Callee);
+    scan(Try->getTryBlock(), Into, Locals);
   } else if (const char *Feature = hostOnlyFeature(*Node)) {
     Source.Report.unsupported(Node->getBeginLoc(), Twine(Feature) + " on the device");
   } else {

@@ -82,6 +82,11 @@ public:
 
     Code.Tokens = Source.Text.spellingsOf(Source.Text.extentOf(Written.statement()));
     readHints();
+    // The standard allows fewer gangs than `num_gangs` asks for.
+    if (llvm::any_of(Expressions.callees(), [&](const FunctionDecl *Callee) {
+          return Functions.gangRoutines().runsWhole(*Callee);
+        }))
+      Code.NumGangs = Code.MoreGangs[0] = Code.MoreGangs[1] = nullptr;
     Code.CallsOtherFiles = Expressions.leavesFile();
     std::vector<const VarDecl *> Inputs;
     for (const auto &[Var, Entry] : Names.outers())
@@ -282,7 +287,7 @@ Program readRegions(Unit &Source) {
   Result.Orphans->Parent = Result.Code.get();
   DeviceFunctions Functions(Source);
   DeviceNeeds Resources(Source, Functions.routines());
-  editAtomics(Source);
+  const std::vector<std::function<void()>> OfAtomics = editsOfAtomics(Source);
   editComplexLiterals(Source);
   if (!Source.HostText)
     moveLocalTypes(Source);
@@ -332,6 +337,7 @@ Program readRegions(Unit &Source) {
     describeOwnedData(Code, Source);
   numberInstances(Result.Regions, Source);
   markEndsOfClasses(Source);
+  llvm::append_range(Source.LateEdits, OfAtomics);
   for (const std::function<void()> &Edit : Source.LateEdits)
     Edit();
   for (const Annotation &Item : Source.Annotations)

@@ -230,6 +230,8 @@ ir::Body StmtReader::dispatch(const Stmt &Node, const Schedule *Plan) {
   if (const auto *Choice = dyn_cast<IfStmt>(&Node);
       Choice && Choice->isConstexpr() && !Choice->getInit() && !Choice->getConditionVariable())
     return {ir::makeScope(body(*Choice->getNondiscardedCase(*Source.Ast)))};
+  if (const auto *Try = dyn_cast<CXXTryStmt>(&Node); Try && !mustCatch(Source))
+    return {ir::makeScope(body(Try->getTryBlock()))};
   if (const auto *Counted = dyn_cast<ForStmt>(&Node))
     return {loop(*Counted, Plan)};
   if (const auto *Range = dyn_cast<CXXForRangeStmt>(&Node))

@@ -98,17 +98,18 @@ ir::Type readType(QualType Ty, const ASTContext &Ast) {
     Result = ir::Type::derived(Ty->isPointerType() ? ir::Type::Pointer : ir::Type::Reference,
                                readType(Ty->getPointeeType(), Ast));
   } else {
-    // A name cannot simply follow the usual spelling of a pointer to a function.
-    Result.Name =
-        Ty->isFunctionPointerType() ? "acc2cuda::Plain<" + spell(Ty, Ast) + ">" : spell(Ty, Ast);
+    // A name cannot simply follow the usual spelling of such a pointer.
+    const bool IsHandle = Ty->isFunctionPointerType() || Ty->isMemberPointerType();
+    Result.Name = IsHandle ? "acc2cuda::Plain<" + spell(Ty, Ast) + ">" : spell(Ty, Ast);
     if (const std::string Class = classFor(Ty); !Class.empty())
       Result.HostName = std::exchange(Result.Name, Class);
     if (Ty->isComplexType() && hasComplexClasses(Ast))
       Result.HostName = Result.Name;
     Result.IsSigned = Ty->isSignedIntegerOrEnumerationType();
+    Result.IsMemberPointer = Ty->isMemberPointerType();
     Result.IsEnum = Ty->isEnumeralType();
-    // A pointer to a function is only a number to the passes, since no data lies behind it.
-    if (Ty->isIntegralOrEnumerationType() || Ty->isFunctionPointerType())
+    // It is only a number to the passes, since no data lies behind it.
+    if (Ty->isIntegralOrEnumerationType() || IsHandle)
       Result.Kind = ir::Type::Integer;
     else if (Ty->isFloatingType())
       Result.Kind = ir::Type::Floating;
@@ -187,13 +188,19 @@ bool holdsPointers(QualType Ty) {
   });
 }
 
+bool holdsComplex(QualType Ty) {
+  return Ty->isRecordType() && anyPart(Ty, [](QualType Part) { return Part->isComplexType(); });
+}
+
 bool holdsReferences(QualType Ty) {
   return anyPart(Ty, [](QualType Part) { return Part->isReferenceType(); });
 }
 
 const char *typeProblem(QualType Ty, const ASTContext &Ast) {
-  if (Ty->isMemberPointerType())
-    return "a pointer to a member";
+  if (const auto *Member = Ty->getAs<MemberPointerType>())
+    return Member->getMostRecentCXXRecordDecl()->getParentFunctionOrMethod()
+               ? "a pointer to a member of a local class"
+               : nullptr;
   if (const ArrayType *Array = Ast.getAsArrayType(Ty))
     return lengthOf(*Array, Ast) ? typeProblem(Array->getElementType(), Ast)
                                  : "a variable-length array of this shape";

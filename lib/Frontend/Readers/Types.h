@@ -17,6 +17,8 @@ bool anyRecord(clang::QualType Ty, llvm::function_ref<bool(const clang::RecordDe
 /// Whether an object of the type holds a pointer or a reference.
 bool holdsPointers(clang::QualType Ty);
 bool holdsReferences(clang::QualType Ty);
+/// Whether it is a struct that has `_Complex` data.
+bool holdsComplex(clang::QualType Ty);
 bool isStandardComplex(clang::QualType Ty);
 /// Whether the type is that, holds one, or points to such a type.
 bool involvesStandardComplex(clang::QualType Ty);

@@ -46,6 +46,7 @@ public:
     Var->Name = Name;
     return Var;
   }
+  std::string freshName(const std::string &Hint) { return Code.freshName(Hint); }
   /// The object pointer of a member function.
   ir::Variable *self(clang::QualType Ty);
 
