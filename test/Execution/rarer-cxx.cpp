@@ -56,6 +56,7 @@ static void tryBlocks(int n, double *a, double *b, double * /*c*/) {
       try {
         a[i]++;
       } catch (const std::exception &) {
+        a[i] = -1;
       }
     }
   }
@@ -142,7 +143,8 @@ static void bindings(int n, double *a, double *b, double *c) {
     double two[2] = {data[i], 3};
     auto [first, second] = two;
     two[0] = 50;
-    b[i] = first * second++ + second + two[1];
+    b[i] = first * second++;
+    b[i] += second + two[1];
     const Particle some[2] = {{first, 1, 2}, {4, second, 3}};
     for (const auto &[x, y, kind] : some)
       c[i] += x * y + kind;

@@ -149,13 +149,15 @@ static std::optional<BitField> bitsOf(const Expr &Target, const Directive &Writt
   for (;; Part = cast<FieldDecl>(Member->getMemberDecl())) {
     Bits.Offset += Ast.getFieldOffset(Part);
     Bits.Object = Member->getBase();
-    if (!Part->getParent()->isAnonymousStructOrUnion() ||
-        !(Member = dyn_cast<MemberExpr>(Bits.Object->IgnoreImpCasts())))
+    if (!Part->getParent()->isAnonymousStructOrUnion())
       break;
+    Member = dyn_cast<MemberExpr>(Bits.Object->IgnoreImpCasts());
+    if (!Member)
+      return std::nullopt;
   }
   const std::uint64_t Word = Ast.getTypeSize(Bits.Field->getType());
   const auto *Conversion = dyn_cast<ImplicitCastExpr>(Bits.Object);
-  if (!Member || (Conversion && !Conversion->path_empty()) || Word > 64 ||
+  if ((Conversion && !Conversion->path_empty()) || Word > 64 ||
       Ast.getTypeAlign(Ast.getCanonicalTagType(Part->getParent())) < Word ||
       Bits.Offset % Word + Bits.Field->getBitWidthValue() > Word)
     return std::nullopt;

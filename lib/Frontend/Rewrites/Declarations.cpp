@@ -128,7 +128,7 @@ struct RowFlattener {
   const SourceText &Text;
   Edits &Changes;
   /// The variables that hold the lengths of all dimensions but the first.
-  std::vector<std::string> Lengths = {};
+  std::vector<std::string> Lengths{}; // NOLINT(readability-redundant-member-init): lists omit it.
   bool Fits = true;
 };
 
