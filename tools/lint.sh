@@ -31,7 +31,8 @@ tidy_sources() { files 'lib/Runtime/*.cpp' 'lib/Simulator/*.cpp' 'tools/*.cpp' '
 tidy_inputs() { files 'test/Execution/*.cpp' 'test/Gpu/*.cpp' | tidy -- "${warnings[@]}" -Wno-source-uses-openacc \
   -isystem "$toolkit/include"; }
 tidy_benchmarks() {
-  files '*.cu' | tidy -- "${warnings[@]}" --cuda-host-only --cuda-path="$toolkit" -nocudalib -Wno-unknown-cuda-version
+  files '*.cu' | tidy -- "${warnings[@]}" --cuda-host-only --cuda-path="$toolkit" -nocudalib -Wno-unknown-cuda-version \
+    -isystem "$toolkit/include/cccl" -isystem "$toolkit/targets/$(uname -m)-linux/include/cccl"
 }
 scripts() { files '*.sh' .ci/run | xargs -0 shellcheck -x; }
 python_style() { ruff check -q . && ruff format -q --check .; }

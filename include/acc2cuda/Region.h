@@ -227,6 +227,10 @@ public:
   template <typename T> T *workspace(long long Count) {
     return static_cast<T *>(workspaceBytes(Count * sizeof(T)));
   }
+  /// Likewise for one kernel, which finds zeros there.
+  template <typename T> T *clearedWorkspace(long long Count) {
+    return static_cast<T *>(workspaceBytes(Count * sizeof(T), /*IsCleared=*/true));
+  }
   /// The device memory that holds the data to which \p Host refers.
   Bounds bounds(const volatile void *Host);
   /// The size of that, rounded up to 16 bytes. It is huge for a pointer that is the device's own.

@@ -21,11 +21,48 @@ __host__ __device__ constexpr int scanParts(long long Trips) {
   return Wanted < MostScanParts ? static_cast<int>(Wanted) : MostScanParts;
 }
 
+/// What the lanes of a warp do together in a scan.
+template <typename Op, typename T> struct WarpScan {
+  static constexpr int Lanes = WarpLanes;
+
+  __device__ static int lane() { return static_cast<int>(threadIdx.x % Lanes); }
+  __device__ static int warp() { return static_cast<int>(threadIdx.x / Lanes); }
+  __device__ static long long positionOf(long long First, int Row) {
+    return First + (Row * Lanes + lane());
+  }
+
+  __device__ __forceinline__ static T inLane(T Value, int Lane) {
+    detail::shuffleWords(Value,
+                         [=](unsigned Word) { return __shfl_sync(~0U, Word, Lane & (Lanes - 1)); });
+    return Value;
+  }
+
+  __device__ __forceinline__ static T ofWarp(T Value) {
+    return inLane(detail::reduceLanes<Op>(Value, ~0U, 0, Lanes), 0);
+  }
+
+  /// Folds the shares of all lanes into \p Carried, and returns its value before this lane's.
+  __device__ __forceinline__ static T advance(T &Carried, T Share) {
+    ACC2CUDA_UNROLL
+    for (int Distance = 1; Distance < Lanes; Distance *= 2) {
+      const T Earlier = inLane(Share, lane() - Distance);
+      Share = lane() >= Distance ? Op::combine(Earlier, Share) : Share;
+    }
+    // The first lane gets the total of the warp.
+    const T Rotated = Op::combine(Carried, inLane(Share, lane() - 1));
+    const T Own = lane() == 0 ? Carried : Rotated;
+    Carried = inLane(Rotated, 0);
+    return Own;
+  }
+};
+
 /// The functions that it takes get the number of an iteration and the running value. `AddShare`
 /// only folds that iteration's share into the value.
-template <template <typename> class Operator, typename T> class Scan {
+template <template <typename> class Operator, typename T> class Scan : WarpScan<Operator<T>, T> {
   using Op = Operator<T>;
-  static constexpr int Lanes = WarpLanes, Stride = ScanRows * Lanes;
+  using Warp = WarpScan<Op, T>;
+  using Warp::advance, Warp::lane, Warp::Lanes, Warp::ofWarp, Warp::positionOf, Warp::warp;
+  static constexpr int Stride = ScanRows * Lanes;
 
 public:
   __device__ Scan(long long Trips, T *Totals)
@@ -85,22 +122,7 @@ public:
   }
 
 private:
-  __device__ static int lane() { return static_cast<int>(threadIdx.x % Lanes); }
-  __device__ static int warp() { return static_cast<int>(threadIdx.x / Lanes); }
-  __device__ static long long positionOf(long long First, int Row) {
-    return First + (Row * Lanes + lane());
-  }
   __device__ long long endOf(int Run) const { return minimum((Run + 1) * Length, Trips); }
-
-  __device__ __forceinline__ static T inLane(T Value, int Lane) {
-    detail::shuffleWords(Value,
-                         [=](unsigned Word) { return __shfl_sync(~0U, Word, Lane & (Lanes - 1)); });
-    return Value;
-  }
-
-  __device__ __forceinline__ static T ofWarp(T Value) {
-    return inLane(detail::reduceLanes<Op>(Value, ~0U, 0, Lanes), 0);
-  }
 
   /// The total of the runs before this warp's.
   __device__ T before(int Part) const {
@@ -108,20 +130,6 @@ private:
     for (int Earlier = lane(); Earlier < Part; Earlier += Lanes)
       Total = Op::combine(Total, OfParts[Earlier]);
     return ofWarp(Total);
-  }
-
-  /// Folds the shares of all lanes into \p Carried, and returns its value before this lane's.
-  __device__ __forceinline__ static T advance(T &Carried, T Share) {
-    ACC2CUDA_UNROLL
-    for (int Distance = 1; Distance < Lanes; Distance *= 2) {
-      const T Earlier = inLane(Share, lane() - Distance);
-      Share = lane() >= Distance ? Op::combine(Earlier, Share) : Share;
-    }
-    // The first lane gets the total of the warp.
-    const T Rotated = Op::combine(Carried, inLane(Share, lane() - 1));
-    const T Own = lane() == 0 ? Carried : Rotated;
-    Carried = inLane(Rotated, 0);
-    return Own;
   }
 
   long long Trips;

@@ -21,6 +21,7 @@
 #include "acc2cuda/ArrayReduction.h"
 #include "acc2cuda/Atomic.h"
 #include "acc2cuda/Bits.h"
+#include "acc2cuda/ChainedScan.h"
 #include "acc2cuda/Closure.h"
 #include "acc2cuda/Contraction.h"
 #include "acc2cuda/Dispatch.h"

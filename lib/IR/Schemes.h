@@ -91,6 +91,8 @@ struct Scan {
   ReductionOp Op = ReductionOp::Sum;
   /// The body ends by storing the running value in a reduction, which only the last iteration does.
   bool HasResult = false;
+  /// It is the only kernel, and its blocks pass the value on to each other.
+  bool IsChained = false;
 };
 
 /// One anti-diagonal of tiles, of two loops whose iterations need their neighbours.

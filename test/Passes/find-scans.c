@@ -1,8 +1,7 @@
 // RUN: %opt --through=find-scans | FileCheck %s
 
 // CHECK-LABEL: function="fires"
-// CHECK: name="fires_{{[0-9]+}}_totals"
-// CHECK: as a scan of 'sum'
+// CHECK: chained> description="as a scan of 'sum'
 // CHECK: name="fires_{{[0-9]+}}_ordered"
 void fires(int n, const int *a, int *b) {
   int sum = 0;

@@ -238,6 +238,7 @@ template <typename F> void fields(Of<Patches>, F Field) {
 }
 template <typename F> void fields(Of<Scan>, F Field) {
   Field("running", &Scan::Running); Field("with", &Scan::Op); Field("result", &Scan::HasResult);
+  Field("chained", &Scan::IsChained);
 }
 template <typename F> void fields(Of<Wavefront::Neighbour>, F Field) {
   using N = Wavefront::Neighbour;

@@ -1,6 +1,7 @@
-// A loop that is in order only for a running total runs in parallel, in two kernels. The total may
+// A loop that is in order only for a running total runs in parallel. The total may
 // be a scalar, also one that counts the elements that a filter keeps, or the element that the
-// iteration before has stored. acc2cuda/Scan.h has the scheme.
+// iteration before has stored. acc2cuda/Scan.h has the scheme of two kernels below, and
+// ChainedScan.h the one for integers, which needs only the second.
 //
 //   for (i...) { sum += a[i]; b[i] = sum; }
 // becomes
@@ -173,6 +174,11 @@ static std::optional<RunningValue> findRunningValue(Region &Code, Launch &Kernel
   return std::nullopt;
 }
 
+static std::string classOf(const Scan &Plan) {
+  return (Plan.IsChained ? "acc2cuda::ChainedScan<" : "acc2cuda::Scan<") +
+         FoldRule().functor(Plan.Op) + ", " + Plan.Running->Ty.Name + ">";
+}
+
 static std::optional<std::vector<ExprRef>> matchScan(Region &Code, Launch &Kernel,
                                                      const Loop &Original) {
   // Below this, one thread is done before a second kernel would start.
@@ -200,9 +206,10 @@ static std::optional<std::vector<ExprRef>> matchScan(Region &Code, Launch &Kerne
   Node.Inner.insert(Node.Inner.begin(), makeDeclare(Plan.Running, SoFar));
   shareOut(&Node);
   Scheme &Nest = Kernel.Nest.emplace();
+  Plan.IsChained = Plan.Running->Ty.Kind == Type::Integer;
   Nest.Plan = Plan;
   Nest.Description = "as a scan of '" + Value->Name + "'";
-  Nest.Blocks = call("acc2cuda::scanParts", {Trips});
+  Nest.Blocks = call(Plan.IsChained ? classOf(Plan) + "::parts" : "acc2cuda::scanParts", {Trips});
   Tests->insert(Tests->begin(), code("{} >= {}", {Trips, constant(LeastTrips)}));
   return Tests;
 }
@@ -236,14 +243,10 @@ static Body sharesOf(const Loop &Node, const Scan &Plan) {
   return shareOf(iterationOf(Node, Plan), Plan.Running).value_or(Share()).Statements;
 }
 
-static std::string scanArguments(const Scan &Plan) {
-  return FoldRule().functor(Plan.Op) + ", " + Plan.Running->Ty.Name;
-}
-
-/// Puts the kernel that adds up before \p Node.
-static Body withTotals(Region &Code, const StmtRef &Node) {
-  auto &Kernel = llvm::cast<Launch>(*Node);
-  auto &Plan = std::get<Scan>(Kernel.Nest->Plan);
+/// The kernel that adds up the parts for \p Node.
+static StmtRef totalsFor(Region &Code, const StmtRef &Node) {
+  const auto &Kernel = llvm::cast<Launch>(*Node);
+  const auto &Plan = std::get<Scan>(Kernel.Nest->Plan);
   const StmtRef Totals = clone({Node}).front();
   auto &First = llvm::cast<Launch>(*Totals);
   First.Name = Code.freshName(Kernel.Name + "_totals");
@@ -256,8 +259,15 @@ static Body withTotals(Region &Code, const StmtRef &Node) {
   Adding.Inner.insert(Adding.Inner.begin(), makeDeclare(Plan.Running, nullptr));
   Adding.Privates.clear();
   Adding.Reductions.clear();
+  return Totals;
+}
+
+static Body withTotals(Region &Code, const StmtRef &Node) {
+  auto &Kernel = llvm::cast<Launch>(*Node);
+  const auto &Plan = std::get<Scan>(Kernel.Nest->Plan);
+  Body Result = Plan.IsChained ? Body{Node} : Body{totalsFor(Code, Node), Node};
   if (!Plan.HasResult)
-    return {Totals, Node};
+    return Result;
   // A reduction from the identity gives the very value that the last iteration has left.
   Loop &Sweep = *onlyChild(Kernel);
   Variable *Outer = initialValueOf(Sweep, Plan)->loadedVariable();
@@ -265,18 +275,22 @@ static Body withTotals(Region &Code, const StmtRef &Node) {
   Sweep.Reductions.push_back({Last, Plan.Op});
   Sweep.Inner.push_back(makeLeaf(asUpdate(assign(Last, name(Plan.Running)), Last, Plan.Op, {})));
   const ExprRef Identity = code(FoldRule().functor(Plan.Op) + "<" + Last->Ty.Name + ">::Identity");
-  return {Totals, makeDeclare(Last, Identity), Node, makeLeaf(assign(Outer, name(Last)))};
+  Result.insert(Result.end() - 1, makeDeclare(Last, Identity));
+  Result.push_back(makeLeaf(assign(Outer, name(Last))));
+  return Result;
 }
 
 Body lower(const Scan &Plan, const Chain &Loops, Launch &Kernel, Region &Code) {
   const Loop &Node = *Loops.front();
   const Type Ty = Plan.Running->Ty;
   const std::string Totals = Code.freshName("totals");
+  const Type Word = Plan.IsChained ? Type::integer("unsigned long long", 8, false) : Ty;
   Kernel.Parameters.push_back(
-      {Type::derived(Type::Pointer, Ty), Totals,
-       code(Code.Handle + ".workspace<" + Ty.Name + ">(acc2cuda::ScanTotals)")});
-  Variable *Runs =
-      Code.addTemporary("scan", Type::opaque("const acc2cuda::Scan<" + scanArguments(Plan) + ">"));
+      {Type::derived(Type::Pointer, Word), Totals,
+       call(Code.Handle + (Plan.IsChained ? ".clearedWorkspace<" : ".workspace<") + Word.Name + ">",
+            {Plan.IsChained ? call(classOf(Plan) + "::links", {tripCount(Node.Header)})
+                            : code("acc2cuda::ScanTotals")})});
+  Variable *Runs = Code.addTemporary("scan", Type::opaque("const " + classOf(Plan)));
   Variable *Position = Code.addTemporary("position", Type::longLong());
   const auto Function = [&](const std::string &Name, const Body &Statements) {
     const Body Index = withDefinitions({indexAt(Node, name(Position))}, Statements);
