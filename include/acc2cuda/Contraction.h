@@ -5,133 +5,12 @@
 #ifndef ACC2CUDA_CONTRACTION_H
 #define ACC2CUDA_CONTRACTION_H
 
-#include "acc2cuda/AsyncCopy.h"
 #include "acc2cuda/Launch.h"
 #include "acc2cuda/Loops.h"
-#include "acc2cuda/Packet.h"
-#include "acc2cuda/Storage.h"
+#include "acc2cuda/Panels.h"
 #include "acc2cuda/TensorCores.h"
 
 namespace acc2cuda {
-
-/// The direction in which an operand's elements are neighbours in memory.
-enum class Layout : unsigned char { AlongSweep, AcrossSweep };
-
-/// One of a thread's cells.
-struct Cell {
-  int Row, Column;
-};
-
-namespace detail {
-
-/// One side of a tile. Sixteen threads share it, each in runs of \p Neighbours that start \p Apart.
-template <int Cells, int Neighbours, int Apart> struct TileSide {
-  static constexpr int Each = Cells, Run = Neighbours, Stride = Apart, Width = 16 * Each;
-
-  __device__ int offset(int Own) const { return Own / Run * Stride + Start + Own % Run; }
-  __device__ bool has(int Own) const { return offset(Own) < Count; }
-  /// A cell past the end repeats the last one, so that it computes with real data.
-  __device__ int position(int Own) const { return First + (has(Own) ? offset(Own) : Count - 1); }
-
-  int First, Count, Start;
-};
-
-template <typename T, int Each, bool IsOfRows> struct Fragment {
-  __device__ T operator[](Cell At) const { return Values[IsOfRows ? At.Row : At.Column]; }
-  T Values[Each];
-};
-
-/// The bytes of \p Padding spread the steps of one row over the banks.
-template <typename T, typename Sides, int Depth, int Padding, Layout Order, bool IsOfRows>
-class Panel {
-  static constexpr int Each = Sides::Each, Run = Sides::Run, Width = Sides::Width;
-  static constexpr int Threads = 256, Wide = 16 / sizeof(T), Pitch = Width + Padding / sizeof(T);
-
-  static constexpr bool IsAlong = Order == Layout::AlongSweep;
-  /// Along the sweep, eight threads copy neighbours, so a pass of the block takes this many rows.
-  static constexpr int RowsAtOnce = Threads / 8;
-
-public:
-  static constexpr std::size_t StageBytes = sizeof(T) * Depth * Pitch;
-
-  template <typename Address>
-  __device__ Panel(std::size_t Offset, const Sides &Side, Address At)
-      : Values(&inSharedMemory<T>(Offset)), Own(Values + Side.offset(0)),
-        Across(At(1, 0) - At(0, 0)), Along(IsAlong ? 1 : At(0, 1) - At(0, 0)),
-        IsWide(!IsAlong && Across == 1 && Along % Wide == 0 && Side.Count % Wide == 0 &&
-               isAligned<16>(At(Side.First, 0))) {
-    const int Thread = static_cast<int>(threadIdx.x);
-    int Place = IsWide ? Thread * Wide % Width : Thread % Width;
-    FirstStep = IsWide ? Thread * Wide / Width : Thread / Width;
-    if constexpr (IsAlong) {
-      Place = Thread / 8;
-      FirstStep = Thread % 8;
-    }
-    RowsLeft = Side.Count - Place;
-    To = sharedAddress(&inSharedMemory<T>(Offset) + FirstStep * Pitch + Place);
-    // Past the end, any row of the operand will do.
-    From = At(Side.First + (RowsLeft > 0 ? Place : 0), 0) + FirstStep * Along;
-  }
-
-  /// Starts to copy the next steps. If they are the last, \p Left says how many there are.
-  template <bool IsWhole> __device__ __forceinline__ void fetch(int Stage, int Left) {
-    const auto Start = To + Stage * Depth * Pitch * static_cast<int>(sizeof(T));
-    if constexpr (IsAlong) {
-      const T *Row = From;
-      ACC2CUDA_UNROLL
-      for (int Place = 0; Place < Width; Place += RowsAtOnce) {
-        Row += Place > 0 && Place < RowsLeft ? RowsAtOnce * Across : 0;
-        copy<1, 8, IsWhole>(Start + Place * static_cast<int>(sizeof(T)), Row, 1, Left);
-      }
-    } else if (IsWide) {
-      copy<Wide, Threads * Wide / Width, IsWhole>(Start, From, Along, Left);
-    } else {
-      copy<1, Threads / Width, IsWhole>(Start, From, Along, Left);
-    }
-    From += Depth * (IsAlong ? 1 : Along);
-  }
-
-  __device__ __forceinline__ Fragment<T, Each, IsOfRows> fragment(int Stage, int Step) const {
-    Fragment<T, Each, IsOfRows> Result;
-    ACC2CUDA_UNROLL
-    for (int Part = 0; Part < Each / Run; ++Part) {
-      const auto Loaded =
-          Packet<T, Run>::at(Own + (Stage * Depth + Step) * Pitch + Part * Sides::Stride);
-      ACC2CUDA_UNROLL
-      for (int Lane = 0; Lane < Run; ++Lane)
-        Result.Values[Part * Run + Lane] = Loaded.Values[Lane];
-    }
-    return Result;
-  }
-
-  __device__ T at(int Stage, int Step, int Place) const {
-    return Values[(Stage * Depth + Step) * Pitch + Place];
-  }
-
-private:
-  using SharedAddress = decltype(sharedAddress(nullptr));
-
-  /// The block copies \p StepsAtOnce steps in a pass, and each thread \p Size elements.
-  template <int Size, int StepsAtOnce, bool IsWhole>
-  __device__ __forceinline__ void copy(SharedAddress Target, const T *Source, long long Stride,
-                                       int Left) const {
-    ACC2CUDA_UNROLL
-    for (int Step = 0; Step < Depth; Step += StepsAtOnce, Source += StepsAtOnce * Stride)
-      if ((IsWhole || FirstStep + Step < Left) && (StepsAtOnce <= Depth || FirstStep < Depth))
-        startCopy<Size * sizeof(T)>(Target + Step * Pitch * static_cast<int>(sizeof(T)), Source);
-  }
-
-  const T *Values, *Own, *From;
-  SharedAddress To;
-  long long Across, Along;
-  bool IsWide;
-  int FirstStep, RowsLeft;
-};
-
-template <typename T, typename = void> constexpr bool IsPanel = false;
-template <typename T> constexpr bool IsPanel<T, decltype(void(T::StageBytes))> = true;
-
-} // namespace detail
 
 /// The tile of one block of 256 threads. A thread has \p Each by \p Each cells, and
 /// shared memory holds \p Stages panels of \p FullDepth steps for each operand. With \p
@@ -205,15 +84,7 @@ public:
     if constexpr (detail::IsPanel<Plain<First>>)
       sweep(Steps, Others..., Head);
     else
-      sweepWith(
-          Steps,
-          [&](int Stage, int Start, auto Fetch) {
-            Fetch();
-            ACC2CUDA_UNROLL
-            for (int Step = 0; Step < Depth; ++Step)
-              fold(Head, Start + Step, Others.fragment(Stage, Step)...);
-          },
-          Head, Others...);
+      sweepWith(Steps, Head, Others...);
   }
 
   /// Like sweep, where \p Fold adds `RowFactor(row's element) * ColumnFactor(column's element)` to
@@ -228,25 +99,19 @@ public:
 #ifdef ACC2CUDA_HAS_TENSOR_CORES
     const int Lane = static_cast<int>(threadIdx.x % 32);
     const int Column = Columns.Start - Lane % 4 * 2 + Lane / 4;
-    const auto MultiplyStage = [&](int Stage, int /*Start*/, auto Fetch) {
+    const auto Load = [&](int Stage, int Step) {
+      detail::Patches<Each> Operands;
       ACC2CUDA_UNROLL
-      for (int Step = 0; Step < Depth; Step += 8) {
-        detail::Patches<Each> Operands;
-        ACC2CUDA_UNROLL
-        for (int Part = 0; Part < Each; ++Part) {
-          const int Own = Step + Lane % 4;
-          Operands.Columns[Part / 2][Part % 2] =
-              ColumnFactor(Right.at(Stage, Own + Part % 2 * 4, Column + Part / 2 * 8));
-          Operands.Rows[Part][0] = RowFactor(Left.at(Stage, Own, Rows.offset(Part)));
-          Operands.Rows[Part][1] = RowFactor(Left.at(Stage, Own + 4, Rows.offset(Part)));
-        }
-        // Loads from shared memory would queue behind the copies, while the products need not.
-        if (Step == Depth - 8)
-          Fetch();
-        Operands.addTo(Sums.Values);
+      for (int Part = 0; Part < Each; ++Part) {
+        if (Part < Each / 2)
+          Operands.Columns[Part] = ColumnFactor(Right.at(Stage, Step + Lane % 4, Column, Part));
+        Operands.Rows[Part] = RowFactor(Left.at(Stage, Step + Lane % 4, Rows.Start, Part));
       }
+      return Operands;
     };
-    sweepWith(Steps, MultiplyStage, Fold, Left, Right);
+    runStages<4>(
+        Steps, Load, [&](const auto &Loaded, int /*Step*/) { Loaded.addTo(Sums.Values); }, Fold,
+        Left, Right);
 #else
     sweep(Steps, Left, Right, Fold);
 #endif
@@ -270,54 +135,135 @@ public:
 private:
   template <Layout Order, bool IsOfRows, typename Sides, typename Address>
   __device__ auto panel(const Sides &Side, Address At) {
-    using Panel = detail::Panel<Plain<decltype(*At(0, 0))>, Sides, Depth, ForTensorCores ? 32 : 16,
-                                Order, IsOfRows>;
+    using Panel = std::conditional_t<ForTensorCores && Order == Layout::AlongSweep,
+                                     detail::PanelOfRows<Sides, Depth, IsOfRows>,
+                                     detail::Panel<Plain<decltype(*At(0, 0))>, Sides, Depth,
+                                                   ForTensorCores ? 32 : 16, Order, IsOfRows>>;
     SharedBytes += Stages * Panel::StageBytes;
     return Panel(SharedBytes - Stages * Panel::StageBytes, Side, At);
   }
 
-  /// \p FoldStage takes each full stage, with its first step and a function that it must call to
-  /// start the next copies. \p Fold takes the steps that are left.
-  template <typename OfStage, typename Function, typename... Panels>
-  __device__ __forceinline__ void sweepWith(long long Steps, OfStage FoldStage, Function &Fold,
+  template <typename Function, typename... Panels>
+  __device__ __forceinline__ void sweepWith(long long Steps, Function &Fold,
                                             Panels &...Operands) const {
-    int Left = static_cast<int>(Steps);
+    runStages<1>(
+        Steps, [&](int Stage, int Step) { return fragments(Stage, Step, Operands...); },
+        [&](const auto &Loaded, int Step) { fold(Fold, Step, Loaded); }, Fold, Operands...);
+  }
+
+  /// \p Load gets \p Stride steps of a stage for \p Use. \p Fold takes the steps that fill no
+  /// stage.
+  template <int Stride, typename Loader, typename User, typename Function, typename... Panels>
+  __device__ __forceinline__ void runStages(long long Steps, Loader Load, User Use, Function &Fold,
+                                            Panels &...Operands) const {
+    using detail::Fetch;
+    int Left = static_cast<int>(Steps), Stage = 0;
     ACC2CUDA_UNROLL
-    for (int Stage = 0; Stage < Stages - 1; ++Stage) {
-      (Operands.template fetch<false>(Stage, Left - Stage * Depth), ...);
-      detail::commitCopies();
-    }
-    int Stage = 0;
-    for (; Left >= Depth; Left -= Depth) {
-      detail::awaitCopies<Stages - 2>();
-      __syncthreads();
-      const int Free = Stage == 0 ? Stages - 1 : Stage - 1;
-      FoldStage(Stage, static_cast<int>(Steps) - Left, [&] {
-        if (Left >= Stages * Depth)
-          (Operands.template fetch<true>(Free, Depth), ...);
-        else
-          (Operands.template fetch<false>(Free, Left - (Stages - 1) * Depth), ...);
-        detail::commitCopies();
-      });
+    for (int Early = 0; Early < Stages - 1; ++Early)
+      fetch<Fetch::SomeSteps>(Early, Left - Early * Depth, Operands...);
+    awaitStage<Stages - 2>();
+    const auto MoveOn = [&] {
+      awaitStage<Stages - 2>();
       Stage = Stage == Stages - 1 ? 0 : Stage + 1;
+    };
+    const auto Free = [&] { return Stage == 0 ? Stages - 1 : Stage - 1; };
+    // Loads run ahead of the arithmetic, which so goes on while the warps meet.
+    const auto RunAhead = [&](int LeastLeft, auto Refill) {
+      for (auto Current = Load(Stage, 0); Left >= LeastLeft; Left -= Depth) {
+        ACC2CUDA_UNROLL
+        for (int Step = Stride; Step <= Depth; Step += Stride) {
+          if (Step == Depth)
+            MoveOn();
+          const auto Next = Load(Stage, Step % Depth);
+          if (Step == Stride)
+            Refill();
+          Use(Current, static_cast<int>(Steps) - Left + Step - Stride);
+          Current = Next;
+        }
+      }
+    };
+    const auto RefillWithTests = [&] {
+      if (Left >= Stages * Depth)
+        fetch<Fetch::AllSteps>(Free(), Depth, Operands...);
+      else
+        fetch<Fetch::SomeSteps>(Free(), Left - (Stages - 1) * Depth, Operands...);
+    };
+    if ((Operands.isRegular() && ...))
+      RunAhead(Stages * Depth, [&] { fetch<Fetch::Regular>(Free(), Depth, Operands...); });
+    if constexpr (Stride > 1) {
+      RunAhead(Depth, RefillWithTests);
+    } else {
+      // The tests leave no registers for that.
+      for (; Left >= Depth; Left -= Depth, MoveOn()) {
+        RefillWithTests();
+        ACC2CUDA_UNROLL
+        for (int Step = 0; Step < Depth; ++Step)
+          Use(Load(Stage, Step), static_cast<int>(Steps) - Left + Step);
+      }
     }
-    detail::awaitCopies<0>();
-    __syncthreads();
     ACC2CUDA_DO_NOT_UNROLL
     for (int Step = 0; Step < Left; ++Step)
-      fold(Fold, static_cast<int>(Steps) - Left + Step, Operands.fragment(Stage, Step)...);
+      fold(Fold, static_cast<int>(Steps) - Left + Step, fragments(Stage, Step, Operands...));
   }
 
-  template <typename Function, typename... Fragments>
-  __device__ __forceinline__ void fold(Function &Fold, int Step, const Fragments &...Values) const {
-    start([&](Cell At) { Fold(At, Step, Values[At]...); });
+  template <detail::Fetch Kind, typename... Panels>
+  __device__ __forceinline__ static void fetch(int Stage, int Left, Panels &...Operands) {
+    (Operands.template fetch<Kind>(Stage, Left), ...);
+    detail::commitCopies();
   }
 
-  RowSide Rows;
-  ColumnSide Columns;
+  template <int StillArriving> __device__ __forceinline__ static void awaitStage() {
+    detail::awaitCopies<StillArriving>();
+    __syncthreads();
+  }
+
+  template <typename... Panels>
+  __device__ __forceinline__ static auto fragments(int Stage, int Step, const Panels &...Operands) {
+    return detail::Fragments<decltype(Operands.fragment(0, 0))...>(
+        Operands.fragment(Stage, Step)...);
+  }
+
+  template <typename Function, typename Values>
+  __device__ __forceinline__ void fold(Function &Fold, int Step, const Values &Loaded) const {
+    start([&](Cell At) { Loaded.pass(At, [&](auto... Own) { Fold(At, Step, Own...); }); });
+  }
+
   unsigned Batch;
   /// What the panels so far have taken.
   std::size_t SharedBytes = 0;
+
+protected:
+  RowSide Rows;
+  ColumnSide Columns;
+};
+
+/// A Contraction with only the cells for which `Sign * (column - row)` is at most \p Offset.
+template <typename Square, int Sign, int Offset> class Triangle : public Square {
+  using Square::Columns, Square::Rows;
+
+public:
+  using Square::Square;
+
+  __device__ bool isEmpty() const {
+    return Sign > 0 ? !holds(Rows.First + Rows.Count - 1, Columns.First)
+                    : !holds(Rows.First, Columns.First + Columns.Count - 1);
+  }
+
+  /// A cell past the diagonal starts like the one on it.
+  __device__ int column(Cell At) const {
+    return exists(At) ? Square::column(At) : this->row(At) + Sign * Offset;
+  }
+
+  template <typename Function> __device__ __forceinline__ void finish(Function Visit) const {
+    Square::finish([&](Cell At) {
+      if (exists(At))
+        Visit(At);
+    });
+  }
+
+private:
+  __device__ static bool holds(int Row, int Column) { return Sign * (Column - Row) <= Offset; }
+  __device__ bool exists(Cell At) const { return holds(this->row(At), Square::column(At)); }
 };
 
 } // namespace acc2cuda

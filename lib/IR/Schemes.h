@@ -34,6 +34,8 @@ struct Contraction {
   std::vector<Variable *> Carried;
   /// A step only adds the product of two panels of `double` to the one carried scalar.
   bool UsesTensorCores = false;
+  /// A cell exists only if Sign times its column less its row is at most Offset.
+  int Sign = 0, Offset = 0;
 };
 
 /// Elements are read down the columns of a square, and used along its rows.

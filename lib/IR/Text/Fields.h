@@ -207,7 +207,7 @@ template <typename F> void fields(Of<Contraction>, F Field) {
   using C = Contraction;
   Field(Inline(), &C::Tile); Field("run", &C::Run); Field("depth", &C::Depth);
   Field("stages", &C::Stages); Field("panels", &C::Panels); Field("carried", &C::Carried);
-  Field("tensor-cores", &C::UsesTensorCores);
+  Field("tensor-cores", &C::UsesTensorCores); Field("sign", &C::Sign); Field("offset", &C::Offset);
 }
 template <typename F> void fields(Of<Transpose>, F Field) {
   Field(Inline(), &Transpose::Tile); Field("elements", &Transpose::Elements);

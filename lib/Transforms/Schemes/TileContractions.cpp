@@ -11,6 +11,7 @@
 #include "Transforms/Passes.h"
 #include "Transforms/Schemes/Factors.h"
 #include "Transforms/Schemes/Tiling.h"
+#include "Transforms/Schemes/Triangles.h"
 #include "Transforms/Schemes/Versions.h"
 #include "Tuning/Schedule.h"
 
@@ -160,6 +161,8 @@ public:
 
   Body run() {
     Body Result{construct(Tile, {tripCount(Plan.Rows->Header), tripCount(Plan.Columns->Header)})};
+    if (Plan.Sign != 0)
+      Result.push_back(makeIf(code("{}.isEmpty()", {name(Tile)}), {makeLeaf(code("return"))}));
     llvm::append_range(Result, indicesAt(Plan.Batches, code("{}.batch()", {name(Tile)})));
     Body Steps = without(Plan.Parts.Sweep->Inner, Plan.StepDefinitions);
     for (Variable *Var : llvm::reverse(Plan.Parts.Sweep->Privates))
@@ -212,6 +215,17 @@ public:
   }
 
 private:
+  std::string classOfTile() const {
+    const std::string Square = llvm::formatv(
+        "acc2cuda::Contraction</*Each=*/{0}, /*Run=*/{1}, /*Depth=*/{2}, /*Stages=*/{3}{4}>",
+        Plan.cellsEach(), Plan.Run, Plan.Depth, Plan.Stages,
+        Plan.UsesTensorCores ? ", /*ForTensorCores=*/true" : "");
+    return Plan.Sign == 0 ? Square
+                          : llvm::formatv("acc2cuda::Triangle<{0}, /*Sign=*/{1}, /*Offset=*/{2}>",
+                                          Square, Plan.Sign, Plan.Offset)
+                                .str();
+  }
+
   static Body without(Body Statements, const Body &Dropped) {
     llvm::erase_if(Statements,
                    [&](const StmtRef &Node) { return llvm::is_contained(Dropped, Node); });
@@ -263,12 +277,7 @@ private:
   Region &Code;
   const Product &Plan;
   std::optional<Factors> Term;
-  Variable *Tile = Code.addTemporary(
-      "tile",
-      Type::opaque(llvm::formatv(
-          "acc2cuda::Contraction</*Each=*/{0}, /*Run=*/{1}, /*Depth=*/{2}, /*Stages=*/{3}{4}>",
-          Plan.cellsEach(), Plan.Run, Plan.Depth, Plan.Stages,
-          Plan.UsesTensorCores ? ", /*ForTensorCores=*/true" : "")));
+  Variable *Tile = Code.addTemporary("tile", Type::opaque(classOfTile()));
   Variable *Cell = Code.addTemporary("cell", Type::opaque("acc2cuda::Cell"));
   Variable *Step = Code.addTemporary("step", Type::signedInt());
   Variable *Across = Code.addTemporary("across", Type::signedInt());
@@ -328,14 +337,21 @@ Body lower(const Contraction &Plan, const Chain &Loops, Launch &Kernel, Region &
 }
 
 void tileContractions(Region &Code, PassContext &Context) {
-  rewriteLaunches(Code, [&](const StmtRef &Node, Launch &Kernel) -> Body {
+  rewriteLaunches(Code, [&](const StmtRef &Original, Launch & /*Kernel*/) -> Body {
+    const StmtRef Node = clone({Original}).front();
+    auto &Kernel = llvm::cast<Launch>(*Node);
+    const std::optional<Triangle> Half = squareOff(Kernel);
     Scheme Nest;
     const Chain Loops = freeNest(Code, Kernel, Nest.Threads);
     std::optional<Product> Plan = Loops.size() < 2 ? std::nullopt : match(Loops, Kernel, Nest);
-    if (!Plan || Plan->isNarrowFor(Plan->Tile.Side))
-      return {Node};
+    if (!Plan || Plan->isNarrowFor(Plan->Tile.Side) ||
+        (Half && Plan->Tile.Rows + Plan->Tile.Columns != 1))
+      return {Original};
     tuneShape(*Plan, Code, Kernel, Context.Tuning);
-    const StmtRef Original = clone({Node}).front();
+    if (Half) {
+      Plan->Sign = Plan->Tile.Rows == 0 ? Half->Sign : -Half->Sign;
+      Plan->Offset = Half->Offset;
+    }
 
     Nest.Description = llvm::formatv(
         "in tiles of {0} x {0} through shared memory, {1} x {1} cells a thread{2}", Plan->Tile.Side,
