@@ -194,6 +194,11 @@ public:
   Grid waves(long long Count, const Grid &Wanted, const Block &Threads);
   /// Whether that many threads give each multiprocessor some work.
   bool fillsDevice(long long Threads);
+  /// Whether two arrays of that many elements take at least half of the device's cache.
+  bool strainsCache(long long Count, int ElementBytes);
+  /// The size of a block for that many threads. If it can, it gives each multiprocessor one block,
+  /// whose barriers then keep all warps busy to the end.
+  long long evenThreads(long long Threads);
   /// Whether a nest is large enough for square tiles of \p Side, and small enough for their 32-bit
   /// counters.
   bool suitsTiles(long long Side, long long Rows, long long Columns, long long Batches,

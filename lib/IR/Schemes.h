@@ -152,6 +152,8 @@ struct Scheme {
   /// The grid, which has one dimension, as the block has.
   ExprRef Blocks;
   unsigned Threads = 256;
+  /// If set, how many of those a block has in one launch.
+  ExprRef FittedThreads;
   /// The blocks that a multiprocessor must hold, which limits their registers. Zero leaves it to
   /// nvcc.
   unsigned LeastBlocks = 0;

@@ -28,6 +28,7 @@ struct DeviceProperties {
   std::size_t Memory = 0;
   /// How many threads the whole device runs at once.
   long long ResidentThreads = 0;
+  long long Multiprocessors = 0, CacheBytes = 0;
   /// The most that one block can have.
   std::size_t SharedMemory = 0;
   /// Host and device can use the same memory at the same time.

@@ -267,7 +267,7 @@ private:
 
   /// Few resident threads keep grids small, and make kernels stride.
   const DeviceProperties Properties{
-      "acc2cuda simulator",         "acc2cuda", "none", std::size_t{16} << 30, 1024,
+      "acc2cuda simulator",         "acc2cuda", "none", std::size_t{16} << 30, 1024, 2, 0,
       simulator::SharedMemoryBytes, true,       true};
   const simulator::Order Sequence = requestedOrder();
   std::recursive_mutex Lock;

@@ -88,6 +88,43 @@ static void allPairs(int n, double *a, double *b, double *c) {
   c[0] = total;
 }
 
+static void triangles(int n, double *a, double *b, double *c) {
+#pragma acc parallel loop
+  // CHECK: :[[@LINE+1]]: remark: loop gang vector, in tiles of
+  for (int i = 0; i < n; i++)
+#pragma acc loop
+    for (int j = 0; j < i; j++)
+      for (int k = 0; k < DEPTH; k++)
+        c[i * n + j] += a[i * DEPTH + k] * a[j * DEPTH + k];
+#pragma acc kernels loop independent
+  // CHECK: :[[@LINE+1]]: remark: loop gang vector, in tiles of
+  for (int i = 0; i < n; i++)
+#pragma acc loop independent
+    for (int j = i; j < n; j++) {
+      double least = 0;
+      for (int k = 0; k < DEPTH; k++)
+        least = fmin(least, a[k * n + i] - a[k * n + j]);
+      b[i * n + j] = b[j * n + i] = least;
+    }
+}
+
+/// Each thread has a row of its own, at an address that may not be aligned.
+static void nearest(int n, double *a, double *b, double *c) {
+  const double *points = a + n % 2;
+#pragma acc parallel loop
+  // CHECK: :[[@LINE+1]]: remark: loop gang vector, a thread an iteration, with 'b' in strips
+  for (int i = 0; i < n * 53; i++) {
+    double least = 1e9;
+    for (int centre = 0; centre < 9 + n % 5; centre++) {
+      double distance = 0;
+      for (int axis = 0; axis < 6; axis++)
+        distance += fabs(points[6 * i + axis] - b[6 * centre + axis]);
+      least = fmin(least, distance);
+    }
+    c[i] = least;
+  }
+}
+
 static void transposes(int n, double *a, double *b, double *c) {
   const int m = n + 3;
 #pragma acc parallel loop collapse(3)
@@ -128,6 +165,8 @@ int main(void) {
   COMPARE(batchedWithRowsFirst);
   COMPARE(fourOperands);
   COMPARE(allPairs);
+  COMPARE(triangles);
+  COMPARE(nearest);
   COMPARE(transposes);
   COMPARE(streams);
   return finish();

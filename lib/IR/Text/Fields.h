@@ -267,6 +267,7 @@ template <typename F> void fields(Of<Scheme>, F Field) {
   using S = Scheme;
   Field("plan", &S::Plan); Field("loops", &S::Loops); Field("description", &S::Description);
   Field("blocks", &S::Blocks); Field("threads", &S::Threads);
+  Field("fitted-threads", &S::FittedThreads);
   Field("least-blocks", &S::LeastBlocks); Field("shared-bytes", &S::SharedBytes);
 }
 template <typename F> void fields(Of<KernelVersion>, F Field) {

@@ -52,6 +52,8 @@ DeviceProperties propertiesOf(const cudaDeviceProp &Found) {
           std::to_string(Version / 1000) + "." + std::to_string(Version % 1000 / 10),
           Found.totalGlobalMem,
           1LL * Found.multiProcessorCount * Found.maxThreadsPerMultiProcessor,
+          Found.multiProcessorCount,
+          Found.l2CacheSize,
           Found.sharedMemPerBlockOptin,
           Found.concurrentManagedAccess != 0};
 }

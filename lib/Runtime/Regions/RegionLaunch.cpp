@@ -65,6 +65,17 @@ bool Region::fillsDevice(long long Threads) {
   return Threads >= std::max(Self->Data->device().properties().ResidentThreads / 8, 2LL);
 }
 
+bool Region::strainsCache(long long Count, int ElementBytes) {
+  return Count >= Self->Data->device().properties().CacheBytes / 4 / ElementBytes;
+}
+
+long long Region::evenThreads(long long Threads) {
+  constexpr long long WarpLanes = 32, MostWarps = 32;
+  const long long Warps =
+      blocksFor(Threads, WarpLanes * Self->Data->device().properties().Multiprocessors);
+  return Warps > MostWarps ? DefaultThreads : std::max(Warps, 2LL) * WarpLanes;
+}
+
 bool Region::suitsTiles(long long Side, long long Rows, long long Columns, long long Batches,
                         long long Steps) {
   if (std::min({Rows, Columns, Batches, Steps}) < 1 ||

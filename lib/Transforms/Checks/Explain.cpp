@@ -15,7 +15,8 @@ using namespace ir;
 
 static std::string describeBlock(const Launch &Kernel) {
   if (Kernel.Nest)
-    return std::to_string(Kernel.MostThreads) + " threads";
+    return (Kernel.Nest->FittedThreads ? "up to " : "") + std::to_string(Kernel.MostThreads) +
+           " threads";
   if (Kernel.Fitted.Shape)
     return "up to " + std::to_string(Kernel.MostThreads) + " threads, shaped at each launch";
   if (Kernel.ThreadsToFit != 0)

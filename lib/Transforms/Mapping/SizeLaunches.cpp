@@ -76,7 +76,8 @@ private:
   }
 
   void sizeTiles(const Scheme &Nest) {
-    Kernel.Block = declare("block", "Block", "({})", {constant(Nest.Threads)});
+    Kernel.Block = declare("block", "Block", "({})",
+                           {Nest.FittedThreads ? Nest.FittedThreads : constant(Nest.Threads)});
     Kernel.Grid = analysis::gridReductions(Kernel).empty() && Kernel.BlockSums.empty()
                       ? declare("grid", "Grid", "({})", {Nest.Blocks})
                       : thinnedGrid(Nest.Blocks);

@@ -24,6 +24,9 @@ namespace {
 
 using Strip = AllPairs::Strip;
 
+/// In instructions.
+constexpr double LightStep = 160;
+
 /// Widens \p Into by the reference, if its first subscript has that form.
 bool addUse(const Reference &Item, const Loop &Sweep, const analysis::Summary &Facts, Strip &Into) {
   std::int64_t Pitch = 0;
@@ -107,6 +110,51 @@ std::optional<AllPairs> matchAllPairs(const Chain &Loops, const Launch &Kernel) 
   return Plan;
 }
 
+/// The loop that walks along a short row of the thread's own, in each step of \p Sweep, or null.
+Loop *walkerOfOwnRow(const Reference &Item, Loop &Outer, const Loop &Sweep,
+                     const analysis::Summary &Facts) {
+  constexpr std::int64_t MostBytes = 128;
+  Loop *Walker = nullptr;
+  for (Loop *Node : collect<Loop>(Sweep.Inner))
+    Walker = Item.Loops.back() == Node ? Node : Walker;
+  if (!Walker || !isPlainElement(Item) || !Item.IsCertain || Item.IsConditional || Item.IsAtomic ||
+      !Item.Guards.empty() || Item.Loops.size() != 3 || analysis::varies(Item, Sweep, Facts))
+    return nullptr;
+  const LoopHeader &Header = Walker->Header;
+  const std::int64_t Bytes = std::min(tripCount(Header)->constant().value_or(0), MostBytes + 1) *
+                             static_cast<std::int64_t>(typeOf(Item.Written).Size);
+  return Bytes > 0 && Bytes <= MostBytes && Bytes % 16 == 0 && Header.First->constant() == 0 &&
+                 Header.Step->constant() == 1 && !Header.CountsDown &&
+                 isAffineIn(Item, {Walker}, Facts) && isContiguousIn(Item, *Walker, Facts) &&
+                 isComputable(Item.Written, {}, {&Outer, Walker}) &&
+                 canReplaceByValue(Sweep.Inner, Item.Written)
+             ? Walker
+             : nullptr;
+}
+
+/// Such rows lie far apart for neighbouring threads, so each loads its own 16 bytes at a time.
+Body loadOwnRows(Region &Code, Loop &Outer, const Loop &Sweep) {
+  if (storesToMemory(Sweep.Inner))
+    return {};
+  const analysis::Summary Facts = analysis::summarise(only(Outer));
+  for (const Reference *Item : Facts.within(Sweep)) {
+    Loop *Walker = walkerOfOwnRow(*Item, Outer, Sweep, Facts);
+    if (!Walker)
+      continue;
+    const ExprRef Length = tripCount(Walker->Header);
+    Variable *Row = Code.addTemporary(
+        Item->Written.Var->Name + "_row",
+        Type::opaque("acc2cuda::Packet<" + typeOf(Item->Written).Name + ", " + Length->Text + ">"));
+    const StmtRef Load =
+        makeLeaf(code("{}.load(&{p}, {})", {mention(Row), load(Item->Written.Element), Length}));
+    replaceElements(Walker->Inner, {{Item->Written, element(Row, {name(Walker->Header.Index)})}});
+    Walker->UnrollHint = "ACC2CUDA_UNROLL";
+    // One row takes enough registers.
+    return {makeDeclare(Row, nullptr), makeScope({indexAt(*Walker, constant(0)), Load})};
+  }
+  return {};
+}
+
 /// The loop over the strips, with the user's loop inside.
 StmtRef sweepInStrips(Region &Code, const AllPairs &Plan, const Loop &Sweep, Launch &Kernel,
                       const ExprRef &IsActive, Body &Storage) {
@@ -145,7 +193,7 @@ StmtRef sweepInStrips(Region &Code, const AllPairs &Plan, const Loop &Sweep, Lau
   const std::shared_ptr<Loop> Inner = makeLoop(Step, constant(0), name(Count));
   Inner->Inner =
       withDefinitions({makeDeclare(Sweep.Header.Index, add(name(First), name(Step)))}, Statements);
-  Inner->UnrollHint = !Sweep.UnrollHint.empty() || unrolledCostOf(Statements) > 160
+  Inner->UnrollHint = !Sweep.UnrollHint.empty() || unrolledCostOf(Statements) > LightStep
                           ? Sweep.UnrollHint
                           : "ACC2CUDA_UNROLL_BY_16";
   Pass.push_back(makeIf(IsActive, {Inner}));
@@ -158,7 +206,7 @@ StmtRef sweepInStrips(Region &Code, const AllPairs &Plan, const Loop &Sweep, Lau
 } // namespace
 
 Body lower(const AllPairs &Plan, const Chain &Loops, Launch &Kernel, Region &Code) {
-  const Loop &Outer = *Loops.front();
+  Loop &Outer = *Loops.front();
   const SweptBody Parts = splitAtSweep(Outer);
   const ExprRef Trips = tripCount(Outer.Header);
   Variable *First = Code.addTemporary(Outer.Header.Index->Name + "_first", Type::longLong());
@@ -168,6 +216,7 @@ Body lower(const AllPairs &Plan, const Chain &Loops, Launch &Kernel, Region &Cod
   Body Statements{makeDeclare(Active, code("{} < {}", {Position, Trips})),
                   indexAt(Outer, code("({} ? {} : {})", {name(Active), Position, name(First)}))};
   llvm::append_range(Statements, Parts.Before);
+  llvm::append_range(Statements, loadOwnRows(Code, Outer, *Parts.Sweep));
   Statements.push_back(sweepInStrips(Code, Plan, *Parts.Sweep, Kernel, name(Active), Result));
   if (!Parts.After.empty())
     Statements.push_back(makeIf(name(Active), Parts.After));
@@ -189,20 +238,29 @@ void tileAllPairs(Region &Code, PassContext &Context) {
     if (!Plan || isNarrow(*Loops.front(), 512))
       return {Node};
     const StmtRef Original = clone({Node}).front();
+    Loop *Sweep = splitAtSweep(*Loops.back()).Sweep;
     Nest.Plan = *Plan;
-    if (!Code.VectorLength)
-      Nest.Threads =
-          Context.Tuning.choose(Code, Kernel, "threads", Nest.Threads, {64, 128, 512, 1024});
+    ExprRef Threads = constant(Nest.Threads);
+    if (!Code.VectorLength) {
+      const unsigned Usual = Nest.Threads;
+      Nest.Threads = Context.Tuning.choose(Code, Kernel, "threads", Usual, {64, 128, 512, 1024});
+      Threads = constant(Nest.Threads);
+      // The largest block leaves a thread 64 registers.
+      if (Nest.Threads == Usual && unrolledCostOf(Sweep->Inner) <= LightStep) {
+        Threads = Nest.FittedThreads = call(Code.Handle + ".evenThreads", {tripsOf(Loops)});
+        Nest.Threads = 1024;
+      }
+    }
     Nest.Description = "a thread an iteration, with '" + Plan->Strips.front().Array->Name +
                        "' in strips of shared memory";
 
-    Nest.Blocks = blocksFor(tripsOf(Loops), constant(Nest.Threads));
+    Nest.Blocks = blocksFor(tripsOf(Loops), Threads);
     Kernel.Nest = Nest;
     keepInOrder(Loops.back()->Inner);
-    return ifItPays(Code, Node, Original,
-                    code(Code.Handle + ".fillsDevice({}) && {} > 0",
-                         {tripsOf(Loops), tripsOf(splitAtSweep(*Loops.back()).Sweep)}),
-                    "a thread for each iteration would not fill the device");
+    return ifItPays(
+        Code, Node, Original,
+        code(Code.Handle + ".fillsDevice({}) && {} > 0", {tripsOf(Loops), tripsOf(Sweep)}),
+        "a thread for each iteration would not fill the device");
   });
 }
 
