@@ -91,9 +91,19 @@ private:
     Kernel.Prelude.push_back(makeLeaf(call(Code.Handle + ".useSharedMemory", Sizes)));
   }
 
+  /// An estimate: most iterations of a loop that is one `if` round a loop do next to nothing.
+  bool onlyPicksSome() const {
+    const Loop *Outer = onlyChild(Kernel);
+    const auto *Test = Outer && Outer->Inner.size() == 1
+                           ? llvm::dyn_cast<If>(Outer->Inner.front().get())
+                           : nullptr;
+    return Test && Test->Else.empty() && !collect<Loop>(Test->Inner).empty();
+  }
+
   ExprRef thinnedGrid(const ExprRef &Sizes) {
-    const std::int64_t Waves = Tuning.choose(
-        Code, Kernel, "waves", Kernel.BlockSums.empty() || Kernel.Nest ? 4 : 1, {1, 2, 4, 16});
+    const bool HasCostlyEnd = !Kernel.Nest && (!Kernel.BlockSums.empty() || onlyPicksSome());
+    const std::int64_t Waves =
+        Tuning.choose(Code, Kernel, "waves", HasCostlyEnd ? 1 : 4, {1, 2, 4, 16});
     return declare("grid", "Grid", " = " + Code.Handle + ".waves({}, acc2cuda::Grid({}), {})",
                    {constant(Waves), Sizes, Kernel.Block});
   }
