@@ -167,6 +167,11 @@ __device__ __forceinline__ void unrolledInRow(Counter First, unsigned Stride, lo
       Body(static_cast<Signed>(First) + static_cast<Signed>(Step * Stride));
 }
 
+/// Whether \p Count iterations from number \p First on lie at least \p Margin from both ends.
+__device__ inline bool areInside(long long First, int Count, int Margin, long long Trips) {
+  return First >= Margin && First + Count + Margin <= Trips;
+}
+
 /// Walks collapsed loops from position Start in steps of Stride. Only the constructor divides.
 template <typename Counter, int Depth> class Odometer {
 public:

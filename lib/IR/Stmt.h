@@ -204,6 +204,10 @@ struct Mapping {
   bool RarelyStrides = false;
   /// The launch has exactly one thread for each iteration.
   bool IsExact = false;
+  /// If not zero, the iterations this far from both ends get a body without tests of the index.
+  unsigned Margin = 0;
+  /// A thread asks the cache for the data of all its iterations before it runs the first.
+  bool Prefetches = false;
 };
 
 /// Host memory, as an expression that gives an acc2cuda::Section.

@@ -51,6 +51,7 @@ PassFunction interchange;
 PassFunction mapLoops;
 PassFunction applyHints;
 PassFunction coarsen;
+PassFunction splitInteriors;
 PassFunction narrowCounters;
 PassFunction alignWarps;
 PassFunction alternateOrder;

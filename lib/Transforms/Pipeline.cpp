@@ -83,6 +83,8 @@ void Pipeline::addMappingAndLowering() {
 
   required("apply-hints", applyHints, "keep data where 'openarc cuda' clauses say");
   optional("coarsen", coarsen, "give a thread several iterations of a light loop");
+  optional("split-interiors", splitInteriors,
+           "leave out a stencil's tests for its edges inside them");
   optional("narrow-counters", narrowCounters, "count in 32 bits where that cannot overflow");
   optional("align-warps", alignWarps, "start warps at the start of a row");
   optional("alternate-order", alternateOrder, "start a kernel where the one before it ended");

@@ -168,6 +168,7 @@ template <typename F> void fields(Of<Mapping>, F Field) {
   Field("leaves-lanes", &M::LeavesLanes); Field("per-thread", &M::PerThread);
   Field("first-row", &M::FirstRow); Field("starts-at-zero", &M::StartsAtZero);
   Field("narrow", &M::HasNarrowCounter); Field("reversed", &M::IsReversed);
+  Field("margin", &M::Margin); Field("prefetches", &M::Prefetches);
   Field("covered", &M::IsCovered); Field("exact", &M::IsExact);
   Field("rarely-strides", &M::RarelyStrides);
 }

@@ -7,6 +7,7 @@
 //   for (unsigned i_step = ...; i_step < i_trips; i_step += ...) { int i = i_step; S }
 #include "Analysis/Nests.h"
 #include "IR/Printer.h"
+#include "Transforms/Loops/Interior.h"
 #include "Transforms/Passes.h"
 #include "Transforms/Schemes/Tiling.h"
 
@@ -136,7 +137,9 @@ private:
     Variable *Tile = nullptr;
     if (Coarse != Loops.end()) {
       Tile = temporary(**Coarse, "_first", counterType(**Coarse));
-      Statements = unrolled(**Coarse, Tile, std::move(Statements));
+      Statements = llvm::any_of(Loops, [](const Loop *Node) { return Node->Map.Margin > 0; })
+                       ? withInterior(Loops, **Coarse, Tile, std::move(Statements))
+                       : unrolled(**Coarse, Tile, std::move(Statements));
     }
     std::vector<ExprRef> HasIteration;
     Declare *Active = nullptr;
@@ -185,8 +188,32 @@ private:
             "<{}>({}, {}, {}, ",
         {constant(Node.Map.PerThread), name(Tile),
          takesNeighbours(Node) ? constant(1) : threadsOn(Node.Map.Threads), positionCount(Node)});
-    return {
-        withLambda(Head, {Step}, atPosition(Node, name(Step), IsNarrow, std::move(Statements)))};
+    Body Result;
+    if (Body Hints = Node.Map.Prefetches ? prefetchesFor(Statements) : Body(); !Hints.empty())
+      Result.push_back(
+          withLambda(Head, {Step}, atPosition(Node, name(Step), IsNarrow, std::move(Hints))));
+    Result.push_back(
+        withLambda(Head, {Step}, atPosition(Node, name(Step), IsNarrow, std::move(Statements))));
+    return Result;
+  }
+
+  /// Like unrolled, with a simpler body for a thread whose iterations all lie in the interior.
+  Body withInterior(const std::vector<Loop *> &Loops, const Loop &Coarse, Variable *Tile,
+                    Body Statements) {
+    Interior Inside = interiorOf(Loops, Statements);
+    std::vector<ExprRef> Tests;
+    for (const auto &[Node, Margin] : llvm::zip(Loops, Inside.Margins)) {
+      const LoopHeader &Header = Node->Header;
+      const ExprRef Steps =
+          Node == &Coarse ? name(Tile) : subtract(name(Header.Index), Header.First);
+      if (Margin > 0 || Node == &Coarse)
+        Tests.push_back(call("acc2cuda::areInside", {Steps, constant(Node->Map.PerThread),
+                                                     constant(Margin), tripCount(Header)}));
+    }
+    const StmtRef Choice =
+        makeIf(join(" && ", Tests), unrolled(Coarse, Tile, std::move(Inside.Statements)));
+    llvm::cast<If>(*Choice).Else = unrolled(Coarse, Tile, std::move(Statements));
+    return {Choice};
   }
 
   /// Runs \p Statements with \p Counter at each position that the thread is dealt.

@@ -91,6 +91,22 @@ static bool updatesScatteredElements(const Launch &Kernel, const std::vector<Loo
   });
 }
 
+/// Whether it reads one array in several places and divides several times. Each exact division has
+/// a branch, which nvcc moves no load across.
+static bool isDividingStencil(const Launch &Kernel, const analysis::Summary &Facts) {
+  int Divisions = 0;
+  forEachTree(Kernel.Inner, [&](const ExprRef &Code) {
+    walk(Code, [&](const Expr &Node) {
+      Divisions += Node.Kind == Expr::Divide && Node.Ty.Kind == ValueType::Floating ? 1 : 0;
+    });
+  });
+  return Divisions > 1 && llvm::any_of(Facts.References, [&](const analysis::Reference &Item) {
+           return llvm::count_if(Facts.References, [&](const analysis::Reference &Other) {
+                    return Other.Base == Item.Base && Other.Subscripts != Item.Subscripts;
+                  }) >= 4;
+         });
+}
+
 void coarsen(Region &Code, PassContext &Context) {
   for (const Launch *Kernel : collect<Launch>(Code.Statements)) {
     auto *Outer = onlyChild(*Kernel);
@@ -115,7 +131,11 @@ void coarsen(Region &Code, PassContext &Context) {
     // A gang with its own sums stays for many iterations anyway.
     const unsigned OtherCount = Kernel->BlockSums.empty() || Loops.size() > 1 ? 4 : 16;
     const unsigned Several = IsWideStream && Kernel->BlockSums.empty() ? 2 : OtherCount;
-    const unsigned Count = !AddsUp && loadsEnoughAlone(*Kernel, Chosen, Facts) ? 1 : Several;
+    unsigned Count = !AddsUp && loadsEnoughAlone(*Kernel, Chosen, Facts) ? 1 : Several;
+    if (Count > 1 && Loops.size() == 2 && !AddsUp && isDividingStencil(*Kernel, Facts)) {
+      Chosen.Map.Prefetches = true;
+      Count = 8;
+    }
     if (tripCount(Chosen.Header)->constant().value_or(INT_MAX) >= std::int64_t{4} * Count)
       Chosen.Map.PerThread = Context.Tuning.choose(Code, *Kernel, "each", Count, {1, 2, 4, 8, 16});
   }

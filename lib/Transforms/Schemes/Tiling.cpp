@@ -6,6 +6,8 @@
 
 #include "llvm/ADT/StringExtras.h"
 
+#include "llvm/ADT/MapVector.h"
+
 namespace acc2cuda::transforms {
 
 using namespace ir;
@@ -214,6 +216,37 @@ Body withDefinitions(const Body &Definitions, Body Statements) {
   return Result;
 }
 
+Body withoutUnusedDefinitions(Body Statements) {
+  const Body Definitions = definitionsIn(Statements, Statements);
+  llvm::erase_if(Statements,
+                 [&](const StmtRef &Node) { return llvm::is_contained(Definitions, Node); });
+  return withDefinitions(Definitions, std::move(Statements));
+}
+
+Body prefetchesFor(const Body &Statements) {
+  const Summary Facts = summarise(Statements);
+  const Body Definitions = definitionsIn(Statements, Statements);
+  llvm::MapVector<Variable *, const Reference *> Farthest;
+  for (const Reference *Item : Facts.outside(Statements)) {
+    if (!Item->Reads || !isPlainElement(*Item) || !surelyUses(Statements, Item->Written))
+      continue;
+    const Body Hint = withDefinitions(Definitions, {makeLeaf(load(Item->Written.Element))});
+    if (llvm::any_of(freeVariables(Hint),
+                     [&](Variable *Var) { return changedOrDeclared(Statements).contains(Var); }) ||
+        !llvm::all_of(Item->Written.Subscripts,
+                      [](const ExprRef &Part) { return isPureScalar(Part); }))
+      continue;
+    const Reference *&Known = Farthest.try_emplace(Item->Base.Var, Item).first->second;
+    const Polynomial Gap = Item->Subscripts.front() - Known->Subscripts.front();
+    if (!Gap.terms().empty() && Gap.terms().rbegin()->second > 0)
+      Known = Item;
+  }
+  Body Hints;
+  for (const Reference *Item : llvm::make_second_range(Farthest))
+    Hints.push_back(makeLeaf(call("acc2cuda::prefetch", {load(Item->Written.Element)})));
+  return clone(withDefinitions(Definitions, Hints));
+}
+
 StmtRef indexAt(const Loop &Node, const ExprRef &Steps) {
   const bool IsInt = Node.Header.Index->Ty.Size <= 4 && Node.Header.Step->constant() == 1;
   return makeDeclare(
@@ -267,6 +300,28 @@ StmtRef withLambda(const ExprRef &Call, std::vector<Variable *> Parameters, Body
     List.push_back(Var->Ty.declare(Used.contains(Var) ? Var->Name : ""));
   return makeRepeat(code("{}[&](" + llvm::join(List, ", ") + ")", {Call}), Parameters,
                     std::move(Statements), ");");
+}
+
+StmtRef namedLambda(const std::string &Name, const std::vector<Variable *> &Parameters,
+                    Body Statements, const Variable *ByReference) {
+  const VariableSet Used = freeVariables(Statements);
+  std::vector<std::string> List;
+  List.reserve(Parameters.size());
+  for (Variable *Var : Parameters)
+    List.push_back((Var == ByReference ? Type::derived(Type::Reference, Var->Ty) : Var->Ty)
+                       .declare(Used.contains(Var) ? Var->Name : ""));
+  return makeRepeat(code("const auto " + Name + " = [&](" + llvm::join(List, ", ") + ")"),
+                    Parameters, std::move(Statements), ";");
+}
+
+Body lower(const WholeGangs & /*Plan*/, const Chain &Loops, Launch & /*Kernel*/,
+           Region & /*Code*/) {
+  const LoopHeader &Header = Loops.front()->Header;
+  const ExprRef Index = name(Header.Index);
+  return {makeRepeat(code("for (" + Header.Index->Ty.declare(Header.Index->Name) +
+                              " = blockIdx.x; {} < {}; {} += gridDim.x)",
+                          {Index, Header.Limit, Index}),
+                     {Header.Index}, Loops.front()->Inner)};
 }
 
 StmtRef construct(Variable *Var, const std::vector<ExprRef> &Arguments) {

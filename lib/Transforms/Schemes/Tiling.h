@@ -66,6 +66,11 @@ bool isComputable(const ir::Place &What, const ir::Body &Definitions,
                   llvm::ArrayRef<ir::Loop *> Nest);
 /// \p Statements after as many of \p Definitions as they need.
 ir::Body withDefinitions(const ir::Body &Definitions, ir::Body Statements);
+/// Once their elements are replaced, statements may no longer need the scalars of the subscripts.
+ir::Body withoutUnusedDefinitions(ir::Body Statements);
+/// Statements that ask the cache for the farthest element of each array that \p Statements are sure
+/// to read.
+ir::Body prefetchesFor(const ir::Body &Statements);
 /// The index of \p Node after \p Steps iterations.
 ir::StmtRef indexAt(const ir::Loop &Node, const ir::ExprRef &Steps);
 /// The indices of \p Loops, at \p Position in their joint sequence.
@@ -75,6 +80,9 @@ ir::Body oneIteration(ir::Body Indices, ir::Body Statements);
 /// `Call([&](Parameters) { Statements });`, where \p Call has opened the parenthesis.
 ir::StmtRef withLambda(const ir::ExprRef &Call, std::vector<ir::Variable *> Parameters,
                        ir::Body Statements);
+/// `const auto Name = [&](Parameters) { Statements };`. One parameter may be \p ByReference.
+ir::StmtRef namedLambda(const std::string &Name, const std::vector<ir::Variable *> &Parameters,
+                        ir::Body Statements, const ir::Variable *ByReference = nullptr);
 /// A declaration that brings its own brackets.
 ir::StmtRef construct(ir::Variable *Var, const std::vector<ir::ExprRef> &Arguments);
 
@@ -89,6 +97,8 @@ ir::Body lower(const ir::Packets &Plan, const Chain &Loops, ir::Launch &Kernel, 
 ir::Body lower(const ir::Patches &Plan, const Chain &Loops, ir::Launch &Kernel, ir::Region &Code);
 ir::Body lower(const ir::Scan &Plan, const Chain &Loops, ir::Launch &Kernel, ir::Region &Code);
 ir::Body lower(const ir::Wavefront &Plan, const Chain &Loops, ir::Launch &Kernel, ir::Region &Code);
+ir::Body lower(const ir::WholeGangs &Plan, const Chain &Loops, ir::Launch &Kernel,
+               ir::Region &Code);
 ir::Body lower(const ir::Lines &Plan, const Chain &Loops, ir::Launch &Kernel, ir::Region &Code);
 
 } // namespace acc2cuda::transforms

@@ -216,13 +216,6 @@ std::vector<ExprRef> shapeOf(const Patches &Plan, const Chain &Loops) {
                             : code("(int)({p} & {})", {Start, constant(Plan.Lanes - 1)})};
 }
 
-/// Subscripts no longer need the scalars that they were made of.
-Body withoutUnused(const Body &Definitions, Body Statements) {
-  llvm::erase_if(Statements,
-                 [&](const StmtRef &Node) { return llvm::is_contained(Definitions, Node); });
-  return withDefinitions(Definitions, Statements);
-}
-
 ExprRef alignmentTest(const Region &Code, const StencilMatcher &Found) {
   std::vector<ExprRef> Addresses;
   for (Variable *Var : Found.Arrays)
@@ -278,10 +271,9 @@ Body lower(const Patches &Plan, const Chain &Loops, Launch & /*Kernel*/, Region 
   for (Loop *Node : collect<Loop>(Statements))
     Node->UnrollHint = "ACC2CUDA_UNROLL";
   const ExprRef Steps = code("{}.left()", {name(Patch)});
-  Work.push_back(withLambda(
-      code("{}.forEach(", {name(Lanes)}), {Lane},
-      withDefinitions({indexAt(Columns, add(Steps, name(Lane)))},
-                      withoutUnused(definitionsIn(Statements, only(*Loops.front())), Statements))));
+  Work.push_back(withLambda(code("{}.forEach(", {name(Lanes)}), {Lane},
+                            withDefinitions({indexAt(Columns, add(Steps, name(Lane)))},
+                                            withoutUnusedDefinitions(Statements))));
   llvm::append_range(Work, Stores);
   Body Result{construct(Patch, shapeOf(Plan, Loops))};
   llvm::append_range(
