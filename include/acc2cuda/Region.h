@@ -24,6 +24,16 @@ struct Announced {
   double Real = 0;
 };
 
+/// The host's addresses of an array, of the first cell that a nest stores in it, and of that cell
+/// in the next row and in the next plane.
+struct GridCells {
+  const volatile void *Array, *First, *InNextRow, *InNextPlane;
+};
+
+struct GridShape {
+  long long RowBytes, Rows, Planes;
+};
+
 /// Clauses are collected first and act together in enter(), enterData(), exitData() or update(),
 /// so that two names for the same memory share one device copy.
 class Region {
@@ -269,6 +279,10 @@ public:
   bool runsAhead(int Regions);
   /// Whether an earlier region has done this one's work.
   static bool wasRunAhead();
+  /// Whether the next launches may do the work of the host loop that this region is the first of.
+  bool mayRunLoop();
+  /// They have, and so this thread's next \p Regions do nothing at all.
+  static void skipRegions(long long Regions);
   /// Whether the caller of this function has called acc2cuda_announce.
   bool isAnnounced() const;
   /// One of the values that it gave, or else zero.
@@ -281,6 +295,16 @@ public:
     else
       return static_cast<T>(Value.Real);
   }
+
+  /// The next kernel reads \p Old and stores the cells of \p New, which a later one copies back.
+  /// If that repeats, the kernel alternates between the old grid and a twin of it instead. Only
+  /// \p IsAllowed rules out overlaps. With \p HasOwnLoop, the region will call settleGrids.
+  void swapGrids(bool IsAllowed, const GridCells &Old, const GridCells &New, const GridShape &Shape,
+                 bool HasOwnLoop = false);
+  /// Whether the copy back has been done in that way.
+  bool hasSwappedGrids();
+  /// Makes both grids what the copies would have made them.
+  static void settleGrids();
 
   /// Asks that launches leave their totals on the device, and that the host gets them at the end.
   void keepTotals();
@@ -343,7 +367,7 @@ private:
   void *pointerCell(const Section &Pointer, const volatile void *OnDevice);
   ReductionSpace reductionSpace(const Section &Scalar, long long Blocks);
   void *scratchBytes(const char *Name, long long Count, std::size_t Size);
-  void *workspaceBytes(std::size_t Size);
+  void *workspaceBytes(std::size_t Size, bool IsCleared = false);
   Announced announcedAt(std::size_t Position) const;
   const void *keptTotalAt(const Section &Scalar);
   void checkPointer(const volatile void *Argument);

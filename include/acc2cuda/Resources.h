@@ -79,6 +79,12 @@ public:
   const Needs OfExportedRoutines;
 };
 
+/// The steps of a factorisation that run as one block, and the tiles of the cells outside its
+/// cross.
+inline constexpr int BlockedSteps = 32, RestSide = 64, RestThreads = 128;
+/// The warps of a gang that takes several steps of a stencil.
+inline constexpr int TimeWarps = 4;
+
 } // namespace acc2cuda
 
 #endif

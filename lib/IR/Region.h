@@ -172,6 +172,12 @@ struct Region {
   Body Interlude;
   /// That region, if this one may launch its kernel.
   Region *StartsEarly = nullptr;
+  /// The counted loop that it is the first region of, if the host does nothing else there that
+  /// they could notice. An empty launch stands for each of LoopRegions, and variables go by name.
+  Body HostLoop;
+  std::vector<Region *> LoopRegions;
+  /// It may do the work of that loop.
+  bool RunsLoop = false;
 
   /// Host names for the globals and members that the region cannot name plainly. The clauses use
   /// them.

@@ -85,7 +85,7 @@ struct Patches {
   std::vector<Neighbour> Elements;
 };
 
-/// One of the two kernels of a loop whose iterations see a running value.
+/// A kernel of a loop whose iterations see a running value.
 struct Scan {
   /// The loop's body declares it as `so_far(initial, index)`: its value before the loop, with the
   /// shares of the earlier iterations. The kernel that only adds up gives it no value.
@@ -115,6 +115,8 @@ struct Wavefront {
   Variable *Wave = nullptr;
   /// How far each row lags behind the one above it.
   int Skew = 0;
+  /// If set, only the iterations exist whose two numbers add up to between these.
+  ExprRef LeastSum, MostSum;
   std::vector<Window> Windows;
 };
 
@@ -142,9 +144,12 @@ struct Lines {
   std::vector<Window> Windows;
 };
 
+/// A gang takes an iteration of the one loop, and each of its threads runs the statements.
+struct WholeGangs {};
+
 struct Scheme {
   std::variant<OrderedRuns, Contraction, Transpose, AllPairs, Packets, Scan, Wavefront, Lines,
-               Patches>
+               Patches, WholeGangs>
       Plan;
   /// How many tightly nested loops it covers.
   unsigned Loops = 1;

@@ -55,10 +55,13 @@ static bool fits(const Patches &Plan, unsigned Loops) {
          });
 }
 
+static bool fits(const WholeGangs & /*Plan*/, unsigned Loops) { return Loops == 1; }
+
 static bool fits(const Scan &Plan, unsigned Loops) { return Loops == 1 && Plan.Running; }
 
 static bool fits(const Wavefront &Plan, unsigned Loops) {
-  return Loops == 2 && Plan.Wave && llvm::all_of(Plan.Windows, [](const auto &Part) {
+  return Loops == 2 && Plan.Wave && !Plan.LeastSum == !Plan.MostSum &&
+         llvm::all_of(Plan.Windows, [](const auto &Part) {
            return Part.Array && !Part.Elements.empty() &&
                   llvm::all_of(Part.Elements,
                                [](const auto &Item) { return namesElement(Item.Element); });
@@ -180,6 +183,11 @@ std::string verify(const Region &Code) {
     return "a clause has no variable";
   if (hasNull(Code.Followers))
     return "the list of followers has a gap";
+  if (!Code.HostLoop.empty() &&
+      (Code.HostLoop.size() != 1 || !llvm::isa<Loop>(*Code.HostLoop.front()) ||
+       hasNull(Code.LoopRegions) ||
+       collect<Launch>(Code.HostLoop).size() != Code.LoopRegions.size()))
+    return "a host loop needs one launch for each of its regions";
   for (const StmtRef &Step : Code.Interlude)
     if (const auto *Simple = dyn_cast<Leaf>(Step.get());
         !Simple || !Simple->Code || Simple->Code->Kind != Expr::Assign ||

@@ -18,6 +18,9 @@ enum class Lifetime : unsigned char { Structured, Dynamic };
 /// Reports that the pointer \p Name needs a data clause.
 [[noreturn]] void failForExtent(const std::string &Name);
 
+/// Whether this thread is inside a KeptData, where the host leaves all data alone.
+bool isInKeepingLoop();
+
 /// Working memory for one reduction. It is reused, so that a launch allocates nothing.
 struct ReductionScratch {
   Mailbox *ForHost = nullptr;

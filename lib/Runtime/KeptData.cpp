@@ -12,6 +12,8 @@ namespace runtime {
 
 static thread_local int KeepingLoops = 0;
 
+bool isInKeepingLoop() { return KeepingLoops > 0; }
+
 /// A scalar, which the host may use in such a loop, is always smaller.
 static constexpr std::size_t LeastKeptBytes = 64;
 /// A loop that walks through its data would otherwise keep all of it.
@@ -107,6 +109,7 @@ void DataEnvironment::limitKept() {
 KeptData::KeptData(const char *File, int Line) : File(File), Line(Line) { ++runtime::KeepingLoops; }
 
 KeptData::~KeptData() {
+  Region::settleGrids();
   if (--runtime::KeepingLoops > 0)
     return;
   waitForRegions();

@@ -30,6 +30,10 @@ static void addLaterVariables(Entry &Item, const Unit &Source, const Program &Re
     llvm::append_range(Others, Next->Followers);
     Wanted = Regions.InterludeVariables.at(Item.Written);
   }
+  if (Item.Code->RunsLoop) {
+    llvm::append_range(Others, Item.Code->LoopRegions);
+    llvm::append_range(Wanted, Regions.LoopVariables.at(Item.Written));
+  }
   for (const ir::Region *Other : Others)
     llvm::append_range(Wanted, Originals.at(Other).Variables);
   for (const VarDecl *Var : Wanted)

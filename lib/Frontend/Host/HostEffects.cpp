@@ -49,16 +49,20 @@ static bool isPlainStep(const Stmt &Node) {
 
 static bool isQuiet(const Unit &Source, const Stmt *Node);
 
-bool startsQuietly(const Unit &Source, const Directive &Construct) {
-  bool IsQuiet = Construct.is(Compute) && !Construct.find(ClauseKind::If) &&
-                 !Construct.find(ClauseKind::Self) && !Construct.find(ClauseKind::Async) &&
-                 !Construct.find(ClauseKind::Wait);
+bool hasPlainOperands(const Unit &Source, const Directive &Construct) {
+  bool IsQuiet = true;
   forEachNode(Construct.Carrier, [&](const Stmt &Node) {
     const Directive *Written = Source.directiveAt(&Node);
     IsQuiet &=
         !readsThroughReference(Node) && (!Written || isQuiet(Source, Written->Carrier->getCond()));
   });
   return IsQuiet;
+}
+
+bool startsQuietly(const Unit &Source, const Directive &Construct) {
+  return Construct.is(Compute) && !Construct.find(ClauseKind::If) &&
+         !Construct.find(ClauseKind::Self) && !Construct.find(ClauseKind::Async) &&
+         !Construct.find(ClauseKind::Wait) && hasPlainOperands(Source, Construct);
 }
 
 static bool isQuiet(const Unit &Source, const Stmt *Node) {

@@ -14,8 +14,9 @@ bool seesKernels(const clang::Stmt &Node, const Unit &Source);
 /// Whether it may use memory other than scalar variables. For a call to a function of the user's,
 /// that function says more.
 bool usesData(const clang::Stmt &Node, const Unit &Source);
-/// Whether the directive is a compute construct that surely runs on the device, and that the host
-/// starts from its own scalars.
+/// Whether the host starts the compute construct from its own scalars.
+bool hasPlainOperands(const Unit &Source, const Directive &Construct);
+/// Whether the directive is such a construct, which surely runs on the device and in no queue.
 bool startsQuietly(const Unit &Source, const Directive &Construct);
 /// Likewise for the clauses of a `data` construct.
 bool entersQuietly(const Unit &Source, const Directive &Construct);

@@ -2,6 +2,7 @@
 
 #include "Frontend/Host/CallsInRow.h"
 #include "Frontend/Host/HostEffects.h"
+#include "Frontend/Host/HostLoops.h"
 #include "Frontend/Host/Interludes.h"
 #include "Source/Syntax.h"
 
@@ -152,6 +153,11 @@ private:
     New.UsesData = usesData(*Node, Source);
     if (isa<ForStmt, WhileStmt, DoStmt>(Node)) {
       New.Kind = HostStmt::Loop;
+      if (const auto *Counted = dyn_cast<ForStmt>(Node); Counted && canSurround(*Node))
+        readHostLoop(*Counted, Source, Result,
+                     [&](const Directive &Written, const Directive &First) {
+                       return canJoin(Written, &First);
+                     });
     } else if (const FunctionDecl *Callee = calleeOf(*Node)) {
       New.Kind = HostStmt::Call;
       New.Callee = read(*Callee);

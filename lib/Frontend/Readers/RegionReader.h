@@ -18,6 +18,8 @@ struct Program {
   std::map<unsigned, const clang::Stmt *> Surroundable;
   /// Those that the ir::Region::Interlude of each directive names.
   std::map<const Directive *, std::vector<const clang::VarDecl *>> InterludeVariables;
+  /// Likewise its ir::Region::HostLoop.
+  std::map<const Directive *, std::vector<const clang::VarDecl *>> LoopVariables;
 };
 
 Program readRegions(Unit &Source);

@@ -61,7 +61,8 @@ inline llvm::StringRef wordsOf(Of<HostStmt::Form>) {
   return "code call block choice loop construct";
 }
 inline llvm::StringRef wordsOf(Of<decltype(Scheme::Plan)>) {
-  return "ordered-runs contraction transpose all-pairs packets scan wavefront lines patches";
+  return "ordered-runs contraction transpose all-pairs packets scan wavefront lines patches "
+         "whole-gangs";
 }
 llvm::StringRef wordsOf(Of<Expr::Operator>);
 
@@ -233,6 +234,7 @@ template <typename F> void fields(Of<Patches::Neighbour>, F Field) {
   Field("element", &N::Element); Field("row", &N::Row); Field("offset", &N::Offset);
   Field("loaded", &N::IsLoaded); Field("stored", &N::IsStored);
 }
+template <typename F> void fields(Of<WholeGangs>, F /*Field*/) {}
 template <typename F> void fields(Of<Patches>, F Field) {
   Field("rows", &Patches::Rows); Field("lanes", &Patches::Lanes); Field("phase", &Patches::Phase);
   Field("elements", &Patches::Elements);
@@ -252,6 +254,7 @@ template <typename F> void fields(Of<Wavefront::Window>, F Field) {
 template <typename F> void fields(Of<Wavefront>, F Field) {
   using W = Wavefront;
   Field("wave", &W::Wave); Field("skew", &W::Skew); Field("windows", &W::Windows);
+  Field("least-sum", &W::LeastSum); Field("most-sum", &W::MostSum);
 }
 template <typename F> void fields(Of<Lines::Neighbour>, F Field) {
   Field("element", &Lines::Neighbour::Element); Field("offset", &Lines::Neighbour::Offset);
@@ -368,7 +371,8 @@ template <typename F> void fields(Of<Region>, F Field) {
   Field("custom", &R::Custom); Field("keeps-loop-order", &R::KeepsLoopOrder);
   Field("core-loops", &R::CoreLoops); Field("followers", &R::Followers);
   Field("follower", &R::IsFollower); Field("interlude", &R::Interlude);
-  Field("starts-early", &R::StartsEarly);
+  Field("starts-early", &R::StartsEarly); Field("host-loop", &R::HostLoop);
+  Field("loop-regions", &R::LoopRegions); Field("runs-loop", &R::RunsLoop);
   Field("host-names", &R::HostNames); Field("uses", &R::Uses);
   Field("host-privates", &R::HostPrivates); Field("local-declarations", &R::LocalDeclarations);
   Field("type-parameters", &R::TypeParameters); Field("instance", &R::Instance);

@@ -298,9 +298,9 @@ private:
   }
 
   void read(decltype(Scheme::Plan) &Plan) {
-    const decltype(Scheme::Plan) Plans[] = {OrderedRuns(), Contraction(), Transpose(),
-                                            AllPairs(),    Packets(),     Scan(),
-                                            Wavefront(),   Lines(),       Patches()};
+    const decltype(Scheme::Plan) Plans[] = {OrderedRuns(), Contraction(), Transpose(), AllPairs(),
+                                            Packets(),     Scan(),        Wavefront(), Lines(),
+                                            Patches(),     WholeGangs()};
     static_assert(std::extent_v<decltype(Plans)> == std::variant_size_v<decltype(Scheme::Plan)>);
     Plan = Plans[word<decltype(Scheme::Plan)>()];
     std::visit([&](auto &Chosen) { read(Chosen); }, Plan);

@@ -11,6 +11,7 @@ using namespace runtime;
 thread_local Region::State *Region::State::Innermost = nullptr;
 thread_local Region::State *Region::State::Unfinished = nullptr;
 thread_local int Region::State::Deferrals = 0;
+thread_local long long Region::State::ToSkip = 0;
 
 /// The nearest clause that names this pointer.
 const Clause *Region::State::clauseFor(Address Pointer) const {
@@ -39,9 +40,10 @@ const Clause *Region::State::clauseThrough(Address Holder) const {
 }
 
 Mapping *Region::State::targetOf(Address Pointer) {
-  for (auto &[Base, Copy] : PrivateCopies)
-    if (Base == Pointer)
-      return &Copy;
+  for (auto *Copies : {&PrivateCopies, &Swapped})
+    for (auto &[Base, Copy] : *Copies)
+      if (Base == Pointer)
+        return &Copy;
   const Clause *Named = clauseFor(Pointer);
   Mapping *Found = Named && Named->Entry ? Named->Entry : Data->table().targetOf(Pointer);
   for (const Clause &Item : Clauses)
@@ -51,10 +53,18 @@ Mapping *Region::State::targetOf(Address Pointer) {
 }
 
 Region::Region(const char *File, int Line, const char *Function) : Self(new State) {
+  Self->Where = {File, Line, Function, acc_construct_wait};
+  if (State::ToSkip > 0) {
+    --State::ToSkip;
+    Self->IsSkipped = true;
+    if (State::Deferrals == 0)
+      waitForRegions();
+    return;
+  }
   // Growing these one by one would be much of what a small region costs.
   Self->Clauses.reserve(3);
   Self->Translated.reserve(8);
-  Self->Where = {File, Line, Function, acc_construct_wait};
+  Self->noteForGrids();
   const SiteScope Scope(Self->Where);
   Self->Data = currentEnvironment();
   Self->takeAnnouncement();

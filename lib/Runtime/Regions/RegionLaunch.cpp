@@ -166,14 +166,16 @@ void *Region::scratchBytes(const char *Name, long long Count, std::size_t Size) 
       std::max(Count, 1LL) * Size, "the private copies of '" + std::string(Name) + "'"));
 }
 
-void *Region::workspaceBytes(std::size_t Size) {
+void *Region::workspaceBytes(std::size_t Size, bool IsCleared) {
   const State::Access Locked(*Self);
   if (Size > Self->WorkspaceBytes) {
     if (Self->Workspace)
       Self->Data->release(Self->Workspace);
-    Self->Workspace = Self->Data->allocate(Size, "the totals of a scan");
+    Self->Workspace = Self->Data->allocate(Size, "what kernels leave for each other");
     Self->WorkspaceBytes = Size;
   }
+  if (IsCleared)
+    Self->Data->device().clear(Self->Workspace, Size, Self->Data->stream());
   return Self->Workspace;
 }
 

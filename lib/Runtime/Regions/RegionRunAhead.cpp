@@ -73,6 +73,10 @@ bool Region::runsAhead(int Regions) {
 
 bool Region::wasRunAhead() { return std::exchange(DoneAhead, std::max(DoneAhead - 1, 0)) > 0; }
 
+bool Region::mayRunLoop() { return !HasCallbacks && Self->endsUnseen(); }
+
+void Region::skipRegions(long long Regions) { State::ToSkip = Regions; }
+
 void Region::State::takeAnnouncement() { Arguments = std::exchange(Announcement, std::nullopt); }
 
 bool Region::isAnnounced() const { return Self->Arguments.has_value(); }

@@ -19,11 +19,14 @@ struct Region::State {
   /// How many DeferredWaits this thread is inside.
   static thread_local int Deferrals;
 
+  /// How many of this thread's next regions have had all their work done.
+  static thread_local long long ToSkip;
+
   runtime::Site Where;
   /// Null when the region runs on the host.
   runtime::DataEnvironment *Data = nullptr;
   State *Outer = nullptr;
-  bool IsEntered = false;
+  bool IsEntered = false, IsSkipped = false;
   bool HasRunningKernels = false;
   bool LeavesWait = false;
   /// Its launches do not wait for their totals, and one of them was that of the next region.
@@ -35,6 +38,8 @@ struct Region::State {
   std::vector<runtime::Clause> Clauses;
   /// Firstprivate data, which the present table does not know.
   std::vector<std::pair<runtime::Address, runtime::Mapping>> PrivateCopies;
+  /// The pointers that stand for other memory while grids are swapped.
+  std::vector<std::pair<runtime::Address, runtime::Mapping>> Swapped;
   runtime::RegionScalars Scalars;
   /// The device addresses handed out for the next launch.
   std::vector<runtime::Address> Translated;
@@ -115,6 +120,10 @@ struct Region::State {
   bool sharesWithNext(const Section &Part);
   bool endsUnseen() const;
   void takeAnnouncement();
+
+  // In RegionGrids.cpp.
+  /// Settles swapped grids, unless this is a region that swaps them.
+  void noteForGrids() const;
 };
 
 } // namespace acc2cuda

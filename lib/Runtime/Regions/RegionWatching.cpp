@@ -42,7 +42,7 @@ bool Region::needsHost() {
     const SiteScope Scope(Self->Where);
     return Self->Check->afterDevice();
   }
-  if (Self->IsEntered)
+  if (Self->IsEntered || Self->IsSkipped)
     return false;
   // Its `if` clause was false.
   if (Self->Where.Kind == acc_construct_wait) {

@@ -85,7 +85,8 @@ static void restrictIn(Region &Code, Launch &Kernel, Diagnostics &Report) {
   // nvcc may assume that a barrier leaves the target of a restricted pointer alone.
   const bool HasBarriers = hasBarrier(Kernel.Inner) || !Kernel.BlockSums.empty() ||
                            (Kernel.Nest && (std::holds_alternative<Wavefront>(Kernel.Nest->Plan) ||
-                                            std::holds_alternative<Lines>(Kernel.Nest->Plan)));
+                                            std::holds_alternative<Lines>(Kernel.Nest->Plan) ||
+                                            std::holds_alternative<WholeGangs>(Kernel.Nest->Plan)));
   const VariableSet Unsafe = unsafeToRestrict(Kernel, Facts);
   for (Variable *Var : Kernel.Followed)
     if (!Unsafe.contains(Var) && (!HasBarriers || !llvm::is_contained(Kernel.Changed, Var)) &&

@@ -81,10 +81,12 @@ static void decide(const Launch &Kernel, Diagnostics &Report) {
 
 void parallelise(Region &Code, PassContext &Context) {
   if (Code.Kind == Region::Construct::Serial) {
-    for (Loop *Node : collect<Loop>(Code.Statements)) {
-      Node->Mode = Loop::Order::Sequential;
-      Node->Asked = {};
-    }
+    // A kernel that has a scheme does the work of other regions too.
+    for (const Launch *Kernel : collect<Launch>(Code.Statements))
+      for (Loop *Node : collect<Loop>(Kernel->Nest ? Body() : Kernel->Inner)) {
+        Node->Mode = Loop::Order::Sequential;
+        Node->Asked = {};
+      }
     return;
   }
   rewrite(Code.Statements, [&](const StmtRef &Node) -> Body {
