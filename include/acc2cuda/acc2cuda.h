@@ -25,6 +25,7 @@
 #include "acc2cuda/Closure.h"
 #include "acc2cuda/Contraction.h"
 #include "acc2cuda/Dispatch.h"
+#include "acc2cuda/Factorisation.h"
 #include "acc2cuda/GangRoutines.h"
 #include "acc2cuda/Late.h"
 #include "acc2cuda/Lines.h"

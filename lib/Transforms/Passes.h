@@ -28,6 +28,7 @@ PassFunction fuse;
 PassFunction promoteElements;
 PassFunction parallelise;
 PassFunction planCores;
+PassFunction blockFactorisations;
 PassFunction findWavefronts;
 PassFunction findScans;
 PassFunction distribute;

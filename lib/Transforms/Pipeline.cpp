@@ -45,6 +45,9 @@ void Pipeline::addRestructuring() {
   required("split", split, "cut a region into kernels and the host code between them");
   reaches(Phase::Kernels);
 
+  optional("block-factorisations", blockFactorisations,
+           "take the steps of an elimination 32 at a time");
+  Passes.back().SpansRegions = true;
   optional("pass-by-value", passByValue, "make a kernel's argument of a struct that is only read");
   optional("join-regions", joinRegions, "let a light region do the work of those after it");
   Passes.back().SpansRegions = true;
