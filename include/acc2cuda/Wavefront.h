@@ -4,7 +4,9 @@
 #ifndef ACC2CUDA_WAVEFRONT_H
 #define ACC2CUDA_WAVEFRONT_H
 
+#include "acc2cuda/Cells.h"
 #include "acc2cuda/Loops.h"
+#include "acc2cuda/Section.h"
 #include "acc2cuda/Storage.h"
 #include "acc2cuda/Threads.h"
 
@@ -24,10 +26,54 @@ struct WaveShape {
   }
 
   constexpr int waves() const { return (Down - 1) * (Skew + 1) + Across; }
+  /// With no skew, the first wave that has a cell on that anti-diagonal, and the one after the
+  /// last.
+  static constexpr int firstWaveOf(int Sum) { return maximum(Sum - WaveSide + 1, 0) / WaveSide; }
+  static constexpr int waveAfter(int Sum) { return Sum / WaveSide + 1; }
   /// No wave has more tiles.
   constexpr int width() const { return minimum(Down, (Across + Skew) / (Skew + 1)); }
 
   int Skew, Down, Across;
+};
+
+/// The iterations of a loop in a loop, if those of the inner lie along anti-diagonals of a grid.
+/// The inner index times \p Sign is the row, and the number of the outer iteration is row plus
+/// column.
+class Diagonals {
+public:
+  constexpr explicit Diagonals(int Sign) : Sign(Sign) {}
+
+  /// The next outer iteration has \p Trips inner ones, from \p Start upwards.
+  constexpr void add(long long Start, long long Trips) {
+    if (Trips > 0) {
+      const Span Own = span(Start, Start + Trips - 1) * Sign;
+      Rows = Rows | Own;
+      Columns = Columns | span(Count - Own.Last, Count - Own.First);
+      Sums = Sums | span(Count, Count);
+      Cells += minimum(Trips, Far);
+    }
+    ++Count;
+  }
+
+  /// Whether they are all the cells of their rows and columns that lie between the first diagonal
+  /// and the last.
+  constexpr bool areWhole() const {
+    if (const Span All = Rows | Columns | Sums; All.First < -Far || All.Last > Far)
+      return false;
+    long long Expected = 0;
+    for (long long Sum = Sums.First; Sum <= Sums.Last; ++Sum)
+      Expected +=
+          minimum(Rows.Last, Sum - Columns.First) - maximum(Rows.First, Sum - Columns.Last) + 1;
+    return Cells == Expected;
+  }
+
+  Span Rows{0, -1}, Columns{0, -1}, Sums{0, -1};
+
+private:
+  static constexpr long long Far = 1 << 28;
+
+  int Sign;
+  long long Count = 0, Cells = 0;
 };
 
 /// A cell of a tile, and the numbers of its iteration in the two loops.
@@ -51,9 +97,11 @@ template <typename T, int Above, int Below, int Left, int Right> struct WaveWind
 /// A block's tiles in one wave.
 template <int Skew> class Wavefront {
 public:
-  __device__ Wavefront(long long Rows, long long Columns, int Wave)
+  /// Only the cells whose row and column add up to between \p Least and \p Most exist.
+  __device__ Wavefront(long long Rows, long long Columns, int Wave, int Least = 0,
+                       int Most = 1 << 30)
       : Shape(Skew, Rows, Columns), Rows(static_cast<int>(Rows)),
-        Columns(static_cast<int>(Columns)), Wave(Wave),
+        Columns(static_cast<int>(Columns)), Wave(Wave), Least(Least), Most(Most),
         Down(maximum(Wave - Shape.Across + Skew + 1, 0) / (Skew + 1) +
              static_cast<int>(blockIdx.x)) {}
 
@@ -71,16 +119,16 @@ public:
   __device__ __forceinline__ void load(Window &Into, Bounds Memory, Address At) const {
     constexpr int Count = Window::Height * Window::Width;
     constexpr int Rounds = (Count - 1) / WaveThreads + 1;
-    const auto Element = elementsOf(At);
+    const auto Grid = cellsOf(At, Memory);
     // All loads start before the first is needed.
     Plain<decltype(*At(0, 0))> Loaded[Rounds] = {};
     ACC2CUDA_UNROLL
     for (int Round = 0; Round < Rounds; ++Round) {
       const int Position = positionIn(Round);
-      const auto *From = Element(
-          cell(Position / Window::Width - Window::Top, Position % Window::Width - Window::Start));
-      if (Position < Count && Memory.holds(*From))
-        Loaded[Round] = *From;
+      const WaveCell Own =
+          cell(Position / Window::Width - Window::Top, Position % Window::Width - Window::Start);
+      if (Position < Count)
+        Loaded[Round] = Grid.valueAt(Own.Row, Own.Column);
     }
     ACC2CUDA_UNROLL
     for (int Round = 0; Round < Rounds; ++Round)
@@ -89,24 +137,29 @@ public:
   }
 
   template <typename Function> __device__ __forceinline__ void sweep(Function Visit) const {
-    __syncthreads();
     const int X = static_cast<int>(threadIdx.x);
-    for (int Y = -X; X < WaveSide && Y < 2 * WaveSide - 1 - X; ++Y) {
-      if (Y >= 0 && Y < WaveSide && exists(cell(Y, X)))
-        Visit(cell(Y, X));
-      __syncwarp();
+    // The steps form one chain, so the tests are taken out of it.
+    unsigned long long Steps = X < WaveSide ? 1ULL * rowsOf(X) << X : 0;
+    __syncthreads();
+    if (X < WaveSide) {
+      ACC2CUDA_UNROLL_BY_16
+      for (int Step = 0; Step < 2 * WaveSide; ++Step, Steps >>= 1) {
+        if (Steps & 1)
+          Visit(cell(Step - X, X));
+        __syncwarp();
+      }
     }
     __syncthreads();
   }
 
   template <typename Window, typename Address>
   __device__ __forceinline__ void store(Window &From, Address At) const {
-    const auto Element = elementsOf(At);
+    const auto Grid = cellsOf(At, {});
     ACC2CUDA_UNROLL
     for (int Round = 0; Round < WaveSide * WaveSide / WaveThreads; ++Round)
       if (const WaveCell Own = cell(positionIn(Round) / WaveSide, positionIn(Round) % WaveSide);
           exists(Own))
-        *Element(Own) = From(Own);
+        *Grid.at(Own.Row, Own.Column) = From(Own);
   }
 
 private:
@@ -119,17 +172,23 @@ private:
   }
 
   __device__ bool exists(WaveCell At) const {
-    return At.Row < Rows && At.Column >= 0 && At.Column < Columns;
+    return At.Row < Rows && At.Column >= 0 && At.Column < Columns && At.Row + At.Column >= Least &&
+           At.Row + At.Column <= Most;
   }
 
-  /// The program's own subscripts may wrap round outside its loops.
-  template <typename Address> __device__ __forceinline__ static auto elementsOf(Address At) {
-    return [First = At(0, 0), NextRow = At(1, 0) - At(0, 0), NextColumn = At(0, 1) - At(0, 0)](
-               WaveCell Own) { return First + (Own.Row * NextRow + Own.Column * NextColumn); };
+  /// A bit for each cell of column \p X that exists. They have no gaps between them.
+  __device__ __forceinline__ unsigned rowsOf(int X) const {
+    if (exists(cell(0, X)) && exists(cell(WaveSide - 1, X)))
+      return ~0U;
+    unsigned Bits = 0;
+    ACC2CUDA_UNROLL
+    for (int Y = 0; Y < WaveSide; ++Y)
+      Bits |= (exists(cell(Y, X)) ? 1U : 0U) << Y;
+    return Bits;
   }
 
   WaveShape Shape;
-  int Rows, Columns, Wave;
+  int Rows, Columns, Wave, Least, Most;
   /// The row of tiles.
   int Down;
 };

@@ -29,6 +29,7 @@ PassFunction promoteElements;
 PassFunction parallelise;
 PassFunction planCores;
 PassFunction blockFactorisations;
+PassFunction tileDiagonals;
 PassFunction findWavefronts;
 PassFunction findScans;
 PassFunction distribute;

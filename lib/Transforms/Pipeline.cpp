@@ -47,6 +47,9 @@ void Pipeline::addRestructuring() {
 
   optional("block-factorisations", blockFactorisations,
            "take the steps of an elimination 32 at a time");
+  optional("tile-diagonals", tileDiagonals,
+           "run a loop over anti-diagonals as a wavefront of tiles");
+  Passes.back().SpansRegions = true;
   Passes.back().SpansRegions = true;
   optional("pass-by-value", passByValue, "make a kernel's argument of a struct that is only read");
   optional("join-regions", joinRegions, "let a light region do the work of those after it");

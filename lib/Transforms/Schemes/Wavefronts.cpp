@@ -5,6 +5,8 @@
 //   for (i...) for (j...) d[i][j] = f(d[i - 1][j], d[i][j - 1]);
 // becomes
 //   for (wave...) launch { load(d_window); sweep(d_window(cell) = f(...)); store(d_window); }
+#include "Transforms/Schemes/Wavefronts.h"
+
 #include "Analysis/Carried/Neighbours.h"
 #include "Analysis/Dependence.h"
 #include "Analysis/Extents.h"
@@ -124,7 +126,7 @@ static ExprRef shapeOf(const Chain &Loops, int Skew) {
               {code("/*Skew=*/{}", {constant(Skew)}), tripsOf(Loops[0]), tripsOf(Loops[1])});
 }
 
-static std::optional<std::vector<ExprRef>> matchWavefront(Region &Code, Launch &Kernel) {
+std::optional<std::vector<ExprRef>> matchWavefront(Region &Code, Launch &Kernel, Wavefront Plan) {
   Loop &Outer = *onlyChild(Kernel);
   if (!hasDistinctNames(Kernel.Inner) || !tighten(Outer))
     return std::nullopt;
@@ -141,10 +143,12 @@ static std::optional<std::vector<ExprRef>> matchWavefront(Region &Code, Launch &
   const std::optional<UniformDependences> Found = uniformDependencesOf(Loops, LeastTrips, Facts);
   if (!Found)
     return std::nullopt;
-  Wavefront Plan;
   for (const auto &[Down, Across] : Found->Distances)
     if (Across < 0)
       Plan.Skew = std::max(Plan.Skew, (Down - Across - 1) / Down);
+  // Only then do the rows keep the order of the anti-diagonals.
+  if (Plan.LeastSum && Plan.Skew != 0)
+    return std::nullopt;
   Plan.Windows = windowsFor(Loops, Plan.Skew, Facts);
   Plan.Wave = Code.addTemporary("wave", Type::signedInt());
   shareOut(Loops);
@@ -161,11 +165,15 @@ static std::optional<std::vector<ExprRef>> matchWavefront(Region &Code, Launch &
   return Tests;
 }
 
-static Body inWaves(const StmtRef &Node) {
+Body inWaves(const StmtRef &Node) {
   const auto &Plan = std::get<Wavefront>(llvm::cast<Launch>(*Node).Nest->Plan);
   Loop *Outer = onlyChild(*Node);
-  const std::shared_ptr<Loop> Waves = makeLoop(
-      Plan.Wave, constant(0), code("{}.waves()", {shapeOf({Outer, onlyChild(*Outer)}, Plan.Skew)}));
+  const std::shared_ptr<Loop> Waves =
+      Plan.LeastSum
+          ? makeLoop(Plan.Wave, call("acc2cuda::WaveShape::firstWaveOf", {Plan.LeastSum}),
+                     call("acc2cuda::WaveShape::waveAfter", {Plan.MostSum}))
+          : makeLoop(Plan.Wave, constant(0),
+                     code("{}.waves()", {shapeOf({Outer, onlyChild(*Outer)}, Plan.Skew)}));
   Waves->Mode = Loop::Order::Sequential;
   Waves->Inner = {Node};
   return {Waves};
@@ -227,10 +235,13 @@ Body lower(const Wavefront &Plan, const Chain &Loops, Launch &Kernel, Region &Co
                                               indexAt(*Loops[1], code("{}.Column", {name(Cell)}))},
                                              withDefinitions(Own, oneIteration({}, Cells)))));
   llvm::append_range(Steps, Stores);
-  Result.push_back(makeRepeat(
-      code("for (" + Tile->Ty.declare(Tile->Name) + "({}, {}, {}); {}.running(); {}.advance())",
-           {tripsOf(Loops[0]), tripsOf(Loops[1]), name(Plan.Wave), name(Tile), name(Tile)}),
-      {Tile}, Steps));
+  std::vector<ExprRef> Shape{tripsOf(Loops[0]), tripsOf(Loops[1]), name(Plan.Wave)};
+  if (Plan.LeastSum)
+    Shape.insert(Shape.end(), {Plan.LeastSum, Plan.MostSum});
+  Result.push_back(
+      makeRepeat(code("for (" + Tile->Ty.declare(Tile->Name) + "({}); {}.running(); {}.advance())",
+                      {join(", ", Shape), name(Tile), name(Tile)}),
+                 {Tile}, Steps));
   return Result;
 }
 
