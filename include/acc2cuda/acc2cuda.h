@@ -39,6 +39,7 @@
 #include "acc2cuda/Scan.h"
 #include "acc2cuda/Staging.h"
 #include "acc2cuda/Strings.h"
+#include "acc2cuda/TimeSteps.h"
 #include "acc2cuda/Wavefront.h"
 #include "openacc.h"
 

@@ -30,6 +30,7 @@ PassFunction parallelise;
 PassFunction planCores;
 PassFunction blockFactorisations;
 PassFunction tileDiagonals;
+PassFunction joinTimeSteps;
 PassFunction findWavefronts;
 PassFunction findScans;
 PassFunction distribute;

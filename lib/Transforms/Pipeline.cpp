@@ -50,6 +50,8 @@ void Pipeline::addRestructuring() {
   optional("tile-diagonals", tileDiagonals,
            "run a loop over anti-diagonals as a wavefront of tiles");
   Passes.back().SpansRegions = true;
+  optional("join-time-steps", joinTimeSteps, "run several steps of a stencil in one kernel");
+  Passes.back().SpansRegions = true;
   Passes.back().SpansRegions = true;
   optional("pass-by-value", passByValue, "make a kernel's argument of a struct that is only read");
   optional("join-regions", joinRegions, "let a light region do the work of those after it");
