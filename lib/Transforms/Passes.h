@@ -31,6 +31,7 @@ PassFunction planCores;
 PassFunction blockFactorisations;
 PassFunction tileDiagonals;
 PassFunction joinTimeSteps;
+PassFunction swapGrids;
 PassFunction findWavefronts;
 PassFunction findScans;
 PassFunction distribute;

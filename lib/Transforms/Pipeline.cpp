@@ -47,11 +47,13 @@ void Pipeline::addRestructuring() {
 
   optional("block-factorisations", blockFactorisations,
            "take the steps of an elimination 32 at a time");
+  Passes.back().SpansRegions = true;
   optional("tile-diagonals", tileDiagonals,
            "run a loop over anti-diagonals as a wavefront of tiles");
   Passes.back().SpansRegions = true;
   optional("join-time-steps", joinTimeSteps, "run several steps of a stencil in one kernel");
   Passes.back().SpansRegions = true;
+  optional("swap-grids", swapGrids, "alternate between two grids in place of copying one back");
   Passes.back().SpansRegions = true;
   optional("pass-by-value", passByValue, "make a kernel's argument of a struct that is only read");
   optional("join-regions", joinRegions, "let a light region do the work of those after it");
