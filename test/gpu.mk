@@ -64,5 +64,11 @@ benchmarks/%.o: benchmarks/%.cu
 benchmarks/%.gcc.exe: benchmarks/%.o benchmarks/%.gcc.so
 	@$(NVCC) $< -Lbenchmarks -l:$*.gcc.so -l:libgomp.so.1 -lcublas -o $@
 
+benchmarks/sizes.cores.o: benchmarks/sizes.cores.cpp
+	@$(NVCC) -Xcompiler -O3,-march=native,-fopenmp -c $< -o $@
+
+benchmarks/sizes.exe: benchmarks/sizes.cores.o
+benchmarks/sizes.exe: LIBRARIES := -lgomp
+
 benchmarks/%.exe: benchmarks/%.o benchmarks/%.acc.cu $(RUNTIME)
-	@$(NVCC) $^ -lcublas -o $@
+	@$(NVCC) $^ -lcublas $(LIBRARIES) -o $@

@@ -42,6 +42,8 @@ done
 for source in "$root"/test/Benchmarks/*.{c,cpp}; do
   translate "$source" "$pack/benchmarks/$(basename "${source%.*}").acc.cu"
 done
+"$translator" "$pack/benchmarks/sizes.c" --multicore -o "$pack/benchmarks/sizes.cores.cpp" \
+  -- -DPRODUCT=productOnCores
 
 # The other machine needs no such compiler, so GCC's versions go there as libraries.
 if [[ -n ${OFFLOAD_GCC:-} ]]; then

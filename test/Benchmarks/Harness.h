@@ -90,6 +90,13 @@ bool areClose(const std::vector<T> &Values, const std::vector<T> &Expected, doub
 /// One step of a benchmark. It returns when the GPU has finished.
 using Step = std::function<void()>;
 
+inline Step repeated(int Times, const Step &Run) {
+  return [=] {
+    for (int Round = 0; Round < Times; ++Round)
+      Run();
+  };
+}
+
 /// The median wall time of each step, in milliseconds. The steps take turns, in batches of at least
 /// 5 ms, so that all see the same clocks.
 inline std::vector<double> timeSteps(const std::vector<Step> &Steps) {

@@ -1,5 +1,7 @@
 #include "Harness.h"
 
+#include <tuple>
+
 constexpr int Size = 4096;
 constexpr int SweepRows = 8;
 constexpr int CopyRows = 4;
@@ -8,6 +10,7 @@ using Row = double[Size];
 
 extern "C" double jacobiStep(int Rows, int Columns, Row *Old, Row *New);
 extern "C" double jacobiStepInParallel(int Rows, int Columns, Row *Old, Row *New);
+extern "C" double jacobi(int Steps, int Rows, int Columns, Row *Old, Row *New);
 
 /// A thread walks down a column, and keeps the values above it in registers.
 static __global__ void sweep(const Row *__restrict__ Old, Row *__restrict__ New,
@@ -106,8 +109,21 @@ int main() {
   };
   const double Floor = bench::copyTime(32.0 * Size * Size);
   Verify(Reference);
+  constexpr int Steps = 100;
+  const bench::Step OurLoop = [&] {
+    *Error = jacobi(Steps, Size, Size, rows(Old.argument()), rows(New.argument()));
+  };
+  const auto Outcome = [&](const bench::Step &Run) {
+    Old.upload();
+    New.upload();
+    Run();
+    return std::tuple(Old.download(), New.download(), *Error);
+  };
+  const bench::Step ReferenceLoop = bench::repeated(Steps, Reference);
+  bench::require(Outcome(OurLoop) == Outcome(ReferenceLoop), "jacobi's loop");
+  bench::compare("Jacobi, 100 steps of 4096^2 doubles", OurLoop, ReferenceLoop, Steps * Floor);
   Verify(InParallel);
-  bench::compare("Jacobi, 4096^2 doubles", InParallel, Reference, Floor);
+  bench::compare("One step of Jacobi", InParallel, Reference, Floor);
   Verify(Ours);
   bench::compare("Jacobi step 3, with 'kernels'", Ours, Reference, Floor);
   bench::check(cudaFree(DeviceError));

@@ -1,14 +1,16 @@
 """Runs benchmark programs, and writes their times as a table, as JSON and as a chart."""
 
 import argparse
-import html
 import json
 import os
+import re
 import statistics
 import subprocess
 import sys
 from dataclasses import asdict, dataclass
 from pathlib import Path
+
+import charts
 
 # The first row of each of these counts towards the geometric mean.
 SUITE = [
@@ -64,34 +66,14 @@ def table_line(row: Row) -> str:
     return f"| {' | '.join(cells)} |"
 
 
-def chart(rows: list[Row], title: str) -> str:
-    """Bars of time over the reference's. GCC's would not fit, so they are given as numbers."""
-    left, scale, top, pitch = 270, 300, 58, 22
-    bottom = top + pitch * len(rows)
-    gcc_at = left + round(scale * max(1.0, *(row.ratio for row in rows))) + 90
-
-    def text(x: float, y: float, words: str, style: str = "") -> str:
-        return f'<text x="{x:.0f}" y="{y}" {style}>{html.escape(words)}</text>'
-
-    at_end = 'text-anchor="end"'
-    parts = [text(10, 22, title, 'font-weight="bold"'), text(gcc_at, top - 10, "GCC", at_end)]
-    for number, row in enumerate(rows):
-        y, width = top + pitch * number, scale * row.ratio
-        parts += [
-            text(left - 8, y + 13, row.name, at_end),
-            f'<rect x="{left}" y="{y}" width="{width:.0f}" height="16" fill="#3b7dd8"/>',
-            text(left + max(width, scale) + 6, y + 13, f"{row.ratio:.2f}"),
-            text(gcc_at, y + 13, f"{row.gcc / row.reference:.1f}" if row.gcc else "", at_end),
-        ]
-    parts += [
-        f'<path d="M{left + scale} {top - 6}V{bottom}" stroke="#222"/>',
-        text(left + scale, top - 10, "hand-written CUDA", 'text-anchor="middle"'),
-    ]
-    size = f'width="{gcc_at + 15}" height="{bottom + 8}"'
-    head = (
-        f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="sans-serif" font-size="13">'
-    )
-    return "\n".join([head, f'<rect {size} fill="#fff"/>', *parts, "</svg>\n"])
+def speeds_by_size(rows: list[Row]) -> dict[str, dict[int, float]]:
+    speeds: dict[str, dict[int, float]] = {}
+    for row in rows:
+        if found := re.fullmatch(r"Product of size (\d+): (.*)", row.name):
+            size = int(found[1])
+            for name, time in (("cuBLAS", row.reference), (found[2], row.openacc)):
+                speeds.setdefault(name, {})[size] = 2 * size**3 / time / 1e6
+    return speeds
 
 
 def write(rows: list[Row], gpu: str, directory: Path) -> None:
@@ -104,7 +86,11 @@ def write(rows: list[Row], gpu: str, directory: Path) -> None:
         title = f"Time over hand-written CUDA on an {gpu}: geometric mean {mean:.2f}"
         lines += ["", title]
         print(title)
-        (directory / "chart.svg").write_text(chart(suite, title))
+        bars = [(row.name, row.ratio, row.gcc and row.gcc / row.reference) for row in suite]
+        (directory / "chart.svg").write_text(charts.bars(bars, title))
+    if speeds := speeds_by_size(rows):
+        title = f"GFLOP/s of a product of square float matrices on an {gpu}"
+        (directory / "sizes.svg").write_text(charts.curves(speeds, title))
     (directory / "table.md").write_text("\n".join(lines) + "\n")
     results = {"gpu": gpu, "rows": [asdict(row) for row in rows]}
     (directory / "results.json").write_text(json.dumps(results, indent=1) + "\n")

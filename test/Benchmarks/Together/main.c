@@ -89,12 +89,14 @@ static void dense(void) {
   OFTEN diffuse(cube, x, y);
   OFTEN sum += jacobiStep(SIZE, SIZE, (double (*)[SIZE])x, (double (*)[SIZE])y);
   OFTEN sum += jacobiStepInParallel(SIZE, SIZE, (double (*)[SIZE])x, (double (*)[SIZE])y);
+  sum += jacobi(8, SIZE, SIZE, (double (*)[SIZE])x, (double (*)[SIZE])y);
   OFTEN sgemm(half, a, b, c);
   OFTEN transpose(half, a, c);
   OFTEN matvec(half, 2 * side, a, b, v);
   OFTEN accelerate(bodies, a, a + bodies, a + 2 * bodies, b, v);
   OFTEN assign(points, 64, a, b, owners, bins);
   OFTEN warm(side, a, b, c);
+  warmOften(8, side, a, b, c);
   OFTEN despeckle(side, 0.08f, a, b, c);
   OFTEN walk(SIZED(1 << 28, 1000), bins);
   if (!(sum > 0))
