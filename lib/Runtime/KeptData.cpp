@@ -25,6 +25,11 @@ static bool canKeep(const Clause &Item) {
 }
 
 void DataEnvironment::giveBack(Mapping &Entry) {
+  if (Entry.IsSwapped)
+    Region::settleGrids();
+  // Then it belongs to the loop of another thread.
+  if (Entry.IsSwapped)
+    return;
   Kept.erase(std::find(Kept.begin(), Kept.end(), &Entry));
   if (Entry.Guess)
     copyOutChanges(Entry);
@@ -100,8 +105,8 @@ void DataEnvironment::makeRoom(const std::vector<Clause> &Clauses,
 }
 
 void DataEnvironment::limitKept() {
-  while (Kept.size() > MostKept)
-    giveBack(*Kept.front());
+  if (Kept.size() > MostKept)
+    giveBackWhere([&](const Mapping &) { return Kept.size() > MostKept; });
 }
 
 } // namespace runtime

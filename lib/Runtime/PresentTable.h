@@ -120,6 +120,8 @@ struct Mapping {
   bool IsUnified = false;
   /// It was last moved to the device.
   bool IsPrefetched = false;
+  /// A KeptData holds it, and it is out of date until Region::settleGrids.
+  bool IsSwapped = false;
   /// The part that still has to be copied out, of an estimate or while a KeptData holds it.
   Range Owed;
   /// The pointers through which it was mapped, as in `Base[5:10]`.

@@ -5,7 +5,7 @@
 // RUN: grep -c "steps of its stencil" %t.json | FileCheck %s --check-prefix=JOINED
 // RUN: grep -c "swap their roles" %t.json | FileCheck %s --check-prefix=SWAPPED
 // JOINED: 5
-// SWAPPED: 3
+// SWAPPED: 4
 #define CHECK_LARGE_SIZES
 #include "check.h"
 
@@ -193,6 +193,21 @@ static void ownLoop(int n, double *a, double *b, double *c) {
   c[0] = most;
 }
 
+/// No construct holds the data. At one step, the copy asks for more of it than is on the device.
+static void keptData(int n, double *a, double *b, double *c) {
+  const int count = 20 * n + 2;
+  for (int t = 0; t < 30; t++) {
+    const int wanted = count + (t >= 14 + n % 2 ? 9 : 0);
+#pragma acc parallel loop copy(a[0 : count], b[0 : count])
+    for (int i = 1; i < count - 1; i++)
+      b[i] = TAME(a[i - 1] + 3 * a[i + 1] + t);
+#pragma acc parallel loop copy(a[0 : count], b[0 : wanted])
+    for (int i = 1; i < count - 1; i++)
+      a[i] = b[i];
+  }
+  c[0] = a[n] + b[n];
+}
+
 /// The copy reaches one cell more than the sweep has stored, and so is needed.
 static void widerCopy(int n, double *a, double *b, double *c) {
   (void)c;
@@ -216,6 +231,7 @@ int main(void) {
   COMPARE(converging);
   COMPARE(inOneRegion);
   COMPARE(ownLoop);
+  COMPARE(keptData);
   COMPARE(widerCopy);
   return finish();
 }

@@ -224,7 +224,8 @@ class Case:
             "for (int e = 0; e < count; e++) all[g][e] = (e + 1) * 2654435761u >> (g + 3);\n}",
             f"{self.type} *one = all[0], *two = all[1], *three = all[2];",
             f"__typeof__({grid}) u = (void *)one, v = (void *)two, w = (void *)three;",
-            "#pragma acc data copy(one[0 : count], two[0 : count], three[0 : count])",
+            "#pragma acc data copy(one[0 : count], two[0 : count], three[0 : count])"
+            * (self.kind != self.converging or self.chance(0.5)),
             f"{{\n{work}\n#pragma acc wait\n}}",
             "for (int e = 0; e < count; e++) {",
             "a[e % 9973] += one[e] % 1000003 + 3 * (three[e] % 1009);",

@@ -37,6 +37,8 @@ struct GridSwap {
   /// From the old grid to its twin.
   Address Distance = 0;
   bool IsInTwin = false;
+  /// The grids that only a KeptData holds.
+  std::vector<Mapping *> Kept;
 
   unsigned &losses() { return Losses[{Where.File, Where.Line}]; }
   /// The steps that it takes to start.
@@ -58,9 +60,13 @@ void Region::settleGrids() {
   if (Swap.Twin) {
     const SiteScope Scope(Swap.Where);
     const auto Locked = Swap.Data->lock();
+    const Address InTwin = Swap.Cells.Old + Swap.Distance;
+    // Between a step and its copy, the new cells are on the other side from the old ones.
+    copyBox(Swap.Cells.New, Swap.IsInTwin != Swap.AwaitsCopy ? InTwin : Swap.Cells.Old);
     if (Swap.IsInTwin)
-      copyBox(Swap.Cells.Old, Swap.Cells.Old + Swap.Distance);
-    copyBox(Swap.Cells.New, Swap.Cells.Old);
+      copyBox(Swap.Cells.Old, InTwin);
+    for (Mapping *Entry : std::exchange(Swap.Kept, {}))
+      Entry->IsSwapped = false;
     Swap.Data->device().synchronize(nullptr);
     Swap.Data->release(Swap.Twin);
     // A twin costs about as much as the copies of some steps.
@@ -123,11 +129,13 @@ static std::optional<Box> boxOf(const GridCells &Old, const Mapping *OfOld, cons
 void Region::swapGrids(bool IsAllowed, const GridCells &Old, const GridCells &New,
                        const GridShape &Shape, bool HasOwnLoop) {
   const State::Access Locked(*Self);
-  const Mapping *OfOld = Self->targetOf(addressOf(Old.Array));
-  const Mapping *OfNew = Self->targetOf(addressOf(New.Array));
-  const bool Lasts =
-      HasOwnLoop || (isInKeepingLoop() && sharesWithNext({acc2cuda::targetOf(Old.Array),
-                                                          acc2cuda::targetOf(New.Array)}));
+  Mapping *OfOld = Self->targetOf(addressOf(Old.Array));
+  Mapping *OfNew = Self->targetOf(addressOf(New.Array));
+  const auto Stays = [&](const GridCells &Grid, const Mapping *Entry) {
+    return Entry &&
+           (Self->Data->isKept(*Entry) || sharesWithNext({acc2cuda::targetOf(Grid.Array)}));
+  };
+  const bool Lasts = HasOwnLoop || (isInKeepingLoop() && Stays(Old, OfOld) && Stays(New, OfNew));
   const std::optional<Box> Cells = IsAllowed && Lasts && !IsChecked && !Self->isAsync()
                                        ? boxOf(Old, OfOld, New, OfNew, Shape)
                                        : std::nullopt;
@@ -141,6 +149,9 @@ void Region::swapGrids(bool IsAllowed, const GridCells &Old, const GridCells &Ne
     makeTwin(*OfOld);
   if (!Swap.Twin)
     return;
+  for (Mapping *Entry : {OfOld, OfNew})
+    if (Self->Data->isKept(*Entry) && !std::exchange(Entry->IsSwapped, true))
+      Swap.Kept.push_back(Entry);
   const auto Redirect = [&](const GridCells &Grid, const Mapping &Entry, bool ToTwin) {
     Mapping &Other = Self->Swapped.emplace_back(addressOf(Grid.Array), Mapping()).second;
     Other.Host = Entry.Host;
