@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Runs each benchmark beside its hand-written CUDA, checks both and prints the ratios.
-# Arguments name the benchmarks to run (default: all). The table, the JSON and the chart go to
+# Arguments name the benchmarks to run (default: all). The table, the JSON and the charts go to
 # build/gpu/results. With OFFLOAD_GCC=gcc-12 or the like, GCC's offloading is timed too.
 set -euo pipefail
 # shellcheck source=tools/setup.sh
