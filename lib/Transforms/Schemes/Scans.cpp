@@ -1,6 +1,6 @@
 // A loop that is in order only for a running total runs in parallel. The total may
 // be a scalar, also one that counts the elements that a filter keeps, or the element that the
-// iteration before has stored. acc2cuda/Scan.h has the scheme of two kernels below, and
+// iteration before has stored. acc2cuda/Schemes/Scan.h has the scheme of two kernels below, and
 // ChainedScan.h the one for integers, which needs only the second.
 //
 //   for (i...) { sum += a[i]; b[i] = sum; }

@@ -1,6 +1,6 @@
 // A line solver has a thread for each line. If the lines are rows, no two threads of a warp use
 // neighbouring memory. So the warp moves its rows through shared memory in strips, and threads past
-// the last line only help with that. acc2cuda/Lines.h has the scheme.
+// the last line only help with that. acc2cuda/Schemes/Lines.h has the scheme.
 //
 //   for (i...) for (j = 1; j < n; j++) x[i][j] -= l[i][j] * x[i][j - 1];
 // becomes

@@ -1,6 +1,6 @@
 // Tiles a nest whose innermost loop reads some arrays that a whole row of iterations shares, and
 // others that a whole column shares. The operator does not matter, nor how the arrays are laid out,
-// and other loops of the nest make a batch. acc2cuda/Contraction.h has the scheme.
+// and other loops of the nest make a batch. acc2cuda/Schemes/Contraction.h has the scheme.
 //
 //   for (i...) for (j...) { s = 0; for (k...) s += a[i][k] * b[k][j]; c[i][j] = s; }
 // becomes

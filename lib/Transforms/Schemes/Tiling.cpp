@@ -4,9 +4,8 @@
 #include "Analysis/Ranges.h"
 #include "IR/Elements.h"
 
-#include "llvm/ADT/StringExtras.h"
-
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace acc2cuda::transforms {
 

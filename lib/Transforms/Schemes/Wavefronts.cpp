@@ -1,6 +1,6 @@
 // Two loops whose iterations need only their near neighbours run as a wavefront of tiles, as in an
-// alignment or a Gauss-Seidel sweep. Each element gets the serial result. acc2cuda/Wavefront.h has
-// the scheme.
+// alignment or a Gauss-Seidel sweep. Each element gets the serial result.
+// acc2cuda/Schemes/Wavefront.h has the scheme.
 //
 //   for (i...) for (j...) d[i][j] = f(d[i - 1][j], d[i][j - 1]);
 // becomes

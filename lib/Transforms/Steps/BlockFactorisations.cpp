@@ -1,6 +1,6 @@
 // A host loop whose step `k` updates a matrix from its row and column `k` takes 32 steps at a time,
 // as LU and Cholesky decompositions, triangular solves and Floyd-Warshall do. Most cells then need
-// one kernel like a matrix product. acc2cuda/Factorisation.h has the scheme.
+// one kernel like a matrix product. acc2cuda/Schemes/Factorisation.h has the scheme.
 //
 //   for (k...) { launch { for (i...) a[i][k] /= a[k][k]; } launch { for (i...) for (j...) ...; } }
 // becomes

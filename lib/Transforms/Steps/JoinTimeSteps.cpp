@@ -1,7 +1,7 @@
 // A host loop that only repeats a stencil runs several steps in each kernel, and so moves the grid
 // through memory less often. The loop may swap two pointers, copy the new grid back, or go there
 // and back with the same stencil. Its last steps run as they were written, which leaves both grids
-// right. acc2cuda/TimeSteps.h has the scheme.
+// right. acc2cuda/Schemes/TimeSteps.h has the scheme.
 //
 //   for (t...) { launch { b = f(a); } swap(a, b); }
 // becomes

@@ -1,11 +1,11 @@
 // A scan in one kernel, which reads its input once. A block adds up a part of the loop and
 // publishes that share. It then looks back over the earlier parts until it finds one whose running
 // total is known. How far that is differs from run to run, so this is only for integers.
-#ifndef ACC2CUDA_CHAINEDSCAN_H
-#define ACC2CUDA_CHAINEDSCAN_H
+#ifndef ACC2CUDA_SCHEMES_CHAINEDSCAN_H
+#define ACC2CUDA_SCHEMES_CHAINEDSCAN_H
 
 #include "acc2cuda/Atomic.h"
-#include "acc2cuda/Scan.h"
+#include "acc2cuda/Schemes/Scan.h"
 
 namespace acc2cuda {
 

@@ -1,8 +1,8 @@
 // A loop whose iterations see a running total. Each warp has a run of them. A first kernel adds up
 // the runs, and a second starts each run from the total of those before it. Values are combined in
 // an order that depends only on the number of iterations.
-#ifndef ACC2CUDA_SCAN_H
-#define ACC2CUDA_SCAN_H
+#ifndef ACC2CUDA_SCHEMES_SCAN_H
+#define ACC2CUDA_SCHEMES_SCAN_H
 
 #include "acc2cuda/Loops.h"
 #include "acc2cuda/Reduction.h"

@@ -1,8 +1,8 @@
 // Line solvers whose lines lie along the rows of their arrays. A thread has a line, so neighbouring
 // threads are a row apart. A block is one warp, which moves a strip of all its lines through
 // shared memory, a row at a time.
-#ifndef ACC2CUDA_LINES_H
-#define ACC2CUDA_LINES_H
+#ifndef ACC2CUDA_SCHEMES_LINES_H
+#define ACC2CUDA_SCHEMES_LINES_H
 
 #include "acc2cuda/AsyncCopy.h"
 #include "acc2cuda/Loops.h"

@@ -1,6 +1,6 @@
 // An array whose elements stand for the iterations of two loops.
-#ifndef ACC2CUDA_CELLS_H
-#define ACC2CUDA_CELLS_H
+#ifndef ACC2CUDA_SCHEMES_CELLS_H
+#define ACC2CUDA_SCHEMES_CELLS_H
 
 #include "acc2cuda/Loops.h"
 #include "acc2cuda/Storage.h"

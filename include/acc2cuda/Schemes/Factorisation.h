@@ -2,11 +2,11 @@
 // decomposition. Its steps run in blocks. First the cross, which is the block's rows and columns,
 // takes them one by one and saves what the other cells need. Then each of those takes them all at
 // once. Every cell gets the same values in the same order as in the loop.
-#ifndef ACC2CUDA_FACTORISATION_H
-#define ACC2CUDA_FACTORISATION_H
+#ifndef ACC2CUDA_SCHEMES_FACTORISATION_H
+#define ACC2CUDA_SCHEMES_FACTORISATION_H
 
-#include "acc2cuda/Cells.h"
 #include "acc2cuda/Resources.h"
+#include "acc2cuda/Schemes/Cells.h"
 #include "acc2cuda/Section.h"
 #include "acc2cuda/Threads.h"
 

@@ -1,11 +1,11 @@
 // Two loops whose iterations need their near neighbours. Each row is moved `Skew` columns further
 // than the one above it, after which no iteration needs one to its right or below it. A launch
 // takes one anti-diagonal of square tiles, and a warp takes a tile in the same way, cell by cell.
-#ifndef ACC2CUDA_WAVEFRONT_H
-#define ACC2CUDA_WAVEFRONT_H
+#ifndef ACC2CUDA_SCHEMES_WAVEFRONT_H
+#define ACC2CUDA_SCHEMES_WAVEFRONT_H
 
-#include "acc2cuda/Cells.h"
 #include "acc2cuda/Loops.h"
+#include "acc2cuda/Schemes/Cells.h"
 #include "acc2cuda/Section.h"
 #include "acc2cuda/Storage.h"
 #include "acc2cuda/Threads.h"

@@ -1,6 +1,6 @@
 // The operands of a tiled contraction, on their way through shared memory to a thread's registers.
-#ifndef ACC2CUDA_PANELS_H
-#define ACC2CUDA_PANELS_H
+#ifndef ACC2CUDA_SCHEMES_PANELS_H
+#define ACC2CUDA_SCHEMES_PANELS_H
 
 #include "acc2cuda/AsyncCopy.h"
 #include "acc2cuda/Packet.h"

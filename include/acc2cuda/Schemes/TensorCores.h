@@ -1,7 +1,7 @@
 // Matrix products in double precision on tensor cores. Those fuse each product with its sum, so
 // ACC2CUDA_NO_FMA turns them off.
-#ifndef ACC2CUDA_TENSORCORES_H
-#define ACC2CUDA_TENSORCORES_H
+#ifndef ACC2CUDA_SCHEMES_TENSORCORES_H
+#define ACC2CUDA_SCHEMES_TENSORCORES_H
 
 #include "acc2cuda/Cuda.h"
 

@@ -1,6 +1,6 @@
 // The part of a stencil's nest that one thread takes: some rows of neighbouring iterations.
-#ifndef ACC2CUDA_PATCH_H
-#define ACC2CUDA_PATCH_H
+#ifndef ACC2CUDA_SCHEMES_PATCH_H
+#define ACC2CUDA_SCHEMES_PATCH_H
 
 #include "acc2cuda/Packet.h"
 

@@ -1,6 +1,6 @@
 // Data that the threads of a block bring into shared memory together, or gather there.
-#ifndef ACC2CUDA_STAGING_H
-#define ACC2CUDA_STAGING_H
+#ifndef ACC2CUDA_SCHEMES_STAGING_H
+#define ACC2CUDA_SCHEMES_STAGING_H
 
 #include "acc2cuda/AsyncCopy.h"
 #include "acc2cuda/Atomic.h"

@@ -2,13 +2,13 @@
 // product. A block takes a tile of cells, and a thread keeps a patch of them in registers. The
 // operands pass through shared memory in panels, which arrive while earlier ones are in use. Each
 // cell takes its steps in the serial order, so the operator is of no concern here.
-#ifndef ACC2CUDA_CONTRACTION_H
-#define ACC2CUDA_CONTRACTION_H
+#ifndef ACC2CUDA_SCHEMES_CONTRACTION_H
+#define ACC2CUDA_SCHEMES_CONTRACTION_H
 
 #include "acc2cuda/Launch.h"
 #include "acc2cuda/Loops.h"
-#include "acc2cuda/Panels.h"
-#include "acc2cuda/TensorCores.h"
+#include "acc2cuda/Schemes/Panels.h"
+#include "acc2cuda/Schemes/TensorCores.h"
 
 namespace acc2cuda {
 

@@ -1,12 +1,12 @@
 // Several steps of a stencil in one kernel. A warp walks down a strip of the grid, and keeps the
 // last few rows of each step in its registers, so that only the first step reads memory and only
 // the last writes it. Strips overlap by as much as the steps reach.
-#ifndef ACC2CUDA_TIMESTEPS_H
-#define ACC2CUDA_TIMESTEPS_H
+#ifndef ACC2CUDA_SCHEMES_TIMESTEPS_H
+#define ACC2CUDA_SCHEMES_TIMESTEPS_H
 
-#include "acc2cuda/Cells.h"
 #include "acc2cuda/Prefetch.h"
 #include "acc2cuda/Resources.h"
+#include "acc2cuda/Schemes/Cells.h"
 
 namespace acc2cuda {
 
