@@ -76,6 +76,19 @@ bool storesToMemory(const Body &Statements) {
   return Stores;
 }
 
+bool dividesIntegers(const Body &Statements) {
+  bool Divides = false;
+  forEachTree(Statements, [&](const ExprRef &Code) {
+    walk(Code, [&](const Expr &Node) {
+      const Expr::Operator Kind = Node.Kind == Expr::Modify ? Node.Computes : Node.Kind;
+      Divides |= Kind == Expr::Divisor ||
+                 ((Kind == Expr::Divide || Kind == Expr::Remainder) &&
+                  Node.Ty.Kind != ValueType::Floating && !Node.Operands.back()->constant());
+    });
+  });
+  return Divides;
+}
+
 SweptBody splitAtSweep(const Loop &Outer) {
   SweptBody Parts;
   for (Variable *Var : Outer.Privates)

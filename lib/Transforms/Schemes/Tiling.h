@@ -46,6 +46,8 @@ SweptBody splitAtSweep(const ir::Loop &Outer);
 /// memory or cannot be repeated.
 SweptBody findSweep(const ir::Loop &Outer, const ir::Launch &Kernel);
 bool storesToMemory(const ir::Body &Statements);
+/// By anything but a constant. Cells that a scheme adds to a nest could then divide by zero.
+bool dividesIntegers(const ir::Body &Statements);
 
 /// Whether \p Statements are sure to read \p What, with these very subscripts.
 bool surelyUses(const ir::Body &Statements, const ir::Place &What);

@@ -1,25 +1,12 @@
 #include "Transforms/Schemes/Triangles.h"
 
 #include "Analysis/Values.h"
+#include "Transforms/Schemes/Tiling.h"
 
 namespace acc2cuda::transforms {
 
 using namespace ir;
 using analysis::Polynomial;
-
-/// The added iterations could divide by zero.
-static bool dividesIntegers(const Body &Statements) {
-  bool Divides = false;
-  forEachTree(Statements, [&](const ExprRef &Code) {
-    walk(Code, [&](const Expr &Node) {
-      const Expr::Operator Kind = Node.Kind == Expr::Modify ? Node.Computes : Node.Kind;
-      Divides |= Kind == Expr::Divisor ||
-                 ((Kind == Expr::Divide || Kind == Expr::Remainder) &&
-                  Node.Ty.Kind != ValueType::Floating && !Node.Operands.back()->constant());
-    });
-  });
-  return Divides;
-}
 
 static void setBounds(Loop &Node, const ExprRef &First, const ExprRef &End) {
   const Type &Ty = Node.Header.Index->Ty;

@@ -102,14 +102,10 @@ static std::optional<TimeLoop> matchTimeLoop(Loop &Steps, Region &Code) {
 /// The cells at the margins of a strip compute with values that mean nothing.
 static bool isSafeForAnyValues(const GridSweep &Sweep) {
   constexpr unsigned MostInstructions = 64;
-  bool IsSafe = costOf(Sweep.statements()) <= MostInstructions;
+  bool IsSafe =
+      costOf(Sweep.statements()) <= MostInstructions && !dividesIntegers(Sweep.statements());
   forEachTree(Sweep.statements(), [&](const ExprRef &Code) {
-    walk(Code, [&](const Expr &Node) {
-      const bool Divides = llvm::is_contained(
-          {Expr::Divide, Expr::Remainder}, Node.Kind == Expr::Modify ? Node.Computes : Node.Kind);
-      IsSafe &= !(Divides && Node.Ty.isInteger() && !Node.Operands.back()->constant()) &&
-                !(Node.Kind == Expr::Call && Node.AddsChoice);
-    });
+    walk(Code, [&](const Expr &Node) { IsSafe &= Node.Kind != Expr::Call || !Node.AddsChoice; });
   });
   const std::vector<const Loop *> Loops(Sweep.Loops.begin(), Sweep.Loops.end());
   return IsSafe && llvm::all_of(Sweep.Facts->References, [&](const Reference &Item) {
